@@ -1,0 +1,1 @@
+//! Parses Ruby source into a syntax tree.
