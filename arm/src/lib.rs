@@ -1,0 +1,1 @@
+//! Turns risc into ARM machine code, and that into an ELF executable.

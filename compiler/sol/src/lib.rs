@@ -1,0 +1,5 @@
+//! Sol: Ruby without the sugar.
+
+mod tree;
+
+pub use tree::*;

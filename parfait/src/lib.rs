@@ -1,0 +1,8 @@
+//! The object model: how values, objects and Messages lie in memory, and the heap image that an
+//! executable starts with. The Ruby half of Parfait is in `lib/`.
+
+pub mod image;
+pub mod layout;
+
+pub use image::{Address, Image};
+pub use layout::Layout;

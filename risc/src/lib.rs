@@ -1,0 +1,12 @@
+//! risc: the typed SSA instruction set between Sol and machine code.
+
+pub mod builder;
+pub mod function;
+pub mod instruction;
+pub mod passes;
+pub mod syscall;
+
+pub use builder::Builder;
+pub use function::*;
+pub use instruction::*;
+pub use syscall::Syscall;
