@@ -1,0 +1,39 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The errors that many classes raise in the same words.
+  module Errors
+    # `object` must not be an immediate.
+    def self.check_frozen(object)
+      frozen(object) if Risc.frozen?(object)
+    end
+
+    def self.frozen(object)
+      Risc.cold
+      shown = Recursion.guard(:frozen, object) { |recursive| recursive ? " ..." : Inspection.of(object) }
+      raise FrozenError.new("can't modify frozen #{Objects.class_of(object)}: #{shown}", receiver: object)
+    end
+
+    # `maximum` is nil if there is none.
+    def self.arity(given, minimum, maximum)
+      Risc.cold
+      expected = if maximum.nil? then "#{minimum}+"
+                 elsif minimum == maximum then minimum
+                 else "#{minimum}..#{maximum}"
+                 end
+      raise ArgumentError, "wrong number of arguments (given #{given}, expected #{expected})"
+    end
+
+    def self.comparison(left, right)
+      Risc.cold
+      literal = !Risc.object?(right) || Float === right || Symbol === right
+      shown = literal ? right.inspect : Objects.class_of(right)
+      raise ArgumentError, "comparison of #{Objects.class_of(left)} with #{shown} failed"
+    end
+
+    def self.no_block
+      Risc.cold
+      raise LocalJumpError, "no block given (yield)"
+    end
+  end
+end

@@ -1,0 +1,12 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The text of one object inside that of another.
+  module Inspection
+    # Always a String, whatever the object's `inspect` answers.
+    def self.of(object)
+      text = object.inspect
+      String === text ? text : "#{text}"
+    end
+  end
+end
