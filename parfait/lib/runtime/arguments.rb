@@ -1,0 +1,140 @@
+module Parfait
+  # How a generic call passes its arguments, and how they are bound to parameters.
+  #
+  # The *shape* is twice the number of arguments, plus one if the last is a Hash of keywords. Up to
+  # four arguments come in registers. With more, the first register holds an Array of them all.
+  # That Array and that Hash are the callee's to keep.
+  module Arguments
+    IN_REGISTERS = 4
+
+    def self.collect(shape, first, second, third, fourth)
+      count = shape >> 1
+      return first if count > IN_REGISTERS
+
+      all = [first, second, third, fourth]
+      index = count
+      while index < IN_REGISTERS
+        all._put(index, nil)
+        index += 1
+      end
+      all._size = count
+      all
+    end
+
+    # A Hash from a list of names and values.
+    def self.keywords(pairs)
+      keywords = {}
+      index = 0
+      while index < pairs._size
+        keywords[pairs._at(index)] = pairs._at(index + 1)
+        index += 2
+      end
+      keywords
+    end
+
+    def self.no_keywords = {}
+
+    # Gives a Storage with a value for each parameter but the block, in order, unset where a default
+    # applies. Unless `strict`, a wrong number of arguments is put up with, as a block does.
+    signature %i[value value value value value value value], :value, inline: false
+    def self.bind(definition, strict, shape, first, second, third, fourth)
+      # Registers beyond the count hold anything, which must not get into an object.
+      count = shape >> 1
+      given = collect(shape, count > 0 ? first : nil, count > 1 ? second : nil, count > 2 ? third : nil,
+                      count > 3 ? fourth : nil)
+      raise ArgumentError, "no keywords accepted" if shape & 1 == 1 && definition._refuses_keywords
+
+      keywords = given.pop if shape & 1 == 1 && definition._takes_keywords?
+      if strict
+        check_count(definition, given._size)
+      elsif definition._spreads && given._size == 1 && shape & 1 == 0
+        given = Convert.try_ary(given._at(0)) || given
+      end
+      positional = definition._required_count + definition._optional_count + definition._post_count
+      positional += 1 if definition._takes_rest
+      bound = Storage.make(positional + definition._keyword_names._item_count + 1)
+      bind_positional(definition, given, bound)
+      bind_keywords(definition, keywords, bound, positional) if definition._takes_keywords?
+      bound
+    end
+
+    def self.check_count(definition, count)
+      least = definition._required_count + definition._post_count
+      most = least + definition._optional_count
+      return if count >= least && (count <= most || definition._takes_rest)
+
+      expected = most == least ? least.to_s : "#{least}..#{most}"
+      expected = "#{least}+" if definition._takes_rest
+      needed = []
+      definition._keyword_names._each_item { |name, index| needed << name if definition._keywords_required._item(index) }
+      note = needed.empty? ? "" : "; required keyword#{'s' if needed.size > 1}: #{needed.join(', ')}"
+      raise ArgumentError, "wrong number of arguments (given #{count}, expected #{expected}#{note})"
+    end
+
+    def self.bind_positional(definition, given, bound)
+      count = given._size
+      required = definition._required_count
+      before_post = count - definition._post_count
+      slot = 0
+      while slot < required
+        bound._set_item(slot, given._at(slot)) if slot < count
+        slot += 1
+      end
+      taken = required
+      while slot < required + definition._optional_count
+        if taken < before_post
+          bound._set_item(slot, given._at(taken))
+          taken += 1
+        else
+          bound._set_item(slot, Risc.unset)
+        end
+        slot += 1
+      end
+      if definition._takes_rest
+        rest = taken < before_post ? given[taken, before_post - taken] : []
+        bound._set_item(slot, rest)
+        taken += rest._size
+        slot += 1
+      end
+      last = slot + definition._post_count
+      while slot < last && taken < count
+        bound._set_item(slot, given._at(taken))
+        taken += 1
+        slot += 1
+      end
+    end
+
+    def self.bind_keywords(definition, keywords, bound, first_slot)
+      missing = nil
+      names = definition._keyword_names
+      names._each_item do |name, index|
+        if keywords&.key?(name)
+          bound._set_item(first_slot + index, keywords.delete(name))
+        else
+          (missing ||= []) << name if definition._keywords_required._item(index)
+          bound._set_item(first_slot + index, Risc.unset)
+        end
+      end
+      wrong_keywords("missing", missing) if missing
+      if definition._takes_keyword_rest
+        bound._set_item(first_slot + names._item_count, keywords || {})
+      elsif keywords && !keywords.empty?
+        wrong_keywords("unknown", keywords.keys)
+      end
+    end
+
+    def self.wrong_keywords(fault, names)
+      raise ArgumentError, "#{fault} keyword#{'s' if names.size > 1}: #{names.map { |name| name.inspect }.join(', ')}"
+    end
+
+    # The Array whose elements a block takes in place of its lone argument.
+    def self.spread(value)
+      return value if Array === value
+
+      Risc.out_of_line
+      Convert.try_ary(value) || [value]
+    end
+
+    def self.element(array, index) = Risc.small_less?(index, array._size) ? array._at(index) : nil
+  end
+end

@@ -1,0 +1,64 @@
+module Parfait
+  # Optimised code takes it that one send on one class reaches one method.
+  #
+  # Code that cannot be sure tests `holds` before each use. Code does without the test only where
+  # the compiler saw the definition run first and saw nothing that could change it. Such an
+  # assumption is *armed*: should a program break it all the same, that is an error, never a wrong
+  # answer.
+  class Assumption
+    # overridden   some instance has a singleton class with this name, so it never holds again
+    slots :holds, :armed, :overridden, :assumed_class, :assumed_selector, :assumed_definition, :assumed_payload,
+          :next_assumption
+
+    def _review
+      entry = Methods.select(@assumed_class, @assumed_selector)
+      @holds = !@overridden && !entry.nil? && Risc.same?(entry._definition, @assumed_definition) &&
+               Risc.same?(entry._payload, @assumed_payload) &&
+               (Risc.same?(entry._visibility, :public) || !Risc.same?(@assumed_selector._selector_style, :public))
+      Assumptions.broken("#{@assumed_class}##{@assumed_selector._selector_name}") if @armed && !@holds
+    end
+  end
+
+  module Assumptions
+    def self.review(mod, name)
+      assumption = name._assumptions
+      while assumption
+        assumption._overridden = true if overrides?(mod, assumption)
+        assumption._review
+        assumption = assumption._next_assumption
+      end
+    end
+
+    def self.overrides?(mod, assumption)
+      return false if !mod._extends_objects || assumption._assumed_class._singleton
+
+      mod._singleton ? Risc.same?(mod._parent_class, assumption._assumed_class) : true
+    end
+
+    # Called once the definitions that these assumptions wait for have run.
+    def self.arm(assumptions)
+      assumptions._each_item do |assumption|
+        assumption._armed = true
+        assumption._review
+      end
+    end
+
+    def self.confirm_class(klass, planned)
+      broken(klass._module_name) unless Risc.same?(klass, planned)
+      klass
+    end
+
+    # The name of a constant that code has built in knows how many more assignments were foreseen.
+    def self.constant_changes(name)
+      return unless name._foreseen_assignments
+
+      broken(name._string) if name._foreseen_assignments == 0
+      name._foreseen_assignments -= 1
+    end
+
+    # The change has been made, so the program cannot be allowed to rescue this and go on.
+    def self.broken(what)
+      Start.fail("#{what} was changed in a way that the compiler did not foresee; build this program with -O0")
+    end
+  end
+end

@@ -1,0 +1,168 @@
+module Parfait
+  # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc.
+  class ConstantEntry
+    slots :constant_name, :constant_value, :next_constant, :private_constant, :autoloader
+  end
+
+  # Remembers what one mention of a constant found. The value is unset while it knows nothing.
+  class ConstantSite
+    # site_body   the Definition of the class body or file around the mention
+    slots :site_name, :site_value, :site_owner, :site_body, :next_constant_site, :site_linked
+  end
+
+  module Constants
+    def self.each_entry(mod)
+      entry = mod._first_constant
+      while entry
+        yield entry
+        entry = entry._next_constant
+      end
+    end
+
+    def self.own(mod, name)
+      each_entry(mod) { |entry| return entry if Risc.same?(entry._constant_name, name) }
+      nil
+    end
+
+    def self.inherited_entry(mod, name)
+      entry = own(mod, name)
+      Ancestry.each_ancestor(mod) { |ancestor| break if (entry = own(ancestor, name)) } unless entry
+      entry
+    end
+
+    def self.innermost(scope)
+      scope = scope._outer_scope until scope.nil? || scope._lexical
+      scope ? scope._definee : Object
+    end
+
+    # The entry that a bare name finds, or nil.
+    def self.lexical_entry(scope, name)
+      mod = innermost(scope)
+      while scope
+        entry = own(scope._definee, name) if scope._lexical
+        return entry if entry
+
+        scope = scope._outer_scope
+      end
+      entry = inherited_entry(mod, name)
+      entry ||= inherited_entry(mod._attached_object, name) if mod._singleton && Module === mod._attached_object
+      entry || (Class === mod && !mod._singleton ? nil : inherited_entry(Object, name))
+    end
+
+    # The entry that `mod::name` finds, private or not, or nil.
+    def self.scoped_entry(mod, name)
+      entry = inherited_entry(mod, name)
+      entry if Risc.same?(mod, Object) || !Risc.same?(entry, own(Object, name))
+    end
+
+    # Unset if loading it does not define it.
+    def self.value_of(entry)
+      if Risc.unset?(entry._constant_value) && (loader = entry._autoloader)
+        entry._autoloader = nil
+        loader.call
+      end
+      entry._constant_value
+    end
+
+    def self.lexical(scope, name, site = nil)
+      found(lexical_entry(scope, name), innermost(scope), name, site)
+    end
+
+    signature %i[value], :value, inline: false
+    def self.resolve(site) = lexical(site._site_body._latest_scope, site._site_name, site)
+
+    def self.scoped(site, mod)
+      return site._site_value if Risc.same?(site._site_owner, mod) && !Risc.unset?(site._site_value)
+
+      Risc.out_of_line
+      name = site._site_name
+      entry = scoped_entry(check_owner(mod), name)
+      if entry&._private_constant && Objects.stock?(mod, :const_missing)
+        raise NameError.new("private constant #{mod}::#{name} referenced", name, receiver: mod)
+      end
+
+      found(entry&._private_constant ? nil : entry, mod, name, site)
+    end
+
+    def self.found(entry, mod, name, site)
+      value = entry ? value_of(entry) : Risc.unset
+      return mod.__send__(:const_missing, name) if Risc.unset?(value)
+      return value unless site
+
+      unless site._site_linked
+        site._site_linked = true
+        site._next_constant_site = name._constant_sites
+        name._constant_sites = site
+      end
+      site._site_owner = mod
+      site._site_value = value
+    end
+
+    def self.check_owner(mod)
+      raise TypeError, "#{mod.inspect} is not a class/module" unless Module === mod
+
+      mod
+    end
+
+    # What an assignment does. `owner` is unset unless the name has a scope.
+    def self.assign(scope, owner, name, value) = set(Classes.container(scope, owner), name, value)
+
+    def self.set(mod, name, value, notify = true)
+      Errors.check_frozen(mod)
+      Assumptions.constant_changes(name)
+      entry = own(mod, name) || add_entry(mod, name)
+      warn "warning: already initialized constant #{qualified(mod, name)}" unless Risc.unset?(entry._constant_value)
+      entry._constant_value = value
+      entry._autoloader = nil
+      christen(value, mod, name) if Module === value
+      forget(name)
+      mod.__send__(:const_added, name) if notify
+      value
+    end
+
+    def self.add_entry(mod, name)
+      entry = Risc.instantiate(ConstantEntry)
+      entry._constant_name = name
+      entry._constant_value = Risc.unset
+      entry._next_constant = mod._first_constant
+      mod._first_constant = entry
+    end
+
+    def self.qualified(mod, name)
+      return name._string if Risc.same?(mod, Object)
+
+      "#{mod._module_name || mod.inspect}::#{name._string}".freeze
+    end
+
+    # A module takes the name of its first constant; one under an anonymous module may get a better one.
+    def self.christen(mod, owner, name)
+      return if mod._module_name && !(temporary?(mod) && !temporary?(owner))
+
+      mod._module_name = qualified(owner, name)
+      each_entry(mod) do |entry|
+        inner = entry._constant_value
+        christen(inner, mod, entry._constant_name) if !Risc.unset?(inner) && Module === inner && !temporary?(mod)
+      end
+    end
+
+    def self.temporary?(mod) = mod._module_name.nil? || mod._module_name._byte(0) == 35
+
+    def self.remove(mod, removed)
+      Assumptions.constant_changes(removed._constant_name)
+      mod._first_constant = removed._next_constant if Risc.same?(mod._first_constant, removed)
+      each_entry(mod) { |entry| entry._next_constant = removed._next_constant if Risc.same?(entry._next_constant, removed) }
+      forget(removed._constant_name)
+    end
+
+    # Called whenever what a name finds may have changed.
+    def self.forget(name)
+      site = name._constant_sites
+      name._constant_sites = nil
+      while site
+        site._site_value = Risc.unset
+        site._site_linked = false
+        site = site._next_constant_site
+      end
+    end
+  end
+end

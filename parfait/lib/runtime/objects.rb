@@ -1,0 +1,67 @@
+module Parfait
+  # What can be asked of, or done to, any object without sending to it.
+  module Objects
+    def self.allocate(type)
+      object = Heap.allocate(type, Risc.untag(type._words) << Risc::WORD_SHIFT)
+      index = Risc.untag(type._words) - 1
+      while index > 0
+        Risc.poke_value(Risc.bits(object), index << Risc::WORD_SHIFT, nil)
+        index -= 1
+      end
+      object
+    end
+
+    # A new object with the same Type and words. It shares the extension.
+    def self.copy_cell(object)
+      type = Risc.type_of(object)
+      copy = allocate(type)
+      index = 1
+      while index < type._words
+        Risc.store_slot(copy, index, Risc.load_slot(object, index))
+        index += 1
+      end
+      copy
+    end
+
+    # A copy with the same hidden slots and instance variables, not frozen, and without the
+    # singleton class unless that is a metaclass. `initialize_copy` must unshare what it owns.
+    def self.copy(object)
+      copy = copy_cell(object)
+      type = Risc.type_of(object)
+      extension = Risc.load_slot(object, 1)
+      Risc.store_slot(copy, 1, extension._resized(extension._item_count)) if extension
+      plain = type._lookup_class._singleton && !(Module === object) ? class_of(object)._instance_type : type._base
+      if type._frozen_type || !Risc.same?(plain, type._base)
+        same_shape = plain._words == type._words && type._layout._item_count == 0 && !plain._frozen_type
+        Risc.store_slot(copy, 0, same_shape ? plain : type._unfrozen_like(plain))
+      end
+      copy
+    end
+
+    def self.freeze(object)
+      type = Risc.type_of(object)
+      Risc.store_slot(object, 0, type._frozen_twin || type._make_frozen_twin) unless type._frozen_type
+      object
+    end
+
+    def self.lookup_class(object) = Risc.type_of(object)._lookup_class
+
+    def self.class_of(object)
+      klass = lookup_class(object)
+      klass = klass._parent_class while klass._singleton
+      klass
+    end
+
+    def self.kind?(object, mod) = Ancestry.includes?(lookup_class(object), mod)
+
+    # Whether there is a method of any visibility. No hook is asked.
+    def self.responds?(object, name) = Dispatch.entry_for(object, name) ? true : false
+
+    def self.stock?(object, name)
+      entry = Dispatch.entry_for(object, name)
+      entry ? entry._definition._in_library : false
+    end
+
+    def self.main = @main ||= Risc.instantiate(Object)
+  end
+end

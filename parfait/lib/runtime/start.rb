@@ -1,0 +1,49 @@
+module Parfait
+  # The first and last code of every executable.
+  module Start
+    STACK_BYTES = 0x100_0000
+    # Room below the limit for the collector and for raising SystemStackError.
+    STACK_RESERVE = 0x2_0000
+    # The state words that this module uses; the collector's follow.
+    INITIAL_STACK = Risc::FREE_STATE_OFFSET
+    STACK_TOP = INITIAL_STACK + Risc::WORD_BYTES
+
+    signature %i[word], :value, inline: false, checks_stack: false
+    def self.start(initial_stack)
+      Risc.poke_word(Risc.state, INITIAL_STACK, initial_stack)
+      bottom = Heap.map(STACK_BYTES)
+      Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, bottom + STACK_RESERVE)
+      Risc.poke_word(Risc.state, STACK_TOP, bottom + STACK_BYTES)
+      Risc.resume(bottom + STACK_BYTES, Risc.code(:Start, :main), nil)
+    end
+
+    # Points at `argc`, which `argv`, the environment and the auxiliary vector follow.
+    signature [], :word, inline: true
+    def self.initial_stack = Risc.peek_word(Risc.state, INITIAL_STACK)
+
+    # The compiler fills `@program` with the main file's Definition, and `@image_bytes`.
+    signature %i[value], :value, inline: false
+    def self.main(_nothing)
+      Heap.start(Risc.untag(@image_bytes) + Risc::IMAGE_BASE)
+      status = Exit.run { run_file(@program) }
+      System.flush
+      Risc.syscall(:exit_group, Risc.untag(status))
+      Risc.unreachable
+    end
+
+    def self.run_file(definition)
+      scope = definition._latest_scope = Scope.top
+      Risc.call_code(Risc.bits(definition._code), Objects.main, scope)
+    end
+
+    # Ends the program at once, where going on could give a wrong answer.
+    def self.fail(reason)
+      place = Unwind.frames(Unwind.locations).first
+      text = "#{"#{place[0]}:#{place[1]}: " if place}#{reason} (NotImplementedError)\n"
+      System.flush
+      Risc.syscall(:write, 2, Risc.address(text._bytes), Risc.untag(text._bytesize))
+      Risc.syscall(:exit_group, 1)
+      Risc.unreachable
+    end
+  end
+end

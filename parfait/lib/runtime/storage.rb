@@ -1,0 +1,81 @@
+module Parfait
+  # A fixed number of values. The runtime also uses it as an immutable list.
+  class Storage
+    def self.make(capacity)
+      words = Risc.untag(capacity) + Risc::FIRST_SLOT
+      storage = Heap.allocate(_instance_type, words << Risc::WORD_SHIFT)
+      Risc.store_slot(storage, 1, capacity)
+      index = Risc.word(Risc::FIRST_SLOT)
+      while index < words
+        Risc.poke_value(Risc.bits(storage), index << Risc::WORD_SHIFT, nil)
+        index += 1
+      end
+      storage
+    end
+
+    def _item_count = Risc.capacity(self)
+    def _item(index) = Risc.load_element(self, index)
+    def _set_item(index, item) = Risc.store_element(self, index, item)
+
+    def _each_item
+      index = 0
+      while index < _item_count
+        yield _item(index), index
+        index += 1
+      end
+    end
+
+    def _item_index(wanted)
+      _each_item { |item, index| return index if Risc.same?(item, wanted) }
+      nil
+    end
+
+    def _resized(count)
+      copy = Storage.make(count)
+      _each_item { |item, index| copy._set_item(index, item) if index < count }
+      copy
+    end
+
+    def _with_item(added, position = _item_count)
+      copy = Storage.make(_item_count + 1)
+      _each_item { |item, index| copy._set_item(index < position ? index : index + 1, item) }
+      copy._set_item(position, added)
+      copy
+    end
+
+    def _without_item(position)
+      copy = Storage.make(_item_count - 1)
+      _each_item { |item, index| copy._set_item(index < position ? index : index - 1, item) if index != position }
+      copy
+    end
+
+    def _item_array
+      array = []
+      _each_item { |item| array._push(item) }
+      array
+    end
+  end
+
+  # A fixed number of raw bytes: the DataObject beneath Strings and big Integers.
+  class Bytes
+    def self.make(capacity)
+      size = Risc.untag(capacity) + Risc::DATA_OFFSET
+      bytes = Heap.allocate(_instance_type, size)
+      Risc.store_slot(bytes, 1, capacity)
+      offset = Risc.word(Risc::DATA_OFFSET)
+      while offset < size
+        Risc.poke_word(Risc.bits(bytes), offset, 0)
+        offset += Risc::WORD_BYTES
+      end
+      bytes
+    end
+  end
+
+  # The variables that a block shares with the code around it and that either may assign.
+  class Frame
+  end
+
+  # One variable in the image.
+  class Cell
+  end
+end

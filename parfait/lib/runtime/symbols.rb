@@ -1,0 +1,84 @@
+class Symbol
+  # hidden_name   it names a hidden method, and no String interns to it
+  # global_cell   the Global of this name, once there is one
+  # The others start lists of what must hear when a method or constant of this name changes.
+  slots :string, :hidden_name, :next_symbol, :global_cell, :selectors, :assumptions, :constant_sites,
+        :foreseen_assignments
+end
+
+module Parfait
+  # The table of Symbols. The compiler links those that it makes into the list at `@newest`; the
+  # index is built from that list when a program first needs it.
+  module Symbols
+    def self.intern(string) = find(string) || add(string)
+
+    def self.find(string)
+      index_new_symbols
+      @index._item(position(string))
+    end
+
+    def self.add(string)
+      text = String._from_bytes(Bytes.make(string._bytesize), string._bytesize, string.ascii_only? ? 2 : string._encoding)
+      Bytes.copy(text._bytes, 0, string._bytes, 0, string._bytesize)
+      symbol = Risc.instantiate(Symbol)
+      symbol._string = Objects.freeze(text)
+      symbol._next_symbol = @newest
+      @newest = symbol
+    end
+
+    def self.each_symbol
+      symbol = @newest
+      while symbol
+        yield symbol
+        symbol = symbol._next_symbol
+      end
+    end
+
+    def self.index_new_symbols
+      symbol = @newest
+      until Risc.same?(symbol, @indexed)
+        @count = (@count || 0) + 1
+        return rebuild if @index.nil? || @count * 2 > @index._item_count
+
+        @index._set_item(position(symbol._string), symbol)
+        symbol = symbol._next_symbol
+      end
+      @indexed = @newest
+    end
+
+    def self.rebuild
+      @count = 0
+      each_symbol { @count += 1 }
+      capacity = 64
+      capacity *= 2 while capacity < @count * 3
+      @index = Storage.make(capacity)
+      each_symbol { |symbol| @index._set_item(position(symbol._string), symbol) }
+      @indexed = @newest
+    end
+
+    def self.position(string)
+      mask = @index._item_count - 1
+      size = string._bytesize
+      place = Hashing.bytes(string._bytes, size) & mask
+      while (symbol = @index._item(place))
+        other = symbol._string
+        break if other._bytesize == size && Bytes.compare(other._bytes, 0, string._bytes, 0, size) == 0 &&
+                 (other._encoding == 2 || other._encoding == string._encoding)
+
+        place = (place + 1) & mask
+      end
+      place
+    end
+  end
+
+  # A global variable. A new one holds nil.
+  class Global
+    slots :global_name, :global_value
+
+    def self.named(name)
+      name._global_cell ||= Risc.instantiate(Global)
+      name._global_cell._global_name ||= name
+      name._global_cell
+    end
+  end
+end

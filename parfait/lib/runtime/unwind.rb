@@ -1,0 +1,162 @@
+module Parfait
+  # The place that a `break` or `return` in a Proc goes to. It is thrown like an exception, and
+  # the handler that made it knows it.
+  class Jump
+    slots :jump_live, :jump_value
+  end
+
+  # A call in the source. Calls that were inlined share a Message, and are linked here.
+  class Location
+    slots :location_body, :location_line, :inlined_at
+
+    # As in "block (2 levels) in Shape#area". Unless `qualified`, without the class.
+    def _label(qualified)
+      body = @location_body
+      depth = 0
+      while Risc.same?(body._body_kind, :block)
+        body = body._enclosing
+        depth += 1
+      end
+      base = _label_of(body, qualified)
+      return base if depth == 0
+
+      depth == 1 ? "block in #{base}" : "block (#{depth} levels) in #{base}"
+    end
+
+    def _label_of(body, qualified)
+      case body._body_kind
+      when :file then body._body_name.to_s
+      when :singleton_class then "singleton class"
+      when :method then "#{_owner_prefix(body._latest_scope._running_entry._home) if qualified}#{body._body_name}"
+      else "<#{body._body_kind}:#{body._body_name}>"
+      end
+    end
+
+    def _owner_prefix(owner)
+      named = owner._singleton ? owner._attached_object : owner
+      "#{named._module_name}#{owner._singleton ? '.' : '#'}" if Module === named && !Constants.temporary?(named)
+    end
+  end
+
+  # Walks the chain of Messages. Each one's Type gives its size, which leads to the caller, and a
+  # record for each of its calls, which is found by the return address in the callee's Message.
+  module Unwind
+    signature %i[word], :word, inline: true
+    def self.caller_of(message) = message + Risc.peek_word(Risc.peek_word(message), Risc::MESSAGE_BYTES_OFFSET)
+
+    signature %i[word word], :word
+    def self.call_record(message, return_address)
+      type = Risc.peek_word(message)
+      low = Risc.word(0)
+      high = Risc.peek_word(type, Risc::CALL_COUNT_OFFSET)
+      while low < high
+        middle = (low + high) >> 1
+        record = type + Risc::FIRST_CALL_OFFSET + middle * Risc::CALL_BYTES
+        address = Risc.peek_word(record)
+        return record if address == return_address
+
+        if Risc.below?(address, return_address)
+          low = middle + 1
+        else
+          high = middle
+        end
+      end
+      0
+    end
+
+    # Goes on at the nearest handler with an exception or a Jump.
+    signature %i[value], :value, inline: false
+    def self.throw(thrown)
+      message = Risc.current_message
+      until (address = Risc.peek_word(message, Risc::MESSAGE_RETURN_OFFSET)) == 0
+        message = caller_of(message)
+        record = call_record(message, address)
+        next if record == 0 || Risc.peek_word(record, Risc::CALL_HANDLER_OFFSET) == 0
+
+        Risc.poke_value(Risc.state, Risc::THROWN_OFFSET, thrown)
+        Risc.resume(message, Risc.peek_word(record, Risc::CALL_HANDLER_OFFSET), nil)
+      end
+      Start.fail("a break or return crossed the edge of a fiber")
+    end
+
+    # `reason` is :break or :return.
+    def self.jump(target, value, reason)
+      unless target&._jump_live
+        raise explain(LocalJumpError.new(reason == :break ? "break from proc-closure" : "unexpected return"), reason, value)
+      end
+
+      target._jump_value = value
+      throw(target)
+    end
+
+    def self.explain(error, reason, value)
+      Variables.set(error, :@reason, reason)
+      Variables.set(error, :@exit_value, value)
+      error
+    end
+
+    # The Location of every call in progress, innermost first. Cheap: `frames` does the rest later.
+    signature [], :value, inline: false
+    def self.locations
+      found = []
+      message = Risc.current_message
+      until (address = Risc.peek_word(message, Risc::MESSAGE_RETURN_OFFSET)) == 0
+        message = caller_of(message)
+        record = call_record(message, address)
+        next if record == 0 || Risc.peek_word(record, Risc::CALL_LOCATION_OFFSET) == 0
+
+        found._push(Risc.peek_value(record, Risc::CALL_LOCATION_OFFSET))
+      end
+      found
+    end
+
+    # What a backtrace shows of `locations`: `[path, line, label, base label]` for each frame. A
+    # library method shows, at its caller's line, if the program called it or it is an `each`.
+    def self.frames(locations)
+      frames = []
+      place = nil
+      called_by_program = false
+      flatten(locations).reverse_each do |location|
+        body = location._location_body
+        place = location unless body._in_library
+        if place && (!body._in_library || (shown?(body._body_name) && (called_by_program || body._body_name == :each)))
+          frames << [place._location_body._source_path, place._location_line, location._label(true), location._label(false)]
+        end
+        called_by_program = !body._in_library
+      end
+      frames.reverse!
+    end
+
+    def self.shown?(name)
+      case name
+      when :raise, :fail, :call, :yield, :new, :send, :__send__, :method_missing, :caller, :caller_locations then false
+      else true
+      end
+    end
+
+    def self.flatten(locations)
+      all = []
+      locations.each do |location|
+        while location
+          all._push(location)
+          location = location._inlined_at
+        end
+      end
+      all
+    end
+
+    # How far the limit is lowered to make room for the exception itself.
+    OVERFLOW_ROOM = 0x6000
+
+    signature [], :value, inline: false, checks_stack: false
+    def self.stack_overflow
+      limit = Risc.peek_word(Risc.state, Risc::STACK_LIMIT_OFFSET)
+      Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, limit - OVERFLOW_ROOM)
+      begin
+        raise SystemStackError, "stack level too deep"
+      ensure
+        Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, limit)
+      end
+    end
+  end
+end
