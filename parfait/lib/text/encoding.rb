@@ -1,0 +1,193 @@
+# frozen_string_literal: true
+
+class Encoding
+  slots :number, :name, :aliases
+
+  def self._make(number, name, aliases = "") = Risc.instantiate(Encoding)._describe(number, name, aliases).freeze
+
+  BINARY = _make(Codec::BINARY, "ASCII-8BIT", "BINARY")
+  UTF_8 = _make(Codec::UTF_8, "UTF-8", "CP65001")
+  US_ASCII = _make(Codec::US_ASCII, "US-ASCII", "ASCII ANSI_X3.4-1968 646")
+  UTF_16BE = _make(Codec::UTF_16BE, "UTF-16BE", "UCS-2BE")
+  UTF_16LE = _make(Codec::UTF_16LE, "UTF-16LE")
+  UTF_32BE = _make(Codec::UTF_32BE, "UTF-32BE", "UCS-4BE")
+  UTF_32LE = _make(Codec::UTF_32LE, "UTF-32LE", "UCS-4LE")
+  UTF_16 = _make(Codec::UTF_16, "UTF-16")
+  UTF_32 = _make(Codec::UTF_32, "UTF-32")
+  UTF_7 = _make(Codec::UTF_7, "UTF-7", "CP65000")
+  ISO_2022_JP = _make(Codec::ISO_2022_JP, "ISO-2022-JP", "ISO2022-JP")
+  EUC_JP = _make(Codec::EUC_JP, "EUC-JP", "eucJP")
+  Shift_JIS = _make(Codec::SHIFT_JIS, "Shift_JIS")
+  Windows_31J = _make(Codec::WINDOWS_31J, "Windows-31J", "CP932 csWindows31J SJIS PCK")
+  ISO_8859_1 = _make(Codec::ISO_8859_1, "ISO-8859-1", "ISO8859-1")
+  ISO_8859_2 = _make(15, "ISO-8859-2", "ISO8859-2")
+  ISO_8859_5 = _make(16, "ISO-8859-5", "ISO8859-5")
+  ISO_8859_7 = _make(17, "ISO-8859-7", "ISO8859-7")
+  ISO_8859_9 = _make(18, "ISO-8859-9", "ISO8859-9")
+  ISO_8859_15 = _make(19, "ISO-8859-15", "ISO8859-15")
+  ISO_8859_16 = _make(20, "ISO-8859-16", "ISO8859-16")
+  Windows_1250 = _make(21, "Windows-1250", "CP1250")
+  Windows_1251 = _make(22, "Windows-1251", "CP1251")
+  Windows_1252 = _make(23, "Windows-1252", "CP1252")
+  KOI8_R = _make(24, "KOI8-R", "CP878")
+  IBM866 = _make(25, "IBM866", "CP866")
+  IBM437 = _make(26, "IBM437", "CP437")
+
+  ASCII_8BIT = BINARY
+  CP65001 = UTF_8
+  ASCII = US_ASCII
+  ANSI_X3_4_1968 = US_ASCII
+  UCS_2BE = UTF_16BE
+  UCS_4BE = UTF_32BE
+  UCS_4LE = UTF_32LE
+  CP65000 = UTF_7
+  ISO2022_JP = ISO_2022_JP
+  EUCJP = EUC_JP
+  EucJP = EUC_JP
+  SHIFT_JIS = Shift_JIS
+  WINDOWS_31J = Windows_31J
+  CP932 = Windows_31J
+  SJIS = Windows_31J
+  ISO8859_1 = ISO_8859_1
+  ISO8859_2 = ISO_8859_2
+  ISO8859_5 = ISO_8859_5
+  ISO8859_7 = ISO_8859_7
+  ISO8859_9 = ISO_8859_9
+  ISO8859_15 = ISO_8859_15
+  ISO8859_16 = ISO_8859_16
+  WINDOWS_1250 = Windows_1250
+  WINDOWS_1251 = Windows_1251
+  WINDOWS_1252 = Windows_1252
+  CP1250 = Windows_1250
+  CP1251 = Windows_1251
+  CP1252 = Windows_1252
+  CP878 = KOI8_R
+  CP866 = IBM866
+  CP437 = IBM437
+
+  class << self
+    undef new
+  end
+
+  def self._allocate = raise(TypeError, "allocator undefined for Encoding")
+
+  # In order of number.
+  def self._all
+    @all ||= [
+      BINARY, UTF_8, US_ASCII, UTF_16BE, UTF_16LE, UTF_32BE, UTF_32LE, UTF_16, UTF_32, UTF_7, ISO_2022_JP, EUC_JP,
+      Shift_JIS, Windows_31J, ISO_8859_1, ISO_8859_2, ISO_8859_5, ISO_8859_7, ISO_8859_9, ISO_8859_15, ISO_8859_16,
+      Windows_1250, Windows_1251, Windows_1252, KOI8_R, IBM866, IBM437
+    ]
+  end
+
+  def self._at(number) = number == Codec::UTF_8 ? UTF_8 : _all._at(number)
+  def self.list = _all.map { |encoding| encoding }
+  def self.name_list = _all.flat_map(&:names) | ["internal"]
+  def self.locale_charmap = "UTF-8".dup.force_encoding(US_ASCII)
+
+  def self.aliases
+    table = {}
+    _all.each { |encoding| encoding.names.drop(1).each { |name| table[name] = encoding.name } }
+    table
+  end
+
+  def self.find(name)
+    return name if Encoding === name
+
+    name = Convert.to_str(name)
+    name.casecmp("internal") == 0 ? default_internal : _lookup(name)
+  end
+
+  def self.default_external = _at(_external)
+  def self.default_internal = @internal && _at(@internal)
+
+  def self.default_external=(encoding)
+    raise ArgumentError, "default external can not be nil" if encoding.nil?
+
+    @external = _lookup(encoding)._number
+  end
+
+  def self.default_internal=(encoding)
+    @internal = encoding.nil? ? nil : _lookup(encoding)._number
+  end
+
+  def self.compatible?(first, second)
+    first = first._string if Symbol === first
+    second = second._string if Symbol === second
+    return (number = first._joint_encoding(second)) && _at(number) if String === first && String === second
+
+    one = _of(first)
+    other = _of(second)
+    return nil unless one && other
+    return one if Risc.same?(one, other) || (String === second && second.empty?)
+    return nil unless one.ascii_compatible? && other.ascii_compatible?
+    return one if !(String === second) && Risc.same?(other, US_ASCII)
+    return other if !(String === first) && Risc.same?(one, US_ASCII)
+    return other if String === first && first._ascii?
+
+    String === second && second._ascii? ? one : nil
+  end
+
+  def self._of(object)
+    case object
+    when Encoding then object
+    when String, Regexp then object.encoding
+    end
+  end
+
+  def self._external = @external || Codec::UTF_8
+
+  # The number of the encoding that `inspect` writes in.
+  def self._for_inspect
+    number = @internal || _external
+    Codec.ascii_compatible?(number) ? number : Codec::US_ASCII
+  end
+
+  # The number of an Encoding or of its name.
+  def self._index_of(encoding)
+    return encoding._number if Encoding === encoding
+
+    name = Convert.to_str(encoding)
+    name.casecmp("internal") == 0 ? @internal || Codec::BINARY : _lookup(name)._number
+  end
+
+  def self._lookup(encoding)
+    return encoding if Encoding === encoding
+
+    name = Convert.to_str(encoding)
+    raise ArgumentError, "invalid encoding name (non ASCII)" unless Codec.ascii_compatible?(name._encoding)
+    raise ArgumentError, "invalid encoding name (NUL byte)" if name._find_byte(0, 0)
+
+    _named(name) or raise ArgumentError, "unknown encoding name - #{name}"
+  end
+
+  def self._named(name)
+    _all.each { |encoding| return encoding if encoding._name.casecmp(name) == 0 }
+    _all.each { |encoding| encoding.names.each { |known| return encoding if known.casecmp(name) == 0 } }
+    nil
+  end
+
+  def name = @name
+  alias to_s name
+
+  def names
+    list = [@name, *@aliases.split(" ")]
+    list << "locale" if @number == Codec::UTF_8
+    list << "external" << "filesystem" if @number == Encoding._external
+    list << "internal" if Risc.same?(self, Encoding.default_internal)
+    list.map { |name| name._unfrozen_copy._relabel(Codec::US_ASCII).freeze }
+  end
+
+  def inspect = "#<Encoding:#{Codec.label_of(@number)}#{' (dummy)' if dummy?}>"._relabel(Codec::US_ASCII)
+  def dummy? = Codec.dummy?(@number)
+  def ascii_compatible? = Codec.ascii_compatible?(@number)
+  def clone(**) = raise(TypeError, "can't clone")
+  def dup = raise(TypeError, "can't copy singleton #{@name}")
+
+  def _describe(number, name, aliases)
+    @number = number
+    @name = name._unfrozen_copy._relabel(Codec::US_ASCII).freeze
+    @aliases = aliases
+    self
+  end
+end

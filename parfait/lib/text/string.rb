@@ -1,0 +1,243 @@
+# frozen_string_literal: true
+
+# How a String is stored, made and changed.
+#
+# The text is the first `bytesize` of `bytes`. Copies share their Bytes, and only a String that is `owned` may write to
+# them. `ascii` is true if the text is ASCII in an encoding that agrees with ASCII, and nil if nobody has looked. When it
+# is false, `char_count` is the number of characters, -1 for broken text, or nil if nobody has looked. So whoever writes
+# to the Bytes calls `_reserve` first, and sets `ascii` to nil afterwards.
+class String
+  include Comparable
+
+  slots :bytes, :bytesize, :encoding, :ascii, :owned, :char_count
+
+  def self._allocate = Risc.instantiate(self)._fill(SharedBytes.empty, 0, Codec::BINARY, true, nil)
+
+  # The String takes the Bytes for its own.
+  def self._from_bytes(bytes, length, encoding) = Risc.instantiate(String)._fill(bytes, length, encoding, nil, true)
+  def self._with_capacity(capacity) = _buffer(capacity, Codec::UTF_8)
+
+  def self._buffer(capacity, encoding)
+    Risc.instantiate(String)._fill(SharedBytes.room_for(capacity), 0, encoding, Codec.ascii_compatible?(encoding), true)
+  end
+
+  def self._empty(encoding) = Risc.instantiate(String)._fill(SharedBytes.empty, 0, encoding, nil, nil)
+
+  def self._from_byte(byte, encoding)
+    ascii = byte < 0x80 && Codec.ascii_compatible?(encoding)
+    Risc.instantiate(String)._fill(SharedBytes.single(byte), 1, encoding, ascii, nil)
+  end
+
+  def self.try_convert(object) = Convert.try_str(object)
+
+  def initialize(source = Risc.unset, encoding: nil, capacity: nil)
+    replace(source) unless Risc.unset?(source)
+    unless capacity.nil?
+      spare = Convert.to_index(capacity) - @bytesize
+      Errors.check_frozen(self)
+      _reserve(spare) if spare > 0
+    end
+    force_encoding(encoding) unless encoding.nil?
+    self
+  end
+
+  def replace(other)
+    Errors.check_frozen(self)
+    _become(Convert.to_str(other))
+  end
+
+  def initialize_copy(other) = replace(other)
+
+  def clear
+    Errors.check_frozen(self)
+    _fill(SharedBytes.empty, 0, @encoding, nil, nil)
+  end
+
+  def bytesize = @bytesize
+  def empty? = @bytesize == 0
+  def to_s = Risc.same?(Objects.class_of(self), String) ? self : _unfrozen_copy
+  alias to_str to_s
+
+  def to_sym
+    unless _valid?
+      raise EncodingError, "invalid symbol in encoding #{Codec.name_of(@encoding)} :#{_inspect}"
+    end
+
+    Symbols.intern(self)
+  end
+  alias intern to_sym
+
+  def +@ = Risc.frozen?(self) ? dup : self
+
+  def -@
+    plain = Risc.same?(Objects.class_of(self), String) && instance_variables.empty?
+    return Risc.frozen?(self) ? self : dup.freeze unless plain
+
+    SharedBytes.deduplicate(self)
+  end
+  alias dedup -@
+
+  def getbyte(index)
+    index = Convert.to_index(index)
+    index += @bytesize if index < 0
+    Risc.small_below?(index, @bytesize) ? _byte(index) : nil
+  end
+
+  def setbyte(index, value)
+    index = Convert.to_index(index)
+    byte = Convert.to_int(value) & 0xff
+    at = index < 0 ? index + @bytesize : index
+    raise IndexError, "index #{index} out of string" unless Risc.small_below?(at, @bytesize)
+
+    Errors.check_frozen(self)
+    _reserve(0)
+    _put_byte(at, byte)
+    @ascii = nil unless @ascii && byte < 0x80
+    value
+  end
+
+  def encoding = Encoding._at(@encoding)
+  def b = _unfrozen_copy._relabel(Codec::BINARY)
+
+  def force_encoding(encoding)
+    Errors.check_frozen(self)
+    _relabel(Encoding._index_of(encoding))
+  end
+
+  def _fill(bytes, length, encoding, ascii, owned)
+    @bytes = bytes
+    @bytesize = length
+    @encoding = encoding
+    @ascii = ascii
+    @owned = owned
+    self
+  end
+
+  def _unfrozen_copy
+    @owned = nil
+    copy = Risc.instantiate(String)._fill(@bytes, @bytesize, @encoding, @ascii, nil)
+    copy._char_count = @char_count
+    copy
+  end
+
+  # A String that will always have today's text.
+  def _snapshot = Risc.frozen?(self) ? self : _unfrozen_copy
+
+  def _become(other)
+    other._owned = nil
+    @char_count = other._char_count
+    _fill(other._bytes, other._bytesize, other._encoding, other._ascii, nil)
+  end
+
+  # Takes over the text of a String that nobody else will use.
+  def _adopt(other)
+    Errors.check_frozen(self)
+    @char_count = other._char_count
+    _fill(other._bytes, other._bytesize, other._encoding, other._ascii, other._owned)
+  end
+
+  # What a method with a bang answers: nil if nothing changes.
+  def _adopt_if_changed(other)
+    Errors.check_frozen(self)
+    _same_bytes?(other) ? nil : _adopt(other)
+  end
+
+  def _relabel(encoding)
+    @ascii = nil unless encoding == @encoding || (@ascii && Codec.ascii_compatible?(encoding))
+    @encoding = encoding
+    self
+  end
+
+  def _byte(index) = Risc.tag(Risc.load_u8(@bytes, index))
+  def _put_byte(index, byte) = Risc.store_u8(@bytes, index, Risc.untag(byte))
+
+  # The byte at an offset, or -1 past the end.
+  def _peek_byte(index) = Risc.small_below?(index, @bytesize) ? _byte(index) : -1
+
+  # Makes the Bytes writable, with room for `extra` more.
+  def _reserve(extra)
+    _move_out(extra) unless @owned && extra <= Risc.capacity(@bytes) - @bytesize
+    self
+  end
+
+  def _move_out(extra)
+    capacity = @bytesize + extra
+    # Doubling keeps appending linear.
+    capacity = @bytesize * 2 if extra > 0 && extra < @bytesize && @bytesize < Risc::SMALL_MAX / 4
+    bytes = SharedBytes.room_for(capacity)
+    Bytes.copy(bytes, 0, @bytes, 0, @bytesize)
+    @bytes = bytes
+    @owned = true
+  end
+
+  def _truncate(length)
+    @bytesize = length
+    @ascii = nil unless @ascii
+    self
+  end
+
+  # A new String of some of the bytes.
+  def _part(at, length)
+    return String._from_byte(_byte(at), @encoding) if length == 1
+    return String._empty(@encoding) if length == 0
+    return _unfrozen_copy if length == @bytesize
+
+    bytes = Bytes.make((length + 7) & ~7)
+    Bytes.copy(bytes, 0, @bytes, at, length)
+    Risc.instantiate(String)._fill(bytes, length, @encoding, @ascii || nil, true)
+  end
+
+  def _rest(at) = _part(at, @bytesize - at)
+end
+
+module Parfait
+  # The Bytes that many Strings use at once.
+  module SharedBytes
+    EMPTY = Bytes.make(0)
+    SINGLES = Storage.make(256)
+
+    def self.empty = EMPTY
+    def self.single(byte) = Risc.load_element(SINGLES, byte) || make_single(byte)
+
+    def self.make_single(byte)
+      bytes = Bytes.make(1)
+      Risc.store_u8(bytes, 0, Risc.untag(byte))
+      Risc.store_element(SINGLES, byte, bytes)
+      bytes
+    end
+
+    def self.room_for(length)
+      raise NoMemoryError, "failed to allocate memory" if length > Risc::SMALL_MAX - 16
+
+      Bytes.make((length + 7) & ~7)
+    end
+
+    # The one frozen String with this text and encoding.
+    def self.deduplicate(string)
+      table = ((@deduplicated ||= [])[string._encoding] ||= {})
+      table.fetch(string) do
+        frozen = string._snapshot.freeze
+        table[frozen] = frozen
+      end
+    end
+  end
+end
+
+module Kernel
+  module_function
+
+  def String(object)
+    converted = Convert.try_str(object)
+    return converted if converted
+
+    unless Objects.responds?(object, :to_s) && object.respond_to?(:to_s, true)
+      raise TypeError, "can't convert #{Convert.describe(object)} into String"
+    end
+
+    text = object.to_s
+    return text if String === text
+
+    name = Objects.class_of(object)
+    raise TypeError, "can't convert #{name} to String (#{name}#to_s gives #{Objects.class_of(text)})"
+  end
+end

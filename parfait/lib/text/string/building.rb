@@ -1,0 +1,195 @@
+# frozen_string_literal: true
+
+# Appending, joining, repeating and padding.
+class String
+  def <<(other)
+    return _append(other) if String === other && !Risc.frozen?(self)
+
+    Risc.out_of_line
+    Errors.check_frozen(self)
+    return _append_code(other) if Integer === other
+
+    other = Convert.to_str(other)
+    Errors.check_frozen(self)
+    _append(other)
+  end
+
+  def concat(*others)
+    Errors.check_frozen(self)
+    return self << others._at(0) if others.size == 1
+
+    addition = String._buffer(16, @encoding)
+    others.each { |other| addition << other }
+    _append(addition)
+  end
+
+  def prepend(*others)
+    Errors.check_frozen(self)
+    addition = String._buffer(16, @encoding)
+    others.each { |other| addition._append(Convert.to_str(other)) }
+    _splice(0, 0, addition)
+  end
+
+  def append_as_bytes(*others)
+    Errors.check_frozen(self)
+    addition = String._buffer(16, Codec::BINARY)
+    others.each do |other|
+      case other
+      when String then addition._append_part(other, 0, other._bytesize)
+      when Integer then addition._append_byte(other & 0xff)
+      else raise TypeError, "wrong argument type #{Objects.class_of(other)} (expected String or Integer)"
+      end
+    end
+    _append_part(addition, 0, addition._bytesize)
+  end
+
+  def +(other)
+    other = Convert.to_str(other)
+    encoding = _encoding_with(other)
+    length = @bytesize + other._bytesize
+    bytes = SharedBytes.room_for(length)
+    Bytes.copy(bytes, 0, @bytes, 0, @bytesize)
+    Bytes.copy(bytes, @bytesize, other._bytes, 0, other._bytesize)
+    Risc.instantiate(String)._fill(bytes, length, encoding, (@ascii && other._ascii) || nil, true)
+  end
+
+  def *(times)
+    times = Convert.to_int(times)
+    Convert.to_index(times) if times.bit_length > 63
+    raise ArgumentError, "negative argument" if times < 0
+
+    length = @bytesize * times
+    raise ArgumentError, "argument too big" if !Risc.small?(length) && length.bit_length > 63
+
+    String._buffer(length, @encoding)._append_repeated(self, length)
+  end
+
+  def ljust(width, padding = Risc.unset) = _justify(width, Risc.unset?(padding) ? _space : padding, 0)
+  def center(width, padding = Risc.unset) = _justify(width, Risc.unset?(padding) ? _space : padding, 1)
+  def rjust(width, padding = Risc.unset) = _justify(width, Risc.unset?(padding) ? _space : padding, 2)
+
+  def _space = Codec.wide?(@encoding) ? Codec.character(32, @encoding) : String._from_byte(32, @encoding)
+
+  # `halves` is how many halves of the padding go on the left.
+  def _justify(width, padding, halves)
+    width = Convert.to_index(width)
+    padding = Convert.to_str(padding)
+    encoding = _encoding_with(padding)
+    raise ArgumentError, "zero width padding" if padding._bytesize == 0
+
+    missing = width - length
+    return _unfrozen_copy if missing <= 0
+
+    left = halves == 2 ? missing : (missing >> 1) * halves
+    before = padding._cycled_bytes(left)
+    after = padding._cycled_bytes(missing - left)
+    result = String._buffer(before + @bytesize + after, encoding)
+    result._append_repeated(padding, before)._append_part(self, 0, @bytesize)._append_repeated(padding, after)
+  end
+
+  # How many bytes make `count` characters when the text is repeated.
+  def _cycled_bytes(count) = @bytesize == 1 ? count : (count / length * @bytesize) + _advance(0, count % length)
+
+  # The methods below do not check for frozenness, and all answer self.
+
+  def _append(other)
+    length = other._bytesize
+    if @ascii && other._ascii
+      _reserve(length)
+      if length == 1
+        Risc.store_u8(@bytes, @bytesize, Risc.load_u8(other._bytes, 0))
+      else
+        Bytes.copy(@bytes, @bytesize, other._bytes, 0, length)
+      end
+      @bytesize += length
+      self
+    else
+      _append_mixed(other)
+    end
+  end
+
+  # Keeps the count of characters if it is known, so that asking for it between appends stays cheap.
+  def _append_mixed(other)
+    encoding = _encoding_with(other)
+    return self if other._bytesize == 0
+
+    count = @ascii ? @bytesize : @ascii == false && @char_count
+    other_count = count && count >= 0 ? other._valid_count : -1
+    ascii = other_count >= 0 ? other._ascii? && @ascii : nil
+    _append_part(other, 0, other._bytesize)
+    @encoding = encoding
+    @ascii = ascii
+    @char_count = ascii == false ? count + other_count : nil
+    self
+  end
+
+  # Appends some of another String's bytes, whatever its encoding.
+  def _append_part(other, at, length)
+    _reserve(length)
+    Bytes.copy(@bytes, @bytesize, other._bytes, at, length)
+    @bytesize += length
+    @ascii = nil unless @ascii && other._ascii
+    self
+  end
+
+  def _append_byte(byte)
+    _reserve(1)
+    _put_byte(@bytesize, byte)
+    @bytesize += 1
+    @ascii = nil unless @ascii && byte < 0x80
+    self
+  end
+
+  def _append_bytes(byte, count)
+    return self if count <= 0
+
+    _reserve(count)
+    ByteRuns.fill(ByteRuns.at(@bytes, @bytesize), Risc.untag(byte), Risc.untag(count))
+    @bytesize += count
+    @ascii = nil unless @ascii && byte < 0x80
+    self
+  end
+
+  def _append_utf8(code)
+    _reserve(6)
+    @bytesize += Risc.tag(Utf8.encode(ByteRuns.at(@bytes, @bytesize), Risc.small?(code) ? Risc.untag(code) : Integers.to_word(code)))
+    @ascii = nil unless @ascii && code < 0x80
+    self
+  end
+
+  # Appends a character as `<<` does.
+  def _append_code(code)
+    if code >= 0 && code <= 0xff && @encoding <= Codec::US_ASCII && (code < 0x80 || @encoding != Codec::UTF_8)
+      @encoding = Codec::BINARY if code >= 0x80
+      return _append_byte(code)
+    end
+    char = Codec.character(code, @encoding)
+    _append(char)
+  end
+
+  # Appends `length` bytes of copies of another String.
+  def _append_repeated(other, length)
+    return _append_bytes(other._byte(0), length) if other._bytesize == 1
+
+    start = _reserve(length)._bytesize
+    done = length < other._bytesize ? length : other._bytesize
+    _append_part(other, 0, done)
+    while done < length
+      step = done < length - done ? done : length - done
+      _append_part(self, start, step)
+      done += step
+    end
+    self
+  end
+
+  # Appends the upper-case hexadecimal digits of a code, at least `width` of them.
+  def _append_hex(code, width)
+    width += 1 while code >> (width * 4) != 0
+    while width > 0
+      width -= 1
+      digit = (code >> (width * 4)) & 15
+      _append_byte(digit < 10 ? digit + 48 : digit + 55)
+    end
+    self
+  end
+end

@@ -1,0 +1,165 @@
+# frozen_string_literal: true
+
+# Reading and replacing parts, by character and by byte.
+class String
+  def [](index, count = Risc.unset)
+    if @ascii && Risc.unset?(count) && Risc.small?(index) && Risc.small_below?(index, @bytesize)
+      return Risc.instantiate(String)._fill(SharedBytes.single(_byte(index)), 1, @encoding, true, nil)
+    end
+
+    Risc.out_of_line
+    return _matched_part(index, Risc.unset?(count) ? 0 : count) if Regexp === index
+    return _substring(Convert.to_index(index), Convert.to_index(count)) unless Risc.unset?(count)
+
+    case index
+    when String then _find(index, 0) && index._unfrozen_copy
+    when Range then (span = index._span(length)) && _substring(span._at(0), span._at(1))
+    else (char = _substring(Convert.to_index(index), 1)) && char._bytesize > 0 ? char : nil
+    end
+  end
+  alias slice []
+
+  def []=(index, count = Risc.unset, value)
+    if Regexp === index
+      _replace_match(index, Risc.unset?(count) ? 0 : count, value)
+    elsif !Risc.unset?(count)
+      _replace_characters(Convert.to_index(index), Convert.to_index(count), value)
+    elsif String === index
+      at = _find(index, 0) or raise IndexError, "string not matched"
+      _replace_characters(_count_between(0, at), index.length, value)
+    elsif Range === index
+      span = index._span(length) or raise RangeError, "#{index.inspect} out of range"
+      _replace_characters(span._at(0), span._at(1), value)
+    else
+      _replace_characters(Convert.to_index(index), 1, value)
+    end
+    value
+  end
+
+  def slice!(index, count = Risc.unset)
+    Errors.check_frozen(self)
+    return _cut_match(index, Risc.unset?(count) ? 0 : count) if Regexp === index
+    return _cut_characters(Convert.to_index(index), Convert.to_index(count)) unless Risc.unset?(count)
+
+    case index
+    when String then (at = _find(index, 0)) && _cut(at, index._bytesize)._relabel(index._encoding)
+    when Range then (span = index._span(length)) && _cut_characters(span._at(0), span._at(1))
+    else (char = _cut_characters(Convert.to_index(index), 1)) && char._bytesize > 0 ? char : nil
+    end
+  end
+
+  def insert(index, other)
+    index = Convert.to_index(index)
+    return self << Convert.to_str(other) if index == -1
+
+    _replace_characters(index < 0 ? index + 1 : index, 0, other)
+  end
+
+  def byteslice(index, count = Risc.unset)
+    return _byte_part(Convert.to_index(index), Convert.to_index(count)) unless Risc.unset?(count)
+    return (span = index._span(@bytesize)) && _part(span._at(0), span._at(1)) if Range === index
+
+    (byte = _byte_part(Convert.to_index(index), 1)) && byte._bytesize > 0 ? byte : nil
+  end
+
+  def bytesplice(*arguments)
+    given = arguments.size
+    unless given == 2 || given == 3 || given == 5
+      raise ArgumentError, "wrong number of arguments (given #{given}, expected 2, 3, or 5)"
+    end
+
+    by_range = given == 2 || (given == 3 && !(Integer === arguments._at(0)))
+    at, count = by_range ? _byte_range(arguments._at(0)) : _byte_extent(arguments._at(0), arguments._at(1))
+    source = Convert.to_str(arguments._at(by_range ? 1 : 2))
+    encoding = _encoding_with(source)
+    if given == 5 || (given == 3 && by_range)
+      from, length = by_range ? source._byte_range(arguments._at(2)) : source._byte_extent(arguments._at(3), arguments._at(4))
+      source = source._part(from, length)
+    end
+    Errors.check_frozen(self)
+    _splice_bytes(at, count, source)._relabel(encoding)
+  end
+
+  # The byte offset of a character index that may count from the end, or nil if it is out of range.
+  def _offset_of(index)
+    count = length
+    index += count if index < 0
+    index < 0 || index > count ? nil : _advance(0, index)
+  end
+
+  def _substring(index, count)
+    at = count < 0 ? nil : _offset_of(index)
+    at && _part(at, _advance(at, count) - at)
+  end
+
+  def _byte_part(at, count)
+    at += @bytesize if at < 0
+    return nil if count < 0 || at < 0 || at > @bytesize
+
+    _part(at, count < @bytesize - at ? count : @bytesize - at)
+  end
+
+  def _byte_range(range)
+    raise TypeError, "wrong argument type #{Objects.class_of(range)} (expected Range)" unless Range === range
+
+    span = range._span(@bytesize) or raise RangeError, "#{range.inspect} out of range"
+    _byte_extent(span._at(0), span._at(1))
+  end
+
+  def _byte_extent(index, count)
+    index = Convert.to_index(index)
+    count = Convert.to_index(count)
+    raise IndexError, "negative length #{count}" if count < 0
+    raise IndexError, "index #{index} out of string" if index > @bytesize || index < -@bytesize
+
+    at = index < 0 ? index + @bytesize : index
+    count = @bytesize - at if count > @bytesize - at
+    _check_boundary(at)
+    _check_boundary(at + count)
+    [at, count]
+  end
+
+  def _replace_characters(index, count, value)
+    raise IndexError, "negative length #{count}" if count < 0
+
+    value = Convert.to_str(value)
+    _encoding_with(value)
+    at = _offset_of(index) or raise IndexError, "index #{index} out of string"
+    Errors.check_frozen(self)
+    _splice(at, _advance(at, count) - at, value)
+  end
+
+  def _cut_characters(index, count)
+    at = count < 0 ? nil : _offset_of(index)
+    at && _cut(at, _advance(at, count) - at)
+  end
+
+  def _cut(at, length)
+    Errors.check_frozen(self)
+    removed = _part(at, length)
+    _keep_around(at, length)
+    removed
+  end
+
+  def _keep_around(at, length)
+    after = @bytesize - at - length
+    Bytes.copy(_reserve(0)._bytes, at, @bytes, at + length, after) if after > 0 && length > 0
+    _truncate(@bytesize - length)
+  end
+
+  def _splice(at, length, other)
+    encoding = _encoding_with(other)
+    _splice_bytes(at, length, other)._relabel(encoding)
+  end
+
+  def _splice_bytes(at, length, other)
+    other = _unfrozen_copy if Risc.same?(other, self)
+    growth = other._bytesize - length
+    _reserve(growth > 0 ? growth : 0)
+    Bytes.copy(@bytes, at + length + growth, @bytes, at + length, @bytesize - at - length) if growth != 0
+    Bytes.copy(@bytes, at, other._bytes, 0, other._bytesize)
+    @bytesize += growth
+    @ascii = nil unless @ascii && other._ascii?
+    self
+  end
+end
