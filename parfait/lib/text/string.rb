@@ -78,13 +78,13 @@ class String
   alias dedup -@
 
   def getbyte(index)
-    index = Convert.to_index(index)
+    index = Convert.to_position(index)
     index += @bytesize if index < 0
     Risc.small_below?(index, @bytesize) ? _byte(index) : nil
   end
 
   def setbyte(index, value)
-    index = Convert.to_index(index)
+    index = Convert.to_position(index)
     byte = Convert.to_int(value) & 0xff
     at = index < 0 ? index + @bytesize : index
     raise IndexError, "index #{index} out of string" unless Risc.small_below?(at, @bytesize)

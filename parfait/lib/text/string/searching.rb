@@ -5,19 +5,19 @@ class String
   def include?(other) = !_find(Convert.to_str(other), 0).nil?
 
   def index(pattern, position = 0)
-    at = Risc.same?(position, 0) ? 0 : _offset_of(Convert.to_index(position))
+    at = Risc.same?(position, 0) ? 0 : _offset_of(Convert.to_position(position))
     found = _next_occurrence(pattern, at)
     found && _count_between(0, found)
   end
 
   def rindex(pattern, position = Risc.unset)
-    index = Risc.unset?(position) ? @bytesize : Convert.to_index(position)
+    index = Risc.unset?(position) ? @bytesize : Convert.to_position(position)
     found = _previous_occurrence(pattern, index < 0 ? _offset_of(index) : _advance(0, index))
     found && _count_between(0, found)
   end
 
   def byteindex(pattern, position = 0)
-    at = Convert.to_index(position)
+    at = Convert.to_position(position)
     at += @bytesize if at < 0
     return _next_occurrence(pattern, nil) if at < 0 || at > @bytesize
 
@@ -26,7 +26,7 @@ class String
   end
 
   def byterindex(pattern, position = Risc.unset)
-    at = Risc.unset?(position) ? @bytesize : Convert.to_index(position)
+    at = Risc.unset?(position) ? @bytesize : Convert.to_position(position)
     at += @bytesize if at < 0
     return _previous_occurrence(pattern, nil) if at < 0
 

@@ -9,12 +9,12 @@ class String
 
     Risc.out_of_line
     return _matched_part(index, Risc.unset?(count) ? 0 : count) if Regexp === index
-    return _substring(Convert.to_index(index), Convert.to_index(count)) unless Risc.unset?(count)
+    return _substring(Convert.to_position(index), Convert.to_position(count)) unless Risc.unset?(count)
 
     case index
     when String then _find(index, 0) && index._unfrozen_copy
     when Range then (span = index._span(length)) && _substring(span._at(0), span._at(1))
-    else (char = _substring(Convert.to_index(index), 1)) && char._bytesize > 0 ? char : nil
+    else (char = _substring(Convert.to_position(index), 1)) && char._bytesize > 0 ? char : nil
     end
   end
   alias slice []
@@ -23,7 +23,7 @@ class String
     if Regexp === index
       _replace_match(index, Risc.unset?(count) ? 0 : count, value)
     elsif !Risc.unset?(count)
-      _replace_characters(Convert.to_index(index), Convert.to_index(count), value)
+      _replace_characters(Convert.to_position(index), Convert.to_position(count), value)
     elsif String === index
       at = _find(index, 0) or raise IndexError, "string not matched"
       _replace_characters(_count_between(0, at), index.length, value)
@@ -31,7 +31,7 @@ class String
       span = index._span(length) or raise RangeError, "#{index.inspect} out of range"
       _replace_characters(span._at(0), span._at(1), value)
     else
-      _replace_characters(Convert.to_index(index), 1, value)
+      _replace_characters(Convert.to_position(index), 1, value)
     end
     value
   end
@@ -39,27 +39,27 @@ class String
   def slice!(index, count = Risc.unset)
     Errors.check_frozen(self)
     return _cut_match(index, Risc.unset?(count) ? 0 : count) if Regexp === index
-    return _cut_characters(Convert.to_index(index), Convert.to_index(count)) unless Risc.unset?(count)
+    return _cut_characters(Convert.to_position(index), Convert.to_position(count)) unless Risc.unset?(count)
 
     case index
     when String then (at = _find(index, 0)) && _cut(at, index._bytesize)._relabel(index._encoding)
     when Range then (span = index._span(length)) && _cut_characters(span._at(0), span._at(1))
-    else (char = _cut_characters(Convert.to_index(index), 1)) && char._bytesize > 0 ? char : nil
+    else (char = _cut_characters(Convert.to_position(index), 1)) && char._bytesize > 0 ? char : nil
     end
   end
 
   def insert(index, other)
-    index = Convert.to_index(index)
+    index = Convert.to_position(index)
     return self << Convert.to_str(other) if index == -1
 
     _replace_characters(index < 0 ? index + 1 : index, 0, other)
   end
 
   def byteslice(index, count = Risc.unset)
-    return _byte_part(Convert.to_index(index), Convert.to_index(count)) unless Risc.unset?(count)
+    return _byte_part(Convert.to_position(index), Convert.to_position(count)) unless Risc.unset?(count)
     return (span = index._span(@bytesize)) && _part(span._at(0), span._at(1)) if Range === index
 
-    (byte = _byte_part(Convert.to_index(index), 1)) && byte._bytesize > 0 ? byte : nil
+    (byte = _byte_part(Convert.to_position(index), 1)) && byte._bytesize > 0 ? byte : nil
   end
 
   def bytesplice(*arguments)
@@ -107,8 +107,8 @@ class String
   end
 
   def _byte_extent(index, count)
-    index = Convert.to_index(index)
-    count = Convert.to_index(count)
+    index = Convert.to_position(index)
+    count = Convert.to_position(count)
     raise IndexError, "negative length #{count}" if count < 0
     raise IndexError, "index #{index} out of string" if index > @bytesize || index < -@bytesize
 
