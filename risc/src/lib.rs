@@ -5,8 +5,11 @@ pub mod function;
 pub mod instruction;
 pub mod passes;
 pub mod syscall;
+pub mod text;
+pub mod verifier;
 
 pub use builder::Builder;
 pub use function::*;
 pub use instruction::*;
 pub use syscall::Syscall;
+pub use verifier::{VerifyError, verify};
