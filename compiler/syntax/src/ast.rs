@@ -14,6 +14,22 @@ pub struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// Sources of 4 GiB and more are refused, so every offset fits.
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     /// `BEGIN { }` blocks have been moved to the front of the body.

@@ -1,10 +1,27 @@
 //! Ruby's syntax for solder: source text in, a syntax tree out.
+//!
+//! `ruby.pest` and the functions in `hooks` turn the source into a `Tree` of grammar rules, and
+//! `build` turns that into the [`ast`], rejecting what the grammar let through.
 
 pub mod ast;
+mod build;
+mod escapes;
+mod hooks;
+mod quoting;
+mod sexp;
+mod source;
+mod tree;
 
-use std::fmt;
+use std::{fmt, panic, thread};
 
 use ast::{Program, Span};
+use source::Source;
+
+/// No tree is deeper than this, so code that recurses over one can size its stack.
+pub const MAX_DEPTH: usize = 4000;
+
+/// Enough for `MAX_DEPTH` levels of any construct. Only the pages that are used cost anything.
+const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -22,6 +39,16 @@ pub struct SyntaxError {
     pub message: String,
 }
 
+impl SyntaxError {
+    fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into() }
+    }
+
+    fn too_deep(span: Span) -> Self {
+        Self::new(span, "this code is nested too deeply")
+    }
+}
+
 impl fmt::Display for SyntaxError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
@@ -32,6 +59,14 @@ impl std::error::Error for SyntaxError {}
 
 /// Parses a whole Ruby source.
 pub fn parse(source: &[u8], options: &Options) -> Result<Program, SyntaxError> {
-    let _ = (source, options);
-    Err(SyntaxError { span: Span::default(), message: "solder cannot parse Ruby yet".into() })
+    let work = || {
+        let source = Source::new(source)?;
+        let (tree, findings) = hooks::parse(&source, &options.locals)?;
+        build::program(&source, &tree, findings, options)
+    };
+    // A thread of its own makes the deepest source that parses independent of the caller's stack.
+    thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+        Ok(parser) => parser.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
+        Err(error) => Err(SyntaxError::new(Span::default(), format!("the parser could not start: {error}"))),
+    })
 }
