@@ -1,5 +1,14 @@
-//! Sol: Ruby without the sugar.
+//! Sol: Ruby without the sugar, and the translation of Ruby's syntax tree into it.
 
+mod diagnostic;
+mod load;
+mod print;
+mod source;
+mod translate;
 mod tree;
 
+pub use diagnostic::{Diagnostic, Severity};
+pub use load::{Program, load_program};
+pub use print::print_body;
+pub use source::Source;
 pub use tree::*;

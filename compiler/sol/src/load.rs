@@ -1,0 +1,139 @@
+//! Finds the files of a program, and has each translated once.
+//!
+//! Invariant: no path of the build machine reaches Sol. A file of the application is named relative
+//! to the main file's folder, and one found on the load path elsewhere lies under `VIRTUAL_ROOT`.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::translate::{Role, translate_file};
+use crate::{BodyId, Diagnostic, File, FileId, Severity, Sol, Source};
+
+const VIRTUAL_ROOT: &str = "/solder/lib";
+
+pub struct Program {
+    pub main: BodyId,
+    pub warnings: Vec<Diagnostic>,
+    sources: Vec<(FileId, Source)>,
+}
+
+impl Program {
+    /// Renders a diagnostic, quoting its line if that is in one of the program's files.
+    pub fn render(&self, sol: &Sol, diagnostic: &Diagnostic) -> String {
+        match self.sources.iter().find(|(file, _)| *file == diagnostic.file) {
+            Some((_, source)) => diagnostic.clone().quoting(source).render(sol),
+            None => diagnostic.render(sol),
+        }
+    }
+}
+
+/// A file that the program loads.
+#[derive(Clone)]
+pub(crate) struct Found {
+    pub real_path: PathBuf,
+    /// The name that the program knows it by.
+    pub name: String,
+    pub body: BodyId,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Loader {
+    root: PathBuf,
+    pub load_path: Vec<PathBuf>,
+    pub found: Vec<Found>,
+}
+
+impl Loader {
+    /// The file that `require` or `load` means by a name. An absolute name stands for itself.
+    pub fn search(&self, name: &Path, add_extension: bool) -> Option<PathBuf> {
+        let mut name = name.as_os_str().to_owned();
+        if add_extension && Path::new(&name).extension().is_none_or(|extension| extension != "rb") {
+            name.push(".rb");
+        }
+        let name = Path::new(&name);
+        let direct = name.is_absolute() || name.starts_with(".") || name.starts_with("..");
+        let on_load_path = self.load_path.iter().filter(|_| !direct).map(|folder| folder.join(name));
+        let beside_main = (direct || !add_extension).then(|| self.root.join(name));
+        on_load_path.chain(beside_main).map(|path| normalize(&path)).find(|path| path.is_file())?.canonicalize().ok()
+    }
+
+    /// A relative path is taken from the main file's folder.
+    pub fn resolve(&self, path: &str) -> PathBuf {
+        normalize(&self.root.join(path))
+    }
+
+    pub fn name_of(&self, real_path: &Path) -> String {
+        let library = self.load_path.iter().find_map(|folder| real_path.strip_prefix(folder.canonicalize().ok()?).ok());
+        let name = match library {
+            Some(feature) if !real_path.starts_with(&self.root) => Path::new(VIRTUAL_ROOT).join(feature),
+            _ => {
+                let shared = self.root.components().zip(real_path.components()).take_while(|(a, b)| a == b).count();
+                let up = self.root.components().skip(shared).map(|_| Component::ParentDir);
+                up.chain(real_path.components().skip(shared)).collect()
+            }
+        };
+        name.to_string_lossy().into_owned()
+    }
+}
+
+/// Takes out `.` and `..` without looking at the disk, as `File.expand_path` does.
+pub(crate) fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            normal.pop();
+        } else {
+            normal.push(component);
+        }
+    }
+    normal
+}
+
+impl Sol {
+    pub fn add_library_file(&mut self, path: &str, source: &[u8]) -> Result<BodyId, Diagnostic> {
+        let source = Source { path: path.into(), bytes: source.to_vec() };
+        let file = self.add_file(path.to_owned(), true);
+        let body = self.reserve_body(file);
+        let diagnostics = translate_file(self, &mut Loader::default(), &source, &source.path, Role::Library, body);
+        diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error).map_or(Ok(body), Err)
+    }
+
+    pub(crate) fn add_file(&mut self, path: String, library: bool) -> FileId {
+        self.files.push(File { path, library });
+        FileId(self.files.len() as u32 - 1)
+    }
+}
+
+/// Translates a program and all that it loads. `Diagnostic::render` shows the errors.
+pub fn load_program(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf]) -> Result<Program, Vec<Diagnostic>> {
+    let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
+    let real_path = absolute(&main.path);
+    let mut loader = Loader {
+        root: real_path.parent().unwrap_or(&real_path).to_owned(),
+        load_path: include_dirs.iter().map(|folder| absolute(folder)).collect(),
+        found: Vec::new(),
+    };
+    let file = sol.add_file(loader.name_of(&real_path), false);
+    let body = sol.reserve_body(file);
+    let mut diagnostics = translate_file(sol, &mut loader, main, &real_path, Role::Main, body);
+    let mut sources = vec![(file, main.clone())];
+
+    let mut done = 0;
+    while let Some(Found { real_path, name, body }) = loader.found.get(done).cloned() {
+        done += 1;
+        let shown = if name.starts_with(VIRTUAL_ROOT) { real_path.clone() } else { main.path.with_file_name(&name) };
+        let file = sol.body(body).file;
+        match std::fs::read(&real_path) {
+            Ok(bytes) => {
+                let source = Source { path: shown, bytes };
+                diagnostics.extend(translate_file(sol, &mut loader, &source, &real_path, Role::Loaded, body));
+                sources.push((file, source));
+            }
+            Err(error) => diagnostics.push(Diagnostic::error(file, 1, format!("this file cannot be read: {error}"))),
+        }
+    }
+
+    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+        return Err(diagnostics);
+    }
+    Ok(Program { main: body, warnings: diagnostics, sources })
+}

@@ -1,0 +1,229 @@
+//! Calls, their arguments and blocks, and `super`.
+
+use solder_syntax::ast::{self, Call, HashElement, Node, NodeKind, Span};
+
+use super::Translator;
+use crate::{Arguments, BlockArgument, Expr, Kind, Name, Parameter, Send, Style, Variable};
+
+/// Whether the library's method of this name asks for the Scope of its caller.
+fn needs_scope(call: &Call) -> bool {
+    match call.name.as_str() {
+        "private" | "public" | "protected" | "module_function" => call.arguments.is_empty() && call.receiver.is_none(),
+        "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "define_method" => call.receiver.is_none(),
+        "autoload" | "autoload?" => call.receiver.is_none() || is_constant(call.receiver.as_ref(), "Kernel"),
+        "nesting" | "constants" => call.arguments.is_empty() && is_constant(call.receiver.as_ref(), "Module"),
+        _ => false,
+    }
+}
+
+/// Whether a node is `Name` or `::Name`.
+pub(super) fn is_constant(node: Option<&Node>, name: &str) -> bool {
+    matches!(node.map(|node| &node.kind), Some(NodeKind::ConstantRead(path))
+        if path.name == name && !matches!(path.base, ast::ConstantBase::Parent(_)))
+}
+
+fn forwards(arguments: &[Node]) -> bool {
+    arguments.last().is_some_and(|last| last.kind == NodeKind::ForwardedArguments)
+}
+
+impl Translator<'_, '_> {
+    /// `receiver.name(arguments) { block }`
+    pub(super) fn call(&self, call: &Call, span: Span) -> Expr {
+        if let Some(known) = self.at(call.message_offset, || self.known_call(call, span)) {
+            return known;
+        }
+        let receiver = self.receiver(call);
+        if !call.safe_navigation {
+            return self.call_on(receiver, call);
+        }
+        let mut steps = Vec::new();
+        let receiver = self.hold(receiver, &mut steps);
+        let absent = self.same(self.read(&receiver), self.nil());
+        self.after(steps, self.branch(absent, self.nil(), self.call_on(self.read(&receiver), call)))
+    }
+
+    pub(super) fn receiver(&self, call: &Call) -> Expr {
+        call.receiver.as_ref().map_or_else(|| self.self_value(), |receiver| self.value(receiver))
+    }
+
+    /// A call whose receiver has been translated.
+    pub(super) fn call_on(&self, receiver: Expr, call: &Call) -> Expr {
+        self.at(call.message_offset, || {
+            let arguments = self.arguments(&call.arguments);
+            let matches = self.may_match(&call.name, &arguments);
+            let block = self.block_argument(call.block.as_ref(), &call.arguments, matches);
+            let style = match &call.receiver {
+                None if call.vcall => Style::Bare,
+                None | Some(Node { kind: NodeKind::SelfValue, .. }) => Style::Function,
+                Some(_) => Style::Public,
+            };
+            let mut send = Send { receiver, name: self.name(&call.name), style, arguments, block };
+            if needs_scope(call) && !self.in_library() {
+                let mut steps = Vec::new();
+                self.hoist_arguments(&mut send.arguments, &mut steps);
+                steps.push(self.runtime("note_scope", [self.scope()]));
+                return self.after(steps, self.send_of(send));
+            }
+            self.watched_send(&call.name, send)
+        })
+    }
+
+    /// The calls that are about the code around them, or that the compiler must see through.
+    fn known_call(&self, call: &Call, span: Span) -> Option<Expr> {
+        let on_kernel = call.receiver.is_none() || is_constant(call.receiver.as_ref(), "Kernel");
+        let receiver = call.receiver.as_ref().filter(|_| !call.safe_navigation);
+        Some(match (call.name.as_str(), call.arguments.as_slice(), &call.block) {
+            ("block_given?", [], None) if on_kernel => self.truth(self.given_block()),
+            ("lambda", [], Some(ast::BlockArgument::Literal(block))) if call.receiver.is_none() => self.lambda(block),
+            ("!", [], None) if self.in_library() => self.not(self.condition(receiver?)),
+            ("nil?", [], None) if self.in_library() => self.same(self.value(receiver?), self.nil()),
+            ("freeze", [], None) => match &receiver?.kind {
+                NodeKind::String(text) => self.string_literal(text, true),
+                _ => return None,
+            },
+            _ if self.in_library() => return None,
+            ("__method__", [], None) if on_kernel => self.runtime("method_name", [self.scope()]),
+            ("__callee__", [], None) if on_kernel => self.runtime("callee_name", [self.scope()]),
+            ("__dir__", [], None) if on_kernel => self.source_directory(),
+            ("local_variables", [], None) if on_kernel => {
+                self.array_of(self.visible_locals().iter().map(|name| self.symbol(name)))
+            }
+            ("last_match", [] | [_], None) if is_constant(receiver, "Regexp") => {
+                self.last_match(call.arguments.first())
+            }
+            _ => return self.loading_call(call, on_kernel, span),
+        })
+    }
+
+    /// The block of the method around, which other bodies do not have.
+    pub(super) fn given_block(&self) -> Expr {
+        self.make(if self.in_method() { Kind::GivenBlock } else { Kind::Nil })
+    }
+
+    pub(super) fn arguments(&self, nodes: &[Node]) -> Arguments {
+        if forwards(nodes) {
+            return if self.in_library() {
+                Arguments::Forward { leading: nodes[..nodes.len() - 1].iter().map(|node| self.value(node)).collect() }
+            } else {
+                let positional = Box::new(self.array(nodes));
+                Arguments::Spread { positional, keywords: Some(Box::new(self.hash(&[HashElement::Splat(None)]))) }
+            };
+        }
+        let (positional, keywords) = match nodes.split_last() {
+            Some((Node { kind: NodeKind::Keywords(keywords), .. }, before)) => (before, keywords.as_slice()),
+            _ => (nodes, [].as_slice()),
+        };
+        match self.literal_keywords(keywords) {
+            Some(keywords) if !positional.iter().any(|node| matches!(node.kind, NodeKind::Splat(_))) => {
+                Arguments::Listed {
+                    positional: positional.iter().map(|node| self.value(node)).collect(),
+                    keywords: keywords.into_iter().map(|(name, node)| (name, self.value(node))).collect(),
+                }
+            }
+            _ => Arguments::Spread {
+                positional: Box::new(self.array(positional)),
+                keywords: (!keywords.is_empty()).then(|| Box::new(self.hash(keywords))),
+            },
+        }
+    }
+
+    /// The keywords by name, if they are distinct literal Symbols.
+    fn literal_keywords<'n>(&self, elements: &'n [HashElement]) -> Option<Vec<(Name, &'n Node)>> {
+        let mut keywords = Vec::new();
+        for element in elements {
+            let HashElement::Pair { key: Node { kind: NodeKind::Symbol(text), .. }, value } = element else {
+                return None;
+            };
+            let name = self.name(self.symbol_name(text)?);
+            if keywords.iter().any(|(earlier, _)| *earlier == name) {
+                return None;
+            }
+            keywords.push((name, value));
+        }
+        Some(keywords)
+    }
+
+    /// Computes the arguments in steps, so that something can be done between them and the call.
+    pub(super) fn hoist_arguments(&self, arguments: &mut Arguments, steps: &mut Vec<Expr>) {
+        let operands: Vec<&mut Expr> = match arguments {
+            Arguments::Listed { positional, keywords } => {
+                positional.iter_mut().chain(keywords.iter_mut().map(|(_, value)| value)).collect()
+            }
+            Arguments::Spread { positional, keywords } => {
+                std::iter::once(&mut **positional).chain(keywords.as_deref_mut()).collect()
+            }
+            Arguments::Forward { leading } => leading.iter_mut().collect(),
+        };
+        for operand in operands {
+            self.hoist(operand, steps);
+        }
+    }
+
+    /// `{ }`, `&block`, `&:name`, and the block that `...` passes on.
+    fn block_argument(
+        &self,
+        block: Option<&ast::BlockArgument>,
+        arguments: &[Node],
+        after_match: bool,
+    ) -> Option<BlockArgument> {
+        let anonymous = || BlockArgument::Pass(Box::new(self.local(self.variable("&"))));
+        Some(match block {
+            None if forwards(arguments) && !self.in_library() => anonymous(),
+            None => return None,
+            Some(ast::BlockArgument::Pass(None)) => anonymous(),
+            Some(ast::BlockArgument::Literal(block)) => BlockArgument::Literal(
+                self.block(block, false, || after_match.then(|| self.take_match()).into_iter().collect()),
+            ),
+            Some(ast::BlockArgument::Pass(Some(value))) => match &value.kind {
+                NodeKind::Symbol(text) if let Some(name) = self.symbol_name(text) => {
+                    let body = self.hidden_block(1, |parameters| self.send(self.local(parameters[0]), name, []));
+                    BlockArgument::Symbol(self.name(name), body)
+                }
+                _ => BlockArgument::Pass(Box::new(self.value(value))),
+            },
+        })
+    }
+
+    /// `super(arguments)`, or without `written` arguments the bare `super`.
+    pub(super) fn super_call(&self, written: Option<&[Node]>, block: Option<&ast::BlockArgument>) -> Expr {
+        let arguments = match written {
+            Some(nodes) => self.arguments(nodes),
+            None if self.in_method() => self.own_arguments(),
+            None => return self.runtime("refuse_bare_super", [self.scope()]),
+        };
+        let inherits_block = self.in_method() && !matches!(arguments, Arguments::Forward { .. });
+        let block = (self.block_argument(block, written.unwrap_or_default(), false))
+            .or_else(|| inherits_block.then(|| BlockArgument::Pass(Box::new(self.given_block()))));
+        self.make(Kind::Super { arguments, block })
+    }
+
+    /// What the parameters of the method around hold now.
+    fn own_arguments(&self) -> Arguments {
+        let (body, own) = self.home(|home| (home.id, home.parameters.clone()));
+        if own.forwards {
+            return Arguments::Forward { leading: Vec::new() };
+        }
+        let read = |index| self.local(Variable { body, index });
+        let parameter = |parameter: &Parameter| read(parameter.index);
+        let mut positional: Vec<Expr> = own.required.iter().chain(&own.optional).map(parameter).collect();
+        let post = own.post.iter().map(parameter);
+        let keywords: Vec<(Name, Expr)> = own.keywords.iter().map(|key| (key.name, read(key.index))).collect();
+        let positional = match &own.rest {
+            Some(rest) => {
+                let spread = self.append_splat(self.array_of(positional), parameter(rest));
+                post.fold(spread, |array, value| self.runtime("append", [array, value]))
+            }
+            None => {
+                positional.extend(post);
+                if own.keyword_rest.is_none() {
+                    return Arguments::Listed { positional, keywords };
+                }
+                self.array_of(positional)
+            }
+        };
+        let named = keywords.into_iter().map(|(name, value)| (Some(self.make(Kind::Symbol(name))), value));
+        let entries: Vec<_> = own.keyword_rest.iter().map(|rest| (None, parameter(rest))).chain(named).collect();
+        let keywords = (!entries.is_empty()).then(|| Box::new(self.hash_of(entries)));
+        Arguments::Spread { positional: Box::new(positional), keywords }
+    }
+}

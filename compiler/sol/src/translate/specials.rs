@@ -1,0 +1,166 @@
+//! Globals, among them those that belong to one call of a method: `$~` with its parts, and `$_`.
+//!
+//! A method that reads `$~`, itself or in its blocks, keeps it in a hidden local. A library method
+//! that matches says `Matches.record(match)` (or `nil`), before each yield and before it returns.
+//! Around each send that has the name of such a method, the reader clears that register and then
+//! copies what it finds there; a block written on the send starts with the same copy. Methods that
+//! never read `$~` pay nothing, and cannot disturb those that do.
+//!
+//! `$_` is an ordinary global to the library, and is copied to a hidden local after `gets`.
+
+use solder_syntax::ast::{Node, Span};
+
+use super::Translator;
+use super::build::{is_fixed, listed};
+use crate::{Arguments, Expr, Kind, Send, Variable};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Special {
+    Match,
+    Line,
+}
+
+/// The methods of String, Symbol and Regexp that set `$~`, and those that can lead to them.
+#[rustfmt::skip]
+const MATCHING: &[&str] = &[
+    "=~", "!~", "===", "~", "match", "[]", "[]=", "slice", "slice!", "scan", "sub", "sub!", "gsub", "gsub!", "index",
+    "rindex", "byteindex", "byterindex", "partition", "rpartition", "start_with?", "send", "__send__", "public_send",
+];
+/// The methods of Enumerable that set `$~` if their argument is a Regexp.
+const MATCHING_ELEMENTS: &[&str] = &["grep", "grep_v", "all?", "any?", "none?", "one?"];
+const READING_LINES: &[&str] = &["gets", "readline"];
+
+impl Translator<'_, '_> {
+    fn special(&self, special: Special) -> Variable {
+        let name = if special == Special::Match { "$~" } else { "$_" };
+        self.home(|home| {
+            self.state.specials.borrow_mut().insert((home.id, special));
+            home.find(name).unwrap_or_else(|| home.add_variable(Some(name)))
+        })
+    }
+
+    fn reads(&self, special: Special) -> bool {
+        self.home(|home| self.state.specials.borrow().contains(&(home.id, special)))
+    }
+
+    fn current_match(&self) -> Expr {
+        self.local(self.special(Special::Match))
+    }
+
+    /// `$name`
+    pub(super) fn global(&self, name: &str) -> Expr {
+        match name {
+            "$!" => self.runtime("current_error", []),
+            "$@" => self.runtime("current_backtrace", []),
+            "$~" => self.current_match(),
+            "$_" if !self.in_library() => self.local(self.special(Special::Line)),
+            _ => self.make(Kind::Global(self.name(name))),
+        }
+    }
+
+    /// `$name = value`
+    pub(super) fn set_global(&self, name: &str, value: Expr) -> Expr {
+        let plain = |value| self.make(Kind::SetGlobal(self.name(name), Box::new(value)));
+        match name {
+            "$!" => self.after(vec![value], self.runtime("refuse_assignment", [self.symbol(name)])),
+            "$@" => self.runtime("replace_current_backtrace", [value]),
+            "$~" => self.set_local(self.special(Special::Match), self.runtime("checked_match", [value])),
+            "$_" if !self.in_library() => plain(self.set_local(self.special(Special::Line), value)),
+            _ => plain(value),
+        }
+    }
+
+    /// `alias $new $old`
+    pub(super) fn alias_global(&self, new: &str, old: &str, span: Span) -> Expr {
+        if ["$~", "$&", "$`", "$'", "$+", "$_", "$!", "$@"].contains(&old) {
+            return self.error(span, &format!("solder cannot give `{old}` another name"));
+        }
+        self.runtime("alias_global", [self.symbol(new), self.symbol(old)])
+    }
+
+    /// `$1`
+    pub(super) fn numbered_reference(&self, number: u32) -> Expr {
+        if number == 0 { self.nil() } else { self.runtime("match_group", [self.current_match(), self.integer(number)]) }
+    }
+
+    /// `$&`, `` $` ``, `$'` and `$+`
+    pub(super) fn back_reference(&self, sign: char) -> Expr {
+        match sign {
+            '&' => self.runtime("match_group", [self.current_match(), self.integer(0)]),
+            '`' => self.runtime("before_match", [self.current_match()]),
+            '\'' => self.runtime("after_match", [self.current_match()]),
+            _ => self.runtime("last_match_group", [self.current_match()]),
+        }
+    }
+
+    /// `Regexp.last_match` and `Regexp.last_match(group)`
+    pub(super) fn last_match(&self, group: Option<&Node>) -> Expr {
+        let Some(group) = group else { return self.current_match() };
+        let mut steps = Vec::new();
+        let group = self.hold(self.value(group), &mut steps);
+        self.after(steps, self.runtime("match_group", [self.current_match(), self.read(&group)]))
+    }
+
+    /// `/(?<name>.)/ =~ text`
+    pub(super) fn match_assign(&self, call: &Node, names: &[String]) -> Expr {
+        let mut steps = Vec::new();
+        let result = self.hold(self.value(call), &mut steps);
+        for name in names {
+            let group = self.runtime("match_group", [self.current_match(), self.symbol(name)]);
+            steps.push(self.set_local(self.variable(name), group));
+        }
+        self.after(steps, self.read(&result))
+    }
+
+    /// Whether a send could set a `$~` that is read.
+    pub(super) fn may_match(&self, name: &str, arguments: &Arguments) -> bool {
+        if !self.reads(Special::Match) {
+            return false;
+        }
+        let first = match arguments {
+            Arguments::Listed { positional, .. } => positional.first(),
+            _ => return MATCHING.contains(&name),
+        };
+        match name {
+            "[]" | "[]=" | "slice" => first.is_some_and(|first| !is_fixed(first)),
+            _ => MATCHING.contains(&name) || first.is_some() && MATCHING_ELEMENTS.contains(&name),
+        }
+    }
+
+    /// Copies the register to `$~`, if the library has set it.
+    pub(super) fn take_match(&self) -> Expr {
+        self.set_local(self.special(Special::Match), self.runtime("take_match", [self.current_match()]))
+    }
+
+    /// A send of an operator such as `===`, which may set `$~`.
+    pub(super) fn matching_send(&self, receiver: Expr, name: &str, argument: Expr) -> Expr {
+        if is_fixed(&receiver) {
+            return self.send(receiver, name, [argument]);
+        }
+        self.watched_send(name, self.plain_send(receiver, name, listed(vec![argument])))
+    }
+
+    /// A send, followed by the copy of any special variable that it may set.
+    pub(super) fn watched_send(&self, name: &str, mut send: Send) -> Expr {
+        let mut steps = Vec::new();
+        let copy = if self.may_match(name, &send.arguments) {
+            // The witness tells the library's method from a program's own of the same name.
+            let mut witness = self.hoist(&mut send.receiver, &mut steps);
+            self.hoist_arguments(&mut send.arguments, &mut steps);
+            if let Arguments::Listed { positional, .. } = &mut send.arguments
+                && MATCHING_ELEMENTS.contains(&name)
+            {
+                witness = self.hoist(&mut positional[0], &mut steps);
+            }
+            steps.push(self.runtime("forget_match", []));
+            self.branch(self.runtime("matches_itself?", [self.read(&witness)]), self.take_match(), self.nil())
+        } else if READING_LINES.contains(&name) && self.reads(Special::Line) {
+            self.set_local(self.special(Special::Line), self.make(Kind::Global(self.name("$_"))))
+        } else {
+            return self.send_of(send);
+        };
+        let result = self.hold(self.send_of(send), &mut steps);
+        steps.push(copy);
+        self.after(steps, self.read(&result))
+    }
+}
