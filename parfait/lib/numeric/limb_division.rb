@@ -1,0 +1,117 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Quotients of runs of limbs. A divisor is "normal" when its top bit is set.
+  module Limbs
+    HALF_BITS = Risc::WORD_BITS / 2
+    HALF_MASK = (1 << HALF_BITS) - 1
+
+    # The quotient of two limbs by one, where `high < divisor`.
+    signature %i[word word word], :word
+    def self.divide_pair(high, low, divisor)
+      return Risc.divide_unsigned(low, divisor) if high == 0
+
+      count = Risc.leading_zeros(divisor)
+      divisor <<= count
+      high = (high << count) | spill_left(low, count)
+      low <<= count
+      upper = divide_half(high, Risc.shift_right(low, HALF_BITS), divisor)
+      rest = (high << HALF_BITS) + Risc.shift_right(low, HALF_BITS) - (upper * divisor)
+      (upper << HALF_BITS) | divide_half(rest, low & HALF_MASK, divisor)
+    end
+
+    # The quotient of a limb and a half by a normal limb. The first guess is at most two too large.
+    signature %i[word word word], :word, inline: true
+    def self.divide_half(high, half, divisor)
+      top = Risc.shift_right(divisor, HALF_BITS)
+      guess = Risc.divide_unsigned(high, top)
+      rest = ((high - (guess * top)) << HALF_BITS) | half
+      owed = guess * (divisor & HALF_MASK)
+      return guess unless Risc.below?(rest, owed)
+
+      Risc.below?(divisor, owed - rest) ? guess - 2 : guess - 1
+    end
+
+    # With this, dividing by a normal limb takes two multiplications (Möller and Granlund, 2011).
+    signature %i[word], :word
+    def self.reciprocal(divisor) = divide_pair(~divisor, Risc.word(-1), divisor)
+
+    signature %i[word word word word], :word, inline: true
+    def self.divide_by_reciprocal(high, low, divisor, inverse)
+      fraction = (high * inverse) + low
+      guess = Risc.multiply_high(high, inverse) + high + carry(fraction, low) + 1
+      guess -= carry(fraction, low - (guess * divisor))
+      Risc.below?(low - (guess * divisor), divisor) ? guess : guess + 1
+    end
+
+    # Divides a run that is not empty by one limb, and gives the remainder.
+    signature %i[word word word word], :word
+    def self.divide_by_limb(target, source, size, divisor)
+      count = Risc.leading_zeros(divisor)
+      divisor <<= count
+      inverse = reciprocal(divisor)
+      rest = Risc.word(0)
+      while size > 0
+        size -= BYTES
+        limb = Risc.peek_word(source, size)
+        low = limb << count
+        digit = divide_by_reciprocal(rest | spill_left(limb, count), low, divisor, inverse)
+        rest = low - (digit * divisor)
+        Risc.poke_word(target, size, digit)
+      end
+      Risc.shift_right(rest, count)
+    end
+
+    signature %i[word word word], :word
+    def self.remainder_by_limb(source, size, divisor)
+      rest = Risc.word(0)
+      while size > 0
+        size -= BYTES
+        limb = Risc.peek_word(source, size)
+        rest = limb - (divide_pair(rest, limb, divisor) * divisor)
+      end
+      rest
+    end
+
+    # Knuth's algorithm D. The divisor is normal, has two limbs or more, and exceeds the top of
+    # `rest`. Fills `size - divisor_size` bytes of the quotient, and leaves the remainder in `rest`.
+    signature %i[word word word word word], :value
+    def self.divide(quotient, rest, size, divisor, divisor_size)
+      first = Risc.peek_word(divisor, divisor_size - BYTES)
+      second = Risc.peek_word(divisor, divisor_size - BYTES - BYTES)
+      inverse = reciprocal(first)
+      at = size - divisor_size
+      while at > 0
+        at -= BYTES
+        window = rest + at
+        digit = guess_digit(window + divisor_size - BYTES - BYTES, first, second, inverse)
+        if digit != 0 && subtract_scaled(window, divisor, divisor_size, digit) != Risc.peek_word(window, divisor_size)
+          add(window, window, divisor_size, divisor, divisor_size)
+          digit -= 1
+        end
+        Risc.poke_word(quotient, at, digit)
+      end
+      nil
+    end
+
+    # The quotient of the three limbs at `top` by the divisor's first two: exact, or one too large.
+    signature %i[word word word word], :word
+    def self.guess_digit(top, first, second, inverse)
+      low = Risc.peek_word(top, 0)
+      middle = Risc.peek_word(top, BYTES)
+      high = Risc.peek_word(top + BYTES, BYTES)
+      digit = high == first ? Risc.word(-1) : divide_by_reciprocal(high, middle, first, inverse)
+      rest = middle - (digit * first)
+      overflowed = high == first && Risc.below?(rest, first)
+      until overflowed
+        owed = Risc.multiply_high(digit, second)
+        break if Risc.below?(owed, rest) || (owed == rest && !Risc.below?(low, digit * second))
+
+        digit -= 1
+        rest += first
+        overflowed = Risc.below?(rest, first)
+      end
+      digit
+    end
+  end
+end
