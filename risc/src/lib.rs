@@ -1,5 +1,6 @@
 //! risc: the typed SSA instruction set between Sol and machine code.
 
+pub mod allocation;
 pub mod builder;
 pub mod function;
 pub mod instruction;

@@ -1,0 +1,346 @@
+//! The A32 instructions that solder uses. Fields come in the order in which assembly writes them.
+
+use solder_risc::FloatBinary;
+
+use crate::code::Target;
+
+/// `r0` to `r15`, then `d0` to `d15`, then the operands of a step that has no registers yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reg(pub u8);
+
+pub const R0: Reg = Reg(0);
+pub const R1: Reg = Reg(1);
+pub const R2: Reg = Reg(2);
+pub const R7: Reg = Reg(7);
+pub const STATE: Reg = Reg(9);
+/// Never allocated: any step may use it.
+pub const IP: Reg = Reg(12);
+pub const SP: Reg = Reg(13);
+pub const LR: Reg = Reg(14);
+pub const D0: Reg = Reg(16);
+/// Never allocated: any step may use it.
+pub const D15: Reg = Reg(31);
+
+impl Reg {
+    pub const FIRST_OPERAND: u8 = 32;
+
+    pub fn is_double(self) -> bool {
+        self.0 >= D0.0
+    }
+
+    pub fn number(self) -> u32 {
+        u32::from(self.0 & 15)
+    }
+
+    /// Its place in a set of registers.
+    pub const fn bit(self) -> u32 {
+        1 << self.0
+    }
+
+    pub fn all_in(set: u32) -> impl Iterator<Item = Reg> {
+        (0..32).map(Reg).filter(move |register| set & register.bit() != 0)
+    }
+}
+
+/// In order of encoding, so that neighbours are opposites.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cond {
+    Eq,
+    Ne,
+    Hs,
+    Lo,
+    Mi,
+    Pl,
+    Vs,
+    Vc,
+    Hi,
+    Ls,
+    Ge,
+    Lt,
+    Gt,
+    Le,
+    Always,
+}
+
+impl Cond {
+    pub const TESTS: [Cond; 14] = {
+        use Cond::*;
+        [Eq, Ne, Hs, Lo, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le]
+    };
+
+    pub fn opposite(self) -> Cond {
+        Cond::TESTS[self as usize ^ 1]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shift {
+    Lsl,
+    Lsr,
+    Asr,
+}
+
+/// The last operand of an arithmetic instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flexible {
+    /// Eight bits, rotated by an even count.
+    Immediate(u32),
+    /// Only `Lsl` may shift by zero.
+    Shifted(Reg, Shift, u8),
+    ShiftedBy(Reg, Shift, Reg),
+}
+
+impl Flexible {
+    pub fn immediate(number: u32) -> Option<Flexible> {
+        rotation(number).map(|_| Flexible::Immediate(number))
+    }
+}
+
+/// Half the count by which eight bits are rotated right to give this number.
+pub fn rotation(number: u32) -> Option<u32> {
+    (0..16).find(|half| number.rotate_left(half * 2) < 256)
+}
+
+/// The eight bits by which `vmov` can give this double.
+pub fn short_double(bits: u64) -> Option<u8> {
+    let exponent = bits >> 54 & 0x1ff;
+    let fits = bits << 16 == 0 && (exponent == 0x100 || exponent == 0xff);
+    fits.then_some((bits >> 56 & 0x80 | bits >> 48 & 0x7f) as u8)
+}
+
+impl From<Reg> for Flexible {
+    fn from(register: Reg) -> Flexible {
+        Flexible::Shifted(register, Shift::Lsl, 0)
+    }
+}
+
+impl From<u32> for Flexible {
+    fn from(number: u32) -> Flexible {
+        Flexible::Immediate(number)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alu {
+    And = 0,
+    Eor = 1,
+    Sub = 2,
+    Rsb = 3,
+    Add = 4,
+    Adc = 5,
+    Orr = 12,
+    Bic = 14,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Tst = 8,
+    Teq = 9,
+    Cmp = 10,
+    Cmn = 11,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    Byte,
+    Half,
+    Word,
+    Double,
+}
+
+impl Size {
+    /// The bits that an instruction's offset may have, its sign aside.
+    pub fn offset_mask(self) -> u32 {
+        match self {
+            Size::Byte | Size::Word => 0xfff,
+            Size::Half => 0xff,
+            Size::Double => 0x3fc,
+        }
+    }
+
+    pub fn reaches(self, offset: i32) -> bool {
+        offset.unsigned_abs() & !self.offset_mask() == 0
+    }
+}
+
+/// All but `Offset` are for bytes and words only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    Offset(Reg, i32),
+    Indexed(Reg, Reg, Shift, u8),
+    /// Leaves the address in the register.
+    Advancing(Reg, i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Signed,
+    Unsigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatUnary {
+    Move,
+    Abs,
+    Negate,
+    Sqrt,
+}
+
+/// What `movw` or `movt` takes half of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wide {
+    Number(u32),
+    Address(Target),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Destination {
+    Label(Label),
+    Target(Target),
+    Register(Reg),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Alu(Alu, Reg, Reg, Flexible),
+    AluSettingFlags(Alu, Reg, Reg, Flexible),
+    Compare(Comparison, Reg, Flexible),
+    Move(Reg, Flexible),
+    MoveNot(Reg, Flexible),
+    MoveLow(Reg, Wide),
+    MoveHigh(Reg, Wide),
+    Multiply(Reg, Reg, Reg),
+    /// The low and the high result, then the factors.
+    MultiplyLong(Sign, Reg, Reg, Reg, Reg),
+    Divide(Sign, Reg, Reg, Reg),
+    LeadingZeros(Reg, Reg),
+    /// The lowest bit of the field, and its width.
+    ExtractBits(Reg, Reg, u8, u8),
+    Load(Size, Reg, Memory),
+    Store(Size, Reg, Memory),
+    /// A set holds core registers, or else doubles with no gap between them.
+    LoadMany(Reg, u32),
+    StoreMany(Reg, u32),
+    Push(u32),
+    Pop(u32),
+    Jump(Destination),
+    Call(Destination),
+    SystemCall,
+    Undefined,
+    FloatBinary(FloatBinary, Reg, Reg, Reg),
+    FloatUnary(FloatUnary, Reg, Reg),
+    /// The bits of a double that `short_double` accepts.
+    FloatImmediate(Reg, u64),
+    FloatCompare(Reg, Reg),
+    FloatCompareZero(Reg),
+    /// Copies the floating-point status to a core register.
+    FloatStatus(Reg),
+    /// A double from its low and its high half.
+    JoinDouble(Reg, Reg, Reg),
+    /// A core register from half 0 or 1 of a double.
+    FromHalf(Reg, Reg, u8),
+    /// Converts the integer in the low half of the second register.
+    IntegerToDouble(Reg, Reg),
+    /// Leaves the integer in the low half of the first register.
+    DoubleToInteger(Reg, Reg),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub cond: Cond,
+    pub op: Op,
+}
+
+impl From<Op> for Instruction {
+    fn from(op: Op) -> Instruction {
+        op.when(Cond::Always)
+    }
+}
+
+impl Op {
+    pub fn when(self, cond: Cond) -> Instruction {
+        Instruction { cond, op: self }
+    }
+
+    pub fn copy(to: Reg, from: Reg) -> Op {
+        if to.is_double() { Op::FloatUnary(FloatUnary::Move, to, from) } else { Op::Move(to, from.into()) }
+    }
+
+    /// The shortest way to put a number or an address in a register.
+    pub fn set(to: Reg, wide: Wide) -> impl Iterator<Item = Op> {
+        let (first, second) = match wide {
+            Wide::Number(number) if rotation(number).is_some() => (Op::Move(to, number.into()), None),
+            Wide::Number(number) if rotation(!number).is_some() => (Op::MoveNot(to, (!number).into()), None),
+            Wide::Number(0..=0xffff) => (Op::MoveLow(to, wide), None),
+            _ => (Op::MoveLow(to, wide), Some(Op::MoveHigh(to, wide))),
+        };
+        std::iter::once(first).chain(second)
+    }
+
+    /// Adds any number, eight bits at a time and with no other register. Adding zero is no instruction.
+    pub fn add(to: Reg, mut from: Reg, number: i32) -> impl Iterator<Item = Op> {
+        let alu = if number < 0 { Alu::Sub } else { Alu::Add };
+        let mut rest = number.unsigned_abs();
+        std::iter::from_fn(move || {
+            let part = rest & 0xffu32.checked_shl(rest.trailing_zeros() & !1)?;
+            rest -= part;
+            Some(Op::Alu(alu, to, std::mem::replace(&mut from, to), part.into()))
+        })
+    }
+
+    /// Calls `visit` on every register that is named singly.
+    pub fn for_each_register(&mut self, mut visit: impl FnMut(&mut Reg)) {
+        match self {
+            Op::Alu(.., last)
+            | Op::AluSettingFlags(.., last)
+            | Op::Compare(.., last)
+            | Op::Move(_, last)
+            | Op::MoveNot(_, last) => match last {
+                Flexible::Immediate(_) => {}
+                Flexible::Shifted(a, ..) => visit(a),
+                Flexible::ShiftedBy(a, _, b) => [a, b].into_iter().for_each(&mut visit),
+            },
+            Op::Load(.., memory) | Op::Store(.., memory) => match memory {
+                Memory::Offset(a, _) | Memory::Advancing(a, _) => visit(a),
+                Memory::Indexed(a, b, ..) => [a, b].into_iter().for_each(&mut visit),
+            },
+            _ => {}
+        }
+        match self {
+            Op::Push(_) | Op::Pop(_) | Op::SystemCall | Op::Undefined => {}
+            Op::Jump(destination) | Op::Call(destination) => {
+                if let Destination::Register(a) = destination {
+                    visit(a);
+                }
+            }
+            Op::Compare(_, a, _)
+            | Op::Move(a, _)
+            | Op::MoveNot(a, _)
+            | Op::MoveLow(a, _)
+            | Op::MoveHigh(a, _)
+            | Op::Load(_, a, _)
+            | Op::Store(_, a, _)
+            | Op::LoadMany(a, _)
+            | Op::StoreMany(a, _)
+            | Op::FloatImmediate(a, _)
+            | Op::FloatCompareZero(a)
+            | Op::FloatStatus(a) => visit(a),
+            Op::Alu(_, a, b, _)
+            | Op::AluSettingFlags(_, a, b, _)
+            | Op::LeadingZeros(a, b)
+            | Op::ExtractBits(a, b, ..)
+            | Op::FloatUnary(_, a, b)
+            | Op::FloatCompare(a, b)
+            | Op::FromHalf(a, b, _)
+            | Op::IntegerToDouble(a, b)
+            | Op::DoubleToInteger(a, b) => [a, b].into_iter().for_each(visit),
+            Op::Multiply(a, b, c) | Op::Divide(_, a, b, c) | Op::FloatBinary(_, a, b, c) | Op::JoinDouble(a, b, c) => {
+                [a, b, c].into_iter().for_each(visit);
+            }
+            Op::MultiplyLong(_, a, b, c, d) => [a, b, c, d].into_iter().for_each(visit),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The machine code that every executable has.
+
+use solder_parfait::layout::{STATE_BASE, state};
+use solder_risc::Runtime;
+
+use super::assembler::Assembler;
+use super::instruction::*;
+use super::step::state_word;
+use crate::code::{Code, Routine, Target};
+
+const RETURN: Op = Op::Jump(Destination::Register(LR));
+
+pub fn code(routine: Routine, runtime: &Runtime) -> Code {
+    let mut code = Assembler::default();
+    match routine {
+        Routine::Start => start(&mut code, runtime),
+        Routine::Trap => code.put(Op::Undefined),
+        Routine::Refill => refill(&mut code, runtime),
+        Routine::Divide => divide(&mut code),
+        Routine::DivideUnsigned => divide_unsigned(&mut code),
+    }
+    code.finish(routine.name())
+}
+
+/// The kernel leaves `argc` on the stack, then three lists that end in zero: the arguments, the
+/// environment, and pairs of a key and a fact about the machine.
+fn start(code: &mut Assembler, runtime: &Runtime) {
+    const AT_HWCAP: u32 = 16;
+    const HWCAP_IDIVA: u32 = 1 << 17;
+    code.put_all(Op::set(STATE, Wide::Number(STATE_BASE.0 as u32)));
+    code.put(Op::Load(Size::Word, R1, Memory::Offset(SP, 0)));
+    code.put(Op::Alu(Alu::Add, R1, SP, Flexible::Shifted(R1, Shift::Lsl, 2)));
+    code.put(Op::Alu(Alu::Add, R1, R1, 4.into()));
+    let next_variable = code.here();
+    code.put(Op::Load(Size::Word, R2, Memory::Advancing(R1, 4)));
+    code.put(Op::Compare(Comparison::Teq, R2, 0.into()));
+    code.branch(Cond::Ne, next_variable);
+    let next_fact = code.here();
+    code.put(Op::Load(Size::Word, R2, Memory::Offset(R1, 4)));
+    code.put(Op::Load(Size::Word, R0, Memory::Advancing(R1, 8)));
+    code.put(Op::Alu(Alu::And, R0, R0, HWCAP_IDIVA.into()));
+    code.put(Op::Compare(Comparison::Teq, R2, AT_HWCAP.into()));
+    code.put(Op::Store(Size::Word, R0, state_word(state::HAS_DIVIDE)).when(Cond::Eq));
+    code.put(Op::Compare(Comparison::Teq, R2, 0.into()));
+    code.branch(Cond::Ne, next_fact);
+    code.put_all([
+        Op::copy(R0, SP),
+        Op::Move(LR, 0.into()),
+        Op::Jump(Destination::Target(Target::Function(runtime.start))),
+    ]);
+}
+
+/// Takes the size of a cell in `ip`, and gives the cell there. Every other register waits on the
+/// stack, where the collector sees it.
+fn refill(code: &mut Assembler, runtime: &Runtime) {
+    const CORE: u32 = 0x0fff & !STATE.bit() | LR.bit();
+    const DOUBLES: u32 = 0x7fff << D0.0;
+    code.put_all([
+        Op::Push(CORE),
+        Op::Push(DOUBLES),
+        Op::copy(R0, IP),
+        Op::Call(Destination::Target(Target::Function(runtime.refill))),
+        Op::copy(IP, R0),
+        Op::Pop(DOUBLES),
+        Op::Pop(CORE),
+        RETURN,
+    ]);
+}
+
+/// Divides `r0` by `ip` into `ip`, and changes no other register but `r0`.
+fn divide(code: &mut Assembler) {
+    let negate_if_negative = |code: &mut Assembler, register: Reg, test: Reg| {
+        code.put(Op::Compare(Comparison::Cmp, test, 0.into()));
+        code.put(Op::Alu(Alu::Rsb, register, register, 0.into()).when(Cond::Lt));
+    };
+    code.put(Op::Push(R1.bit() | LR.bit()));
+    code.put(Op::Alu(Alu::Eor, R1, R0, IP.into()));
+    negate_if_negative(code, R0, R0);
+    negate_if_negative(code, IP, IP);
+    code.put(Op::Call(Destination::Target(Target::Routine(Routine::DivideUnsigned))));
+    negate_if_negative(code, IP, R1);
+    code.put_all([Op::Pop(R1.bit() | LR.bit()), RETURN]);
+}
+
+/// As `divide`. It finds one bit of the quotient at a time, from the highest that can be set.
+fn divide_unsigned(code: &mut Assembler) {
+    let (remainder, divisor, shift, quotient) = (R0, IP, R1, R2);
+    let done = code.label();
+    code.put_all([
+        Op::Push(R1.bit() | R2.bit()),
+        Op::LeadingZeros(shift, divisor),
+        Op::LeadingZeros(R2, remainder),
+        Op::AluSettingFlags(Alu::Sub, shift, shift, R2.into()),
+        Op::Move(quotient, 0.into()),
+    ]);
+    code.branch(Cond::Mi, done);
+    let next_bit = code.here();
+    let shifted = Flexible::ShiftedBy(divisor, Shift::Lsl, shift);
+    code.put(Op::Compare(Comparison::Cmp, remainder, shifted));
+    code.put(Op::Alu(Alu::Sub, remainder, remainder, shifted).when(Cond::Hs));
+    code.put(Op::Alu(Alu::Adc, quotient, quotient, quotient.into()));
+    code.put(Op::AluSettingFlags(Alu::Sub, shift, shift, 1.into()));
+    code.branch(Cond::Pl, next_bit);
+    code.bind(done);
+    code.put_all([Op::copy(IP, quotient), Op::Pop(R1.bit() | R2.bit()), RETURN]);
+}

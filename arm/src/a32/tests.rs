@@ -1,0 +1,123 @@
+//! Checks the encoding and the text of every form of instruction against capstone.
+
+use capstone::prelude::*;
+use solder_risc::FloatBinary;
+
+use super::instruction::*;
+use super::{display, encode};
+use crate::code::Patch;
+
+fn samples() -> Vec<Op> {
+    let mut ops = vec![Op::SystemCall];
+    for [a, b, c, d] in [[0, 1, 2, 3], [14, 8, 7, 12], [5, 14, 11, 10]] {
+        let [x, y, z] = [a, b, c].map(|number| Reg(D0.0 + number));
+        let [a, b, c, d] = [a, b, c, d].map(Reg);
+        let mut lasts = [0, 255, 0x3fc, 0x0004_0000, 0xf000_000f, 0xff00_0000].map(Flexible::Immediate).to_vec();
+        lasts.push(c.into());
+        for shift in [Shift::Lsl, Shift::Lsr, Shift::Asr] {
+            lasts.extend([
+                Flexible::Shifted(c, shift, 1),
+                Flexible::Shifted(c, shift, 31),
+                Flexible::ShiftedBy(c, shift, d),
+            ]);
+            for size in [Size::Byte, Size::Word] {
+                ops.extend([Op::Load, Op::Store].map(|op| op(size, a, Memory::Indexed(b, c, shift, 9))));
+            }
+        }
+        for last in lasts {
+            for alu in [Alu::And, Alu::Eor, Alu::Sub, Alu::Rsb, Alu::Add, Alu::Adc, Alu::Orr, Alu::Bic] {
+                ops.extend([Op::Alu, Op::AluSettingFlags].map(|op| op(alu, a, b, last)));
+            }
+            ops.extend(
+                [Comparison::Tst, Comparison::Teq, Comparison::Cmp, Comparison::Cmn].map(|it| Op::Compare(it, a, last)),
+            );
+            ops.extend([Op::Move(a, last), Op::MoveNot(a, last)]);
+        }
+        for (size, t) in [(Size::Byte, a), (Size::Half, a), (Size::Word, a), (Size::Double, x)] {
+            let far = size.offset_mask() as i32;
+            for offset in [0, 4, -20, far, -far] {
+                ops.extend([Op::Load, Op::Store].map(|op| op(size, t, Memory::Offset(b, offset))));
+            }
+        }
+        ops.extend([
+            Op::Load(Size::Word, a, Memory::Advancing(b, 8)),
+            Op::Store(Size::Word, a, Memory::Advancing(b, -8)),
+        ]);
+        ops.extend([Op::MoveLow, Op::MoveHigh].map(|op| op(a, Wide::Number(0x9abc_def1))));
+        for sign in [Sign::Signed, Sign::Unsigned] {
+            ops.extend([Op::MultiplyLong(sign, a, b, c, d), Op::Divide(sign, a, b, c)]);
+        }
+        ops.extend([
+            Op::Multiply(a, b, c),
+            Op::LeadingZeros(a, b),
+            Op::ExtractBits(a, b, 3, 29),
+            Op::ExtractBits(a, b, 31, 1),
+        ]);
+        for set in [a.bit() | c.bit() | d.bit(), 0x7fff << D0.0, 0b111000 << D0.0] {
+            ops.extend([Op::LoadMany(b, set), Op::StoreMany(b, set), Op::Push(set), Op::Pop(set)]);
+        }
+        for to in [Destination::Register(a), Destination::Label(Label(0x40)), Destination::Label(Label(0x2_0000))] {
+            ops.extend([Op::Jump(to), Op::Call(to)]);
+        }
+        ops.extend(
+            [FloatBinary::Add, FloatBinary::Sub, FloatBinary::Mul, FloatBinary::Div]
+                .map(|op| Op::FloatBinary(op, x, y, z)),
+        );
+        ops.extend(
+            [FloatUnary::Move, FloatUnary::Abs, FloatUnary::Negate, FloatUnary::Sqrt]
+                .map(|op| Op::FloatUnary(op, x, y)),
+        );
+        ops.extend([1.0f64, -2.0, 0.125, 31.0, 0.5, 10.0].map(|number| Op::FloatImmediate(x, number.to_bits())));
+        ops.extend([Op::FloatCompare(x, y), Op::FloatCompareZero(x), Op::FloatStatus(a), Op::JoinDouble(x, a, b)]);
+        ops.extend([
+            Op::FromHalf(a, y, 0),
+            Op::FromHalf(a, y, 1),
+            Op::IntegerToDouble(x, y),
+            Op::DoubleToInteger(x, y),
+        ]);
+    }
+    ops
+}
+
+/// The words of an instruction, with numbers and registers each spelt one way.
+fn words(text: &str) -> Vec<String> {
+    let canonical = |word: &str| {
+        let (sign, digits) = word.strip_prefix('-').map_or((1, word), |digits| (-1, digits));
+        let integer = digits.strip_prefix("0x").map_or(digits.parse(), |hex| i64::from_str_radix(hex, 16));
+        match (word, integer, word.parse::<f64>()) {
+            (_, Ok(integer), _) => ((sign * integer) as u32).to_string(),
+            (_, _, Ok(float)) => format!("{float:?}"),
+            ("sb", ..) => "r9".into(),
+            ("sl", ..) => "r10".into(),
+            ("fp", ..) => "r11".into(),
+            _ => word.into(),
+        }
+    };
+    let spaced = text.replace(']', " ]").replace('}', " }").replace('{', "{ ");
+    spaced.split([' ', ',', '#']).filter(|word| !word.is_empty()).map(canonical).collect()
+}
+
+#[test]
+fn capstone_reads_what_the_listing_shows() {
+    const AT: u64 = 0x1000;
+    let capstone = Capstone::new().arm().mode(arch::arm::ArchMode::Arm).build().unwrap();
+    let conditional = samples().into_iter().zip(Cond::TESTS.into_iter().cycle()).map(|(op, cond)| op.when(cond));
+    for instruction in samples().into_iter().chain([Op::Undefined]).map(Instruction::from).chain(conditional) {
+        let mut word = encode::encode(instruction);
+        if let Op::Jump(Destination::Label(label)) | Op::Call(Destination::Label(label)) = instruction.op {
+            word = encode::patch(word, Patch::Branch, AT, label.0.into());
+        }
+        let decoded = capstone.disasm_all(&word.to_le_bytes(), AT).unwrap();
+        let decoded = decoded.first().unwrap_or_else(|| panic!("capstone rejects {instruction:?}"));
+        let theirs = format!("{} {}", decoded.mnemonic().unwrap(), decoded.op_str().unwrap());
+        let ours = display::text(instruction, &|label| label.0, &|_| unreachable!());
+        assert_eq!(words(&ours), words(&theirs), "{instruction:?}");
+    }
+}
+
+#[test]
+fn only_some_doubles_have_a_short_form() {
+    for number in [0.0, 0.1, 32.0, 0.0625, 1.03125, f64::INFINITY, f64::NAN] {
+        assert_eq!(short_double(number.to_bits()), None, "{number}");
+    }
+}

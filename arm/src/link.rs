@@ -1,0 +1,147 @@
+//! Gives every function an address, builds the Message Types, and fills in the relocations.
+
+use solder_parfait::layout::{IMAGE_BASE, STATE_BASE, message_type};
+use solder_parfait::{Image, Layout};
+use solder_risc::Runtime;
+
+use crate::code::{Code, Patch, Routine, Target};
+use crate::elf;
+
+pub struct Executable<'a> {
+    /// By `FunctionId`. A function that is `None` is left out, and a reference to it goes to a trap.
+    pub functions: &'a [Option<&'a Code>],
+    pub image: &'a Image,
+    pub runtime: &'a Runtime,
+    /// The source files that line rows refer to.
+    pub files: &'a [String],
+}
+
+/// What linking needs to know of an instruction set.
+pub struct Machine {
+    pub routine: fn(Routine, &Runtime) -> Code,
+    /// Makes the instruction at the first address refer to the second.
+    pub patch: fn(instruction: u32, Patch, at: u64, target: u64) -> u32,
+    /// The instruction that fills gaps between functions.
+    pub trap: u32,
+    pub elf: elf::Flavour,
+}
+
+/// Where the file's first byte is loaded.
+pub const FILE_BASE: u64 = 0x1_0000;
+/// Leaves room for the ELF headers.
+pub const TEXT_BASE: u64 = FILE_BASE + 0x200;
+/// Segments are aligned for kernels with pages of up to this size.
+pub const SEGMENT_ALIGNMENT: u64 = 0x1_0000;
+/// A branch from one such page to another is far slower under emulation than one within a page.
+const CODE_PAGE: u64 = 0x1000;
+
+pub struct Placed<'a> {
+    pub code: &'a Code,
+    pub address: u64,
+}
+
+/// The contents of an executable's segments.
+pub struct Linked<'a> {
+    pub functions: Vec<Placed<'a>>,
+    pub entry: u64,
+    pub text: Vec<u8>,
+    pub rodata_address: u64,
+    pub rodata: Vec<u8>,
+    pub image: Vec<u8>,
+}
+
+pub fn link(executable: &Executable, machine: &Machine) -> Vec<u8> {
+    let routines = Routine::ALL.map(|routine| (machine.routine)(routine, executable.runtime));
+    let mut end = TEXT_BASE;
+    let place = |code| {
+        let address = address_for(code, end);
+        end = address + code.bytes.len() as u64;
+        Placed { code, address }
+    };
+    let functions: Vec<Placed> =
+        routines.iter().chain(executable.functions.iter().flatten().copied()).map(place).collect();
+
+    let routine_address = |routine: Routine| functions[routine as usize].address;
+    let mut present = functions[routines.len()..].iter();
+    let addresses: Vec<u64> = (executable.functions.iter())
+        .map(|code| code.and_then(|_| present.next()).map_or(routine_address(Routine::Trap), |placed| placed.address))
+        .collect();
+    let function_address = |id: u32| addresses.get(id as usize).copied().unwrap_or(routine_address(Routine::Trap));
+
+    // The constants follow the code in the file, and lie one segment further on in memory.
+    let rodata_address = end.next_multiple_of(8) + SEGMENT_ALIGNMENT;
+    let mut rodata = Vec::new();
+    let mut text = machine.trap.to_le_bytes().repeat((end - TEXT_BASE) as usize / 4);
+    for placed in &functions {
+        let (code, address) = (placed.code, placed.address);
+        rodata.resize(rodata.len().next_multiple_of(8), 0);
+        let doubles = rodata_address + rodata.len() as u64;
+        rodata.extend(code.doubles.iter().flat_map(|bits| bits.to_le_bytes()));
+        let message_type = rodata_address + rodata.len() as u64;
+        if code.message_bytes != 0 {
+            write_message_type(&mut rodata, placed, executable.runtime);
+        }
+
+        let bytes = &mut text[(address - TEXT_BASE) as usize..][..code.bytes.len()];
+        bytes.copy_from_slice(&code.bytes);
+        for relocation in &code.relocations {
+            let target = match relocation.target {
+                Target::Function(function) => function_address(function.0),
+                Target::Routine(routine) => routine_address(routine),
+                Target::Data(address) => address.0,
+                Target::MessageType => message_type,
+                Target::Doubles => doubles,
+            };
+            let word = &mut bytes.as_chunks_mut().0[relocation.offset as usize / 4];
+            let at = address + u64::from(relocation.offset);
+            *word = (machine.patch)(u32::from_le_bytes(*word), relocation.patch, at, target).to_le_bytes();
+        }
+    }
+    assert!(rodata_address + rodata.len() as u64 <= STATE_BASE.0 & !(SEGMENT_ALIGNMENT - 1), "the code is too large");
+
+    let mut image = executable.image.bytes.clone();
+    let word_bytes = executable.image.layout.word_bytes as usize;
+    for reference in &executable.image.code_references {
+        image[(reference.at.0 - IMAGE_BASE.0) as usize..][..word_bytes]
+            .copy_from_slice(&function_address(reference.function).to_le_bytes()[..word_bytes]);
+    }
+
+    let entry = routine_address(Routine::Start);
+    elf::write(&Linked { functions, entry, text, rodata_address, rodata, image }, executable, &machine.elf)
+}
+
+/// Moves a function on a little from the first free address, if fewer of its loops then cross a page.
+fn address_for(code: &Code, free: u64) -> u64 {
+    const MOST_PADDING: u64 = 1024;
+    let crossings = |address: u64| {
+        let page = |offset: u32| (address + u64::from(offset)) / CODE_PAGE;
+        // A short loop crosses more often in the same time.
+        let cost = |span: &std::ops::Range<u32>| {
+            (page(span.end - 1) - page(span.start)) * (1 << 24) / u64::from(span.end - span.start)
+        };
+        code.loops.iter().map(cost).sum::<u64>()
+    };
+    let starts_a_page = |offset: u32| (free + u64::from(offset)).next_multiple_of(CODE_PAGE) - u64::from(offset);
+    let shifted = code.loops.iter().map(|span| starts_a_page(span.start)).filter(|it| it - free <= MOST_PADDING);
+    shifted.chain([free]).min_by_key(|&address| (crossings(address), address)).unwrap_or(free)
+}
+
+fn write_message_type(rodata: &mut Vec<u8>, placed: &Placed, runtime: &Runtime) {
+    let Layout { word_bytes } = runtime.layout;
+    let mut write = |words: &[u64]| {
+        words.iter().for_each(|word| rodata.extend_from_slice(&word.to_le_bytes()[..word_bytes as usize]));
+    };
+    let mut header = [0; message_type::FIRST_CALL as usize];
+    header[message_type::TYPE as usize] = runtime.message_type_type.0;
+    header[message_type::BYTES as usize] = placed.code.message_bytes.into();
+    header[message_type::CALL_COUNT as usize] = placed.code.calls.len() as u64;
+    write(&header);
+    for call in &placed.code.calls {
+        let address = |offset: u32| placed.address + u64::from(offset);
+        let mut record = [0; message_type::CALL_WORDS as usize];
+        record[message_type::CALL_RETURN_ADDRESS as usize] = address(call.return_offset);
+        record[message_type::CALL_HANDLER as usize] = call.handler_offset.map_or(0, address);
+        record[message_type::CALL_LOCATION as usize] = call.location.0;
+        write(&record);
+    }
+}

@@ -1,0 +1,4 @@
+//! Runs risc under qemu-arm.
+
+mod harness;
+mod messages;
