@@ -4,7 +4,7 @@ module Parfait
   # How collections compare their elements.
   module Comparison
     # `==`, where an object always equals itself.
-    def self.equal?(left, right)
+    def self.equals?(left, right)
       return true if Risc.same?(left, right)
       return false if Risc.small?(left) && Risc.small?(right)
 
@@ -12,11 +12,29 @@ module Parfait
     end
 
     # `eql?`, likewise. Immediates and Symbols are only like themselves.
-    def self.eql?(left, right)
+    def self.same_key?(left, right)
       return true if Risc.same?(left, right)
       return false if !Risc.object?(left) || Symbol === left
 
       left.eql?(right) ? true : false
+    end
+
+    # Whether `value` holds no other objects, so that comparing it cannot lead back to its container.
+    def self.leaf?(value)
+      !Risc.object?(value) || Symbol === value || String === value || Float === value || Integer === value
+    end
+
+    # `equals?` for the parts of two containers, which may contain themselves.
+    def self.equal_parts?(left, right, container, other)
+      return equals?(left, right) if leaf?(left) || Risc.same?(left, right)
+
+      Recursion.guard(:==, container, other) { |recursive| recursive || equals?(left, right) }
+    end
+
+    def self.same_key_parts?(left, right, container, other)
+      return same_key?(left, right) if leaf?(left) || Risc.same?(left, right)
+
+      Recursion.guard(:eql?, container, other) { |recursive| recursive || same_key?(left, right) }
     end
 
     # -1, 0 or 1. Raises if the two cannot be compared.

@@ -31,6 +31,11 @@ module Parfait
       raise ArgumentError, "comparison of #{Objects.class_of(left)} with #{shown} failed"
     end
 
+    def self.warning(text)
+      Risc.cold
+      Kernel.warn(text, uplevel: 0)
+    end
+
     def self.no_block
       Risc.cold
       raise LocalJumpError, "no block given (yield)"

@@ -1,12 +1,14 @@
 # frozen_string_literal: true
 
 module Parfait
-  # Hash codes. Each is a small Integer that is not negative and whose low bits are as good as its high ones.
+  # Hash codes. Each is a small Integer that is not negative.
   # Hashes in the image were filled at compile time, so the seed cannot differ between runs.
   module Hashing
     SEED = 0x1b87_3593
     FIRST_MULTIPLIER = 0x2c1b_3c6d
     SECOND_MULTIPLIER = 0x297a_2d39
+    # The code of all that contains a cycle: such objects can be `eql?` and yet unrolled to different depths.
+    CYCLIC = 0x0c1c_11c0
 
     # The code of a Hash key. As in CRuby, numbers, Symbols and plain Strings are not sent `hash`.
     def self.of(value)
@@ -20,8 +22,23 @@ module Parfait
       return of_float(value) if Float === value
       return bytes(value._limbs, value._length * Risc::WORD_BYTES) if Integer === value
 
-      code = value.hash
-      Risc.small?(code) ? identity(code) : of(Convert.to_int(code))
+      code = Convert.to_int(value.hash)
+      Risc.small?(code) ? Risc.tag(Risc.untag(code) & Risc::SMALL_MAX) : of_object(code)
+    end
+
+    # The code of something inside `container`, which may contain itself.
+    def self.of_part(value, container)
+      return of(value) if Comparison.leaf?(value)
+
+      Recursion.guard(:hash, container) { |recursive| recursive ? CYCLIC : of_object(value) }
+    end
+
+    # Adds the code of a part to that of its container.
+    def self.add_part(hash, value, container)
+      return CYCLIC if Risc.same?(hash, CYCLIC)
+
+      code = of_part(value, container)
+      Risc.same?(code, CYCLIC) ? CYCLIC : mix(hash, code)
     end
 
     def self.plain_string?(string) = Risc.same?(Objects.class_of(string), String) || Objects.stock?(string, :hash)
@@ -33,7 +50,7 @@ module Parfait
     end
 
     # Objects never move, so the address serves.
-    def self.identity(object) = finish((Risc.bits(object) ^ SEED) * FIRST_MULTIPLIER)
+    def self.identity(object) = finish(Risc.bits(object) ^ SEED)
 
     # Adds a small Integer to a code. Order matters.
     def self.mix(hash, small) = finish(((Risc.untag(hash) * 31) + Risc.untag(small)) * FIRST_MULTIPLIER)

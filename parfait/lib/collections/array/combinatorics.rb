@@ -1,0 +1,147 @@
+# frozen_string_literal: true
+
+module Parfait
+  # How many ways there are to choose, for the sizes of Enumerators.
+  module Counting
+    def self.arrangements(size, count)
+      return 0 if count < 0 || count > size
+
+      (size - count + 1..size).inject(1) { |product, factor| product * factor }
+    end
+
+    def self.choices(size, count)
+      return 0 if count < 0 || count > size
+
+      (1..Array._smaller(count, size - count)).inject(1) { |ways, step| ways * (size - step + 1) / step }
+    end
+  end
+end
+
+# Combinations, permutations and products. Each counts through an Array of indices into a copy of the elements.
+class Array
+  def combination(count)
+    count = Convert.to_position(count)
+    return _enumerate(:combination, count) { Counting.choices(@size, count) } unless block_given?
+    return self if count < 0 || count > @size
+
+    pool = _copy
+    indices = Array.new(count) { |index| index }
+    yield pool._pick(indices)
+    yield pool._pick(indices) while indices._advance_ascending(pool._size, 1)
+    self
+  end
+
+  def repeated_combination(count)
+    count = Convert.to_position(count)
+    unless block_given?
+      return _enumerate(:repeated_combination, count) { count == 0 ? 1 : Counting.choices(@size + count - 1, count) }
+    end
+    return self if count < 0 || (count > 0 && empty?)
+
+    pool = _copy
+    indices = Array.new(count, 0)
+    yield pool._pick(indices)
+    yield pool._pick(indices) while indices._advance_ascending(pool._size, 0)
+    self
+  end
+
+  def permutation(count = nil)
+    return _permutation_enumerator(count) unless block_given?
+
+    count = count.nil? ? @size : Convert.to_position(count)
+    return self if count < 0 || count > @size
+
+    pool = _copy
+    indices = Array.new(@size) { |index| index }
+    more = true
+    while more
+      yield pool._pick(indices, count)
+      more = indices._advance_permutation(count)
+    end
+    self
+  end
+
+  def _permutation_enumerator(count)
+    return _enumerate(:permutation) { Counting.arrangements(@size, @size) } if count.nil?
+
+    _enumerate(:permutation, count) { Counting.arrangements(@size, Convert.to_long(count)) }
+  end
+
+  def repeated_permutation(count)
+    count = Convert.to_position(count)
+    return _enumerate(:repeated_permutation, count) { count < 0 ? 0 : @size**count } unless block_given?
+
+    Array.new(count, _copy)._each_product { |row| yield row } if count >= 0
+    self
+  end
+
+  def product(*others)
+    columns = [_copy]
+    others._each_own { |other| columns._push(Convert.to_ary(other)._copy) }
+    if block_given?
+      columns._each_product { |row| yield row }
+      return self
+    end
+    size = columns.inject(1) { |product, column| product * column._size }
+    raise RangeError, "too big to product" if size > Convert::LONG_MAX
+
+    result = Array._with_capacity(Array._checked_size(size))
+    columns._each_product { |row| result._push(row) }
+    result
+  end
+
+  # Yields each way to take one element from each of these Arrays, which nothing else may hold.
+  def _each_product
+    return if any? { |column| column.empty? }
+
+    indices = Array.new(@size, 0)
+    more = true
+    while more
+      row = Array._with_capacity(@size)
+      _each_indexed { |column, place| row._push_reserved(column._at(indices._at(place))) }
+      yield row
+      more = indices._advance_product(self)
+    end
+  end
+
+  def _pick(indices, count = indices._size)
+    result = Array._with_capacity(count)
+    result._push_reserved(_at(indices._at(result._size))) while result._size < count
+    result
+  end
+
+  # The `_advance` methods step these indices to their successor, or give false after the last.
+  def _advance_product(columns)
+    _each_backwards do |index, place|
+      return true if _put(place, index + 1) < columns._at(place)._size
+
+      _put(place, 0)
+    end
+    false
+  end
+
+  # Each index is below `limit`, and at least `gap` more than the one before.
+  def _advance_ascending(limit, gap)
+    place = @size - 1
+    place -= 1 while place >= 0 && _at(place) + ((@size - 1 - place) * gap) >= limit - 1
+    return false if place < 0
+
+    _put(place, _at(place) + 1)
+    _put(place, _at(place - 1) + gap) while (place += 1) < @size
+    true
+  end
+
+  # Only the first `count` matter. Reversing the others, which ascend, skips all their arrangements.
+  def _advance_permutation(count)
+    _reverse_part(count, @size)
+    pivot = @size - 2
+    pivot -= 1 while pivot >= 0 && _at(pivot) > _at(pivot + 1)
+    return false if pivot < 0
+
+    heir = @size - 1
+    heir -= 1 while _at(heir) < _at(pivot)
+    _swap(pivot, heir)
+    _reverse_part(pivot + 1, @size)
+    true
+  end
+end

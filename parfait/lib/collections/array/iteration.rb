@@ -1,0 +1,160 @@
+# frozen_string_literal: true
+
+# Walking, mapping and filtering. None of these sends `each`.
+class Array
+  def each
+    return _sized(:each) unless block_given?
+
+    index = Risc.word(0)
+    while index < Risc.untag(@size)
+      yield _at(Risc.tag(index))
+      index += 1
+    end
+    self
+  end
+
+  def each_index
+    return _sized(:each_index) unless block_given?
+
+    index = Risc.word(0)
+    while index < Risc.untag(@size)
+      yield Risc.tag(index)
+      index += 1
+    end
+    self
+  end
+
+  def reverse_each
+    return _sized(:reverse_each) unless block_given?
+
+    _each_backwards { |element| yield element }
+  end
+
+  def cycle(count = nil)
+    return _cycle_enumerator(count) unless block_given?
+
+    remaining = count.nil? ? nil : Convert.to_long(count)
+    _each_own { |element| yield element } while !empty? && (remaining.nil? || (remaining -= 1) >= 0)
+    nil
+  end
+
+  def map
+    return _sized(:map) unless block_given?
+
+    result = Array._with_capacity(@size)
+    index = Risc.word(0)
+    while index < Risc.untag(@size)
+      result._push(yield(_at(Risc.tag(index))))
+      index += 1
+    end
+    result
+  end
+  alias collect map
+
+  def map!
+    return _sized(:map!) unless block_given?
+
+    Errors.check_frozen(self)
+    _each_indexed { |element, index| self[index] = yield(element) }
+  end
+  alias collect! map!
+
+  def select
+    return _sized(:select) unless block_given?
+
+    result = Array._empty
+    _each_own { |element| result._push(element) if yield element }
+    result
+  end
+  alias filter select
+
+  def reject
+    return _sized(:reject) unless block_given?
+
+    result = Array._empty
+    _each_own { |element| result._push(element) unless yield element }
+    result
+  end
+
+  def select!
+    return _sized(:select!) unless block_given?
+
+    Errors.check_frozen(self)
+    _keep { |element| yield element }
+  end
+  alias filter! select!
+
+  def reject!
+    return _sized(:reject!) unless block_given?
+
+    Errors.check_frozen(self)
+    _keep { |element| !yield(element) }
+  end
+
+  def keep_if(&)
+    return _sized(:keep_if) unless block_given?
+
+    select!(&)
+    self
+  end
+
+  def delete_if(&)
+    return _sized(:delete_if) unless block_given?
+
+    reject!(&)
+    self
+  end
+
+  # Keeps what the block accepts, and gives nil if that is all. If the block leaves early, what it has not judged stays.
+  def _keep
+    seen = kept = 0
+    begin
+      while seen < @size
+        element = _at(seen)
+        if yield element
+          self[kept] = element unless kept == seen
+          kept += 1
+        end
+        seen += 1
+      end
+    ensure
+      _close_gap(kept, seen)
+    end
+    kept == seen ? nil : self
+  end
+
+  def _close_gap(from, stop)
+    return unless from < stop && from < @size
+
+    Errors.check_frozen(self)
+    _resize_gap(from, Array._smaller(stop, @size) - from, 0)
+  end
+
+  def delete(value)
+    found = nil
+    changed = _keep do |element|
+      next true unless Comparison.equals?(element, value)
+
+      found = element
+      false
+    end
+    return found if changed
+
+    block_given? ? yield(value) : nil
+  end
+
+  def compact
+    result = Array._with_capacity(@size)
+    _each_own { |element| result._push_reserved(element) unless element.nil? }
+    result
+  end
+
+  def compact!
+    Errors.check_frozen(self)
+    _keep { |element| !element.nil? }
+  end
+
+  def take_while(&) = block_given? ? _take_while(&) : _enumerate(:take_while)
+  def drop_while(&) = block_given? ? _drop_while(&) : _enumerate(:drop_while)
+  def sum(initial = 0, &) = _sum(initial, &)
+end

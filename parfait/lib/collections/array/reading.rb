@@ -1,0 +1,101 @@
+# frozen_string_literal: true
+
+# Reading elements and slices by position.
+class Array
+  def size = @size
+  alias length size
+
+  def empty? = Risc.same?(@size, 0)
+
+  def [](index, length = Risc.unset)
+    return _slice(Convert.to_position(index), Convert.to_position(length)) unless Risc.unset?(length)
+
+    if Risc.small?(index)
+      return _at(index) if _has?(index)
+      return _at(_from_end(index)) if _has?(_from_end(index))
+    end
+    Risc.out_of_line
+    return _slice_range(index) if Range === index
+
+    Enumerator::ArithmeticSequence === index ? index._select_from(self) : at(index)
+  end
+  alias slice []
+
+  def at(index) = _element(_resolve(Convert.to_position(index)))
+
+  # Counts a negative index from the end. The result may still be negative.
+  def _resolve(index) = Risc.small_less?(index, 0) ? _from_end(index) : index
+
+  def _slice(from, length)
+    from = _resolve(from)
+    return nil if from < 0 || from > @size || length < 0
+
+    _part(from, Array._smaller(length, @size - from))
+  end
+
+  def _slice_range(range)
+    span = range._span(@size)
+    span && _slice(span._at(0), span._at(1))
+  end
+
+  def first(count = Risc.unset)
+    return _element(0) if Risc.unset?(count)
+
+    _part(0, _limit(count))
+  end
+
+  def last(count = Risc.unset)
+    return _element(_from_end(-1)) if Risc.unset?(count)
+
+    count = _limit(count)
+    _part(@size - count, count)
+  end
+
+  # How many elements there are for one who asks for `count`.
+  def _limit(count, complaint = "negative array size")
+    count = Convert.to_position(count)
+    raise ArgumentError, complaint if count < 0
+
+    Array._smaller(count, @size)
+  end
+
+  def take(count) = _part(0, _limit(count, "attempt to take negative size"))
+
+  def drop(count)
+    count = _limit(count, "attempt to drop negative size")
+    _part(count, @size - count)
+  end
+
+  def fetch(index, default = Risc.unset)
+    Errors.warning("block supersedes default value argument") if block_given? && !Risc.unset?(default)
+    position = Convert.to_long(index)
+    return _at(_resolve(position)) if Risc.small?(position) && _has?(_resolve(position))
+    return yield index if block_given?
+
+    Risc.unset?(default) ? _outside_bounds(position) : default
+  end
+
+  def _outside_bounds(index)
+    Risc.cold
+    raise IndexError, "index #{index} outside of array bounds: #{-@size}...#{@size}"
+  end
+
+  def fetch_values(*indices, &) = indices.map { |index| fetch(index, &) }
+
+  def values_at(*selectors)
+    result = Array._with_capacity(selectors._size)
+    selectors._each_own do |selector|
+      Range === selector ? _append_range_to(result, selector) : result._push(at(selector))
+    end
+    result
+  end
+
+  def _append_range_to(result, range)
+    from, length = range._open_span(@size)
+    size = result._size + length
+    result._append(self, from, Array._smaller(length, @size - from)) if from < @size
+    result._pad(size, nil)
+  end
+
+  def dig(index, *rest) = Digging.continue(at(index), rest)
+end

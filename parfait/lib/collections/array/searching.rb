@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+# Finding elements by value.
+class Array
+  def include?(value) = _include?(value)
+  def count(value = Risc.unset, &) = Risc.unset?(value) && !block_given? ? @size : _count(value, &)
+  def any?(pattern = Risc.unset, &) = _any?(pattern, &)
+  def all?(pattern = Risc.unset, &) = _all?(pattern, &)
+  def none?(pattern = Risc.unset, &) = !_any?(pattern, &)
+  def one?(pattern = Risc.unset, &) = _one?(pattern, &)
+  def min(count = nil, &) = _min(count, &)
+  def max(count = nil, &) = _max(count, &)
+  def minmax(&) = block_given? ? _minmax(&) : [_min(nil), _max(nil)]
+
+  def index(value = Risc.unset, &) = Risc.unset?(value) && !block_given? ? _enumerate(:index) : _find_index(value, &)
+  alias find_index index
+
+  def rindex(value = Risc.unset)
+    return _enumerate(:rindex) if Risc.unset?(value) && !block_given?
+
+    Errors.warning("given block not used") if block_given? && !Risc.unset?(value)
+    _each_backwards do |element, index|
+      return index if Risc.unset?(value) ? yield(element) : Comparison.equals?(element, value)
+    end
+    nil
+  end
+
+  def find(if_none = nil, &) = block_given? ? _find(if_none, &) : _enumerate_with(:find, if_none)
+  alias detect find
+
+  def rfind(if_none = nil)
+    return _enumerate_with(:rfind, if_none) unless block_given?
+
+    _each_backwards { |element| return element if yield element }
+    if_none&.call
+  end
+
+  def assoc(key) = _find_row(0, key)
+  def rassoc(value) = _find_row(1, value)
+
+  def _find_row(column, value)
+    _each_own do |element|
+      row = Convert.try_ary(element)
+      return row if row && row._has?(column) && Comparison.equals?(row._at(column), value)
+    end
+    nil
+  end
+
+  def bsearch(&)
+    return _enumerate(:bsearch) unless block_given?
+
+    index = bsearch_index(&)
+    index && _element(index)
+  end
+
+  def bsearch_index
+    return _enumerate(:bsearch_index) unless block_given?
+
+    Bisection.search(0, @size) { |index| yield _element(index) }
+  end
+
+  # `[left, right].max`
+  def self._larger(left, right)
+    return Risc.small_less?(left, right) ? right : left if Risc.small?(left) && Risc.small?(right)
+
+    Comparison.greater?(right, left) ? right : left
+  end
+
+  # `[left, right].min`
+  def self._smaller(left, right)
+    return Risc.small_less?(right, left) ? right : left if Risc.small?(left) && Risc.small?(right)
+
+    Comparison.less?(right, left) ? right : left
+  end
+end

@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Up to this size, searching an Array is quicker than hashing its elements.
+  SHORT_ARRAY = 16
+end
+
+# Arrays as sets. Elements are the same if they are `eql?`.
+class Array
+  def -(other)
+    other = Convert.to_ary(other)
+    return reject { |element| other._holds?(element) } if @size <= SHORT_ARRAY || other._size <= SHORT_ARRAY
+
+    members = other._to_keys
+    reject { |element| members.key?(element) }
+  end
+
+  def &(other)
+    other = Convert.to_ary(other)
+    return Array._empty if other.empty?
+    return Array._empty._add_missing(select { |element| other._holds?(element) }) if _both_short?(other)
+
+    members = other._to_keys
+    select { |element| members.delete(element) }
+  end
+
+  def |(other) = union(other)
+
+  def difference(*others) = others.inject(_copy) { |result, other| result - other }
+  def intersection(*others) = others.inject(_copy) { |result, other| result & other }
+
+  def union(*others)
+    all = _copy
+    others._each_own { |other| all._append_all(Convert.to_ary(other)) }
+    all._size <= SHORT_ARRAY ? Array._empty._add_missing(all) : all._uniq
+  end
+
+  def intersect?(other)
+    other = Convert.to_ary(other)
+    return any? { |element| other._holds?(element) } if _both_short?(other)
+
+    members = (@size < other._size ? self : other)._to_keys
+    (@size < other._size ? other : self).any? { |element| members.key?(element) }
+  end
+
+  def uniq(&) = @size < 2 ? _copy : _uniq(&)
+
+  def uniq!(&)
+    Errors.check_frozen(self)
+    distinct = uniq(&)
+    return nil if distinct._size == @size
+
+    replace(distinct)
+  end
+
+  def _both_short?(other) = @size <= SHORT_ARRAY && other._size <= SHORT_ARRAY
+  def _holds?(value) = any? { |element| Comparison.same_key?(value, element) }
+
+  def _add_missing(other)
+    other._each_own { |element| _push(element) unless _holds?(element) }
+    self
+  end
+
+  def _to_keys
+    keys = Hash._with_capacity(@size)
+    _each_own { |element| keys._add?(element, true) }
+    keys
+  end
+end

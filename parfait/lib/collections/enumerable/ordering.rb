@@ -1,0 +1,121 @@
+# frozen_string_literal: true
+
+# Sorting, and the least and greatest elements.
+module Enumerable
+  def sort(&) = _to_array._sort(&)
+
+  def sort_by
+    return _sized(:sort_by) unless block_given?
+
+    keys = []
+    values = []
+    _each_value do |value|
+      keys._push(yield(value))
+      values._push(value)
+    end
+    # The copies are beyond the reach of an `each` that keeps its block and calls it later.
+    KeyedSort.sort(keys._copy, values._copy)
+  end
+
+  def min(count = nil, &) = _min(count, &)
+  def max(count = nil, &) = _max(count, &)
+  def minmax(&) = _minmax(&)
+
+  def _min(count, &)
+    return _select_extremes(count, 1, &) unless count.nil?
+    return _best { |value, best| Convert.to_order(yield(value, best), value, best) < 0 } if block_given?
+
+    _best { |value, best| Array === self ? Comparison.greater?(best, value) : Comparison.less?(value, best) }
+  end
+
+  def _max(count, &)
+    return _select_extremes(count, -1, &) unless count.nil?
+    return _best { |value, best| Convert.to_order(yield(value, best), value, best) > 0 } if block_given?
+
+    # The order of the operands shows in the message when they cannot be compared.
+    _best { |value, best| Array === self ? Comparison.less?(best, value) : Comparison.greater?(value, best) }
+  end
+
+  # The block says whether an element beats the best so far.
+  def _best
+    best = nil
+    found = false
+    _each_own do |value|
+      best = value if !found || yield(value, best)
+      found = true
+    end
+    best
+  end
+
+  def _select_extremes(count, direction, &comparator)
+    selection = Selection.start(count, direction, comparator)
+    return [] unless selection
+
+    _each_own { |value| selection._offer(value, value) }
+    selection._result
+  end
+
+  def _minmax
+    least = greatest = nil
+    found = false
+    _each_own do |value|
+      if found
+        least = value if Convert.to_order(block_given? ? yield(value, least) : value <=> least, value, least) < 0
+        order = block_given? ? yield(value, greatest) : value <=> greatest
+        greatest = value if Convert.to_order(order, value, greatest) > 0
+      else
+        least = greatest = value
+        found = true
+      end
+    end
+    [least, greatest]
+  end
+
+  def min_by(count = nil, &)
+    return count.nil? ? _sized(:min_by) : _sized_with(:min_by, count) unless block_given?
+
+    count.nil? ? _best_by(true, &) : _select_extremes_by(count, 1, &)
+  end
+
+  def max_by(count = nil, &)
+    return count.nil? ? _sized(:max_by) : _sized_with(:max_by, count) unless block_given?
+
+    count.nil? ? _best_by(false, &) : _select_extremes_by(count, -1, &)
+  end
+
+  def _best_by(least)
+    best = best_key = nil
+    found = false
+    _each_value do |value|
+      key = yield value
+      next if found && !(least ? Comparison.less?(key, best_key) : Comparison.greater?(key, best_key))
+
+      best = value
+      best_key = key
+      found = true
+    end
+    best
+  end
+
+  def _select_extremes_by(count, direction)
+    selection = Selection.start(count, direction, nil)
+    return [] unless selection
+
+    _each_value { |value| selection._offer(yield(value), value) }
+    selection._result
+  end
+
+  def minmax_by
+    return _sized(:minmax_by) unless block_given?
+
+    least = greatest = least_key = greatest_key = nil
+    found = false
+    _each_value do |value|
+      key = yield value
+      least, least_key = value, key if !found || Comparison.less?(key, least_key)
+      greatest, greatest_key = value, key if !found || Comparison.greater?(key, greatest_key)
+      found = true
+    end
+    [least, greatest]
+  end
+end
