@@ -26,5 +26,18 @@ module Parfait
 
       raise TypeError, "wrong argument type #{Objects.class_of(verdict)} (must be numeric, true, false or nil)"
     end
+
+    # Floats are in the same order as their bits, so they are searched by that rank.
+    def self.rank_of(float)
+      magnitude = Risc.abs(Risc.unbox(float))
+      rank = (Integers.from_unsigned(Risc.high_half(magnitude)) << 32) | Integers.from_unsigned(Risc.low_half(magnitude))
+      float < 0.0 ? -rank : rank
+    end
+
+    def self.float_at(rank)
+      magnitude = rank.abs
+      float = Risc.box(Risc.join_halves(Integers.to_word(magnitude >> 32), Integers.to_word(magnitude & 0xffff_ffff)))
+      rank < 0 ? -float : float
+    end
   end
 end

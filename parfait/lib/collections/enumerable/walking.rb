@@ -20,11 +20,7 @@ module Enumerable
     each(*arguments) { |*values| yield values._packed }
   end
 
-  def _enumerator_size
-    size = Convert.attempt(self, :size) { __send__(:size) }
-    Risc.unset?(size) ? nil : size
-  end
-
+  def _enumerator_size = Enumerator._size_of(self)
   def _sized(name) = _enumerate(name) { _enumerator_size }
   def _sized_with(name, argument) = _enumerate(name, argument) { _enumerator_size }
   def _enumerate_with(name, argument) = argument.nil? ? _enumerate(name) : _enumerate(name, argument)

@@ -1,0 +1,73 @@
+# frozen_string_literal: true
+
+class Enumerator
+  # What the block of `Enumerator.new` gives its values to.
+  class Yielder
+    slots :consumer
+
+    def initialize(&block)
+      raise LocalJumpError, "no block given" unless block
+
+      @consumer = block
+      self
+    end
+
+    def yield(...) = @consumer.call(...)
+
+    def <<(value)
+      @consumer.call(value)
+      self
+    end
+
+    def to_proc = ->(*values) { @consumer.call(*values) }
+  end
+
+  # The receiver of an Enumerator that was made from a block.
+  class Generator
+    include Enumerable
+
+    slots :body
+
+    def initialize(body = nil, &block)
+      raise LocalJumpError, "no block given" unless body || block
+      raise TypeError, "wrong argument type #{Objects.class_of(body)} (expected Proc)" unless body.nil? || Proc === body
+
+      Errors.check_frozen(self)
+      @body = body || block
+      self
+    end
+
+    def each(*arguments, &)
+      raise ArgumentError, "uninitialized generator" unless @body
+
+      arguments.empty? ? @body.call(Yielder.new(&)) : @body.call(Yielder.new(&), *arguments)
+    end
+  end
+
+  # The receiver of `Enumerator.produce`.
+  class Producer
+    slots :seeded, :seed, :successor
+
+    def each
+      value = @seeded ? @seed : @successor.call
+      begin
+        while true
+          yield value
+          value = @successor.call(value)
+        end
+      rescue StopIteration
+        value
+      end
+    end
+  end
+
+  def self.produce(initial = Risc.unset, size: Float::INFINITY, &block)
+    raise ArgumentError, "no block given" unless block
+
+    producer = Risc.instantiate(Producer)
+    producer._seeded = !Risc.unset?(initial)
+    producer._seed = initial unless Risc.unset?(initial)
+    producer._successor = block
+    Risc.instantiate(Enumerator)._describe(producer, :each, [], _checked_sizer(size))
+  end
+end

@@ -1,0 +1,237 @@
+# frozen_string_literal: true
+
+# The way in to a Lazy.
+module Enumerable
+  def lazy
+    Enumerator::Lazy._stage(self, nil, [], -> { _enumerator_size }) { |output, extra| each(*extra, &output) }
+  end
+end
+
+class Enumerator
+  # A pipeline that takes from its source only as much as is asked of it.
+  #
+  # @stage runs one pass. It takes the Proc that wants the values, and any arguments for the source's `each`. Its
+  # state is in its own locals, so passes are independent. The receiver, name and arguments are only for `inspect`.
+  class Lazy < Enumerator
+    slots :stage
+
+    def self._stage(receiver, name, arguments, sizer, &stage)
+      lazy = Risc.instantiate(Lazy)._describe(receiver, name, arguments, sizer)
+      lazy._stage = stage
+      lazy
+    end
+
+    def initialize(source, size = nil, &block)
+      raise ArgumentError, "tried to call lazy new without a block" unless block
+
+      Errors.check_frozen(self)
+      @stage = proc do |output, extra|
+        yielder = Yielder.new(&output)
+        source.each(*extra) { |*values| block.call(yielder, *values) }
+      end
+      _describe(source, :each, [], size)
+    end
+
+    def _copy_state(other)
+      other._check_initialized
+      @stage = other._stage
+      @cursor = nil
+      _describe(other._receiver, other._name, other._arguments, other._sizer)
+    end
+
+    def _check_initialized
+      raise ArgumentError, "uninitialized enumerator" unless @stage
+    end
+
+    def _run(&output)
+      _check_initialized
+      @stage.call(output, [])
+    end
+
+    def _with_arguments(extra)
+      Lazy._stage(@receiver, @name, @arguments + extra, nil) { |output, more| @stage.call(output, extra + more) }
+    end
+
+    # Yields as `_each_value` does.
+    def _pull(extra)
+      each(*extra) { |*values| Risc.same?(values._size, 1) ? yield(values._at(0), nil) : yield(values._packed, values) }
+    end
+
+    def _then(name, arguments = [], sizer = nil, &) = Lazy._stage(self, name, arguments, sizer, &)
+    def _needs_block(name) = raise(ArgumentError, "tried to call lazy #{name} without a block")
+
+    # Methods that would give an Enumerator give a Lazy.
+    def _enumerate(name, *arguments, &size)
+      _then(name, arguments, size) { |output, extra| eager.__send__(name, *arguments, *extra, &output) }
+    end
+
+    def to_enum(name = :each, *arguments, **keywords, &size)
+      name = Convert.to_name(name)
+      sizer = size && -> { instance_exec(*arguments, **keywords, &size) }
+      _then(name, keywords.empty? ? arguments : [*arguments, keywords], sizer) do |output, extra|
+        (Objects.stock?(self, name) ? eager : self).__send__(name, *arguments, *extra, **keywords, &output)
+      end
+    end
+    alias enum_for to_enum
+
+    def lazy = self
+    def eager = Risc.instantiate(Enumerator)._describe(self, :each, [], -> { size })
+    def force(*arguments) = to_a(*arguments)
+    def +(other) = Chain.new(self, other).lazy
+    def chain(*others) = Chain.new(self, *others).lazy
+
+    def inspect
+      return "#<#{Objects.class_of(self)}: uninitialized>" unless @stage
+
+      "#<#{Objects.class_of(self)}: #{@name ? _call_text : Inspection.of(@receiver)}>"
+    end
+
+    def map(&) = _map(:map, &)
+    def collect(&) = _map(:collect, &)
+
+    def _map(name, &block)
+      _needs_block(:map) unless block
+      _then(name, [], -> { size }) do |output, extra|
+        _pull(extra) { |value, values| output.call(values ? block.call(*values) : block.call(value)) }
+      end
+    end
+
+    def flat_map(&) = _flat_map(:flat_map, &)
+    def collect_concat(&) = _flat_map(:collect_concat, &)
+
+    def _flat_map(name, &block)
+      _needs_block(:flat_map) unless block
+      _then(name) do |output, extra|
+        _pull(extra) do |value, values|
+          mapped = values ? block.call(*values) : block.call(value)
+          nested = Convert.responds?(mapped, :force) && Convert.responds?(mapped, :each) ? mapped : Convert.try_ary(mapped)
+          nested ? nested.each { |*inner| output.call(*inner) } : output.call(mapped)
+        end
+      end
+    end
+
+    def select(&) = _select(:select, &)
+    def filter(&) = _select(:filter, &)
+    def find_all(&) = _select(:find_all, &)
+
+    def _select(name, arguments = [], &test)
+      _needs_block(:select) unless test
+      _then(name, arguments) { |output, extra| _pull(extra) { |value| output.call(value) if test.call(value) } }
+    end
+
+    def reject(&block)
+      _needs_block(:reject) unless block
+      _select(:reject) { |value| !block.call(value) }
+    end
+
+    def compact = _select(:compact) { |value| !value.nil? }
+
+    def filter_map(&block)
+      _needs_block(:filter_map) unless block
+      _then(:filter_map) do |output, extra|
+        _pull(extra) do |value, values|
+          mapped = values ? block.call(*values) : block.call(value)
+          output.call(mapped) if mapped
+        end
+      end
+    end
+
+    def grep(pattern, &) = _lazy_grep(:grep, pattern, true, &)
+    def grep_v(pattern, &) = _lazy_grep(:grep_v, pattern, false, &)
+
+    def _lazy_grep(name, pattern, wanted, &block)
+      _then(name, [pattern]) do |output, extra|
+        _pull(extra) { |value| output.call(block ? block.call(value) : value) if pattern === value ? wanted : !wanted }
+      end
+    end
+
+    def uniq(&block)
+      _then(:uniq) do |output, extra|
+        seen = {}
+        _pull(extra) { |value| output.call(value) if seen._add?(block ? block.call(value) : value, true) }
+      end
+    end
+
+    def zip(*others, &)
+      return eager.zip(*others, &) if block_given?
+
+      arrays = others.map { |other| Convert.try_ary(other) }
+      others._each_own { |other| Array._check_zippable(other) } unless arrays.all?
+      _then(:zip, others, -> { size }) do |output, extra|
+        columns = arrays.all? ? arrays : others.map { |other| other.__send__(:to_enum) }
+        index = -1
+        _pull(extra) { |value| output.call(columns._zip_row(value, index += 1)) }
+      end
+    end
+
+    def take(count)
+      limit = Convert.to_long(count)
+      raise ArgumentError, "attempt to take negative size" if limit < 0
+
+      _then(:take, [count], -> { (total = size) && Array._smaller(limit, total) }) do |output, extra|
+        remaining = limit
+        next if remaining == 0
+
+        _pull(extra) do |value, values|
+          values ? output.call(*values) : output.call(value)
+          break if (remaining -= 1) == 0
+        end
+      end
+    end
+
+    def take_while(&block)
+      _needs_block(:take_while) unless block
+      _then(:take_while) do |output, extra|
+        _pull(extra) do |value, values|
+          break unless values ? block.call(*values) : block.call(value)
+
+          values ? output.call(*values) : output.call(value)
+        end
+      end
+    end
+
+    def drop(count)
+      limit = Convert.to_long(count)
+      raise ArgumentError, "attempt to drop negative size" if limit < 0
+
+      _then(:drop, [count], -> { (total = size) && Array._larger(total - limit, 0) }) do |output, extra|
+        remaining = limit
+        _pull(extra) do |value, values|
+          next remaining -= 1 if remaining > 0
+
+          values ? output.call(*values) : output.call(value)
+        end
+      end
+    end
+
+    def drop_while(&block)
+      _needs_block(:drop_while) unless block
+      _then(:drop_while) do |output, extra|
+        dropping = true
+        _pull(extra) do |value, values|
+          next if dropping &&= values ? block.call(*values) : block.call(value)
+
+          values ? output.call(*values) : output.call(value)
+        end
+      end
+    end
+
+    def with_index(offset = 0, &block)
+      _then(:with_index, [offset], -> { size }) do |output, extra|
+        index = (offset.nil? ? 0 : Convert.to_int(offset)) - 1
+        _pull(extra) do |value|
+          index += 1
+          block&.call(value, index)
+          output.call(block ? value : [value, index])
+        end
+      end
+    end
+
+    def each_with_index(*, &) = with_index(0, &)
+    def chunk(&) = super.lazy
+    def chunk_while(&) = super.lazy
+    def slice_when(&) = super.lazy
+    def slice_before(...) = super(...).lazy
+    def slice_after(...) = super(...).lazy
+  end
+end

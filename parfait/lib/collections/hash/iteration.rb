@@ -1,0 +1,141 @@
+# frozen_string_literal: true
+
+# Walking, filtering, transforming and merging. None of these sends `each`.
+class Hash
+  def each = block_given? ? _each_pair { |key, value| yield [key, value] } : _sized(:each)
+  def each_pair = block_given? ? _each_pair { |key, value| yield [key, value] } : _sized(:each_pair)
+  def each_key = block_given? ? _each_entry { |entry| yield _key_at(entry) } : _sized(:each_key)
+  def each_value = block_given? ? _each_entry { |entry| yield _value_at(entry) } : _sized(:each_value)
+
+  def any?(pattern = Risc.unset)
+    return !empty? if Risc.unset?(pattern) && !block_given?
+
+    Errors.warning("given block not used") if block_given? && !Risc.unset?(pattern)
+    _each_pair { |key, value| return true if Risc.unset?(pattern) ? yield([key, value]) : pattern === [key, value] }
+    false
+  end
+
+  def select = block_given? ? _selection { |key, value| yield key, value } : _sized(:select)
+  alias filter select
+
+  def reject = block_given? ? _selection { |key, value| !yield(key, value) } : _sized(:reject)
+
+  def _selection
+    result = _blank
+    _each_entry do |entry|
+      code = _code_at(entry)
+      key = _key_at(entry)
+      value = _value_at(entry)
+      result._insert(code, key, value) if yield key, value
+    end
+    result
+  end
+
+  def select! = block_given? ? _keep { |key, value| yield key, value } : _sized(:select!)
+  alias filter! select!
+
+  def reject! = block_given? ? _keep { |key, value| !yield(key, value) } : _sized(:reject!)
+  def keep_if = block_given? ? _keep { |key, value| yield key, value } || self : _sized(:keep_if)
+  def delete_if = block_given? ? _keep { |key, value| !yield(key, value) } || self : _sized(:delete_if)
+  def compact = _selection { |_key, value| !value.nil? }
+  def compact! = _keep { |_key, value| !value.nil? }
+
+  # Keeps what the block accepts, and gives nil if that is all.
+  def _keep
+    Errors.check_frozen(self)
+    size = @size
+    _each_entry do |entry|
+      next if yield _key_at(entry), _value_at(entry)
+
+      Errors.check_frozen(self)
+      _remove(entry) if _live?(entry)
+    end
+    size == @size ? nil : self
+  end
+
+  # Whether an entry has survived what a block did.
+  def _live?(entry) = Risc.small_less?(entry, @stop) && _code_at(entry)
+
+  def transform_values
+    return _sized(:transform_values) unless block_given?
+
+    result = Hash._with_capacity(@size)
+    result._identity = @identity
+    _each_entry { |entry| result._insert(_code_at(entry), _key_at(entry), yield(_value_at(entry))) }
+    result
+  end
+
+  def transform_values!
+    return _sized(:transform_values!) unless block_given?
+
+    Errors.check_frozen(self)
+    _each_entry do |entry|
+      value = yield _value_at(entry)
+      Errors.check_frozen(self)
+      _put_value(entry, value) if _live?(entry)
+    end
+  end
+
+  def transform_keys(mapping = Risc.unset, &)
+    return _sized(:transform_keys) if Risc.unset?(mapping) && !block_given?
+
+    mapping = Risc.unset?(mapping) ? nil : Convert.to_hash(mapping)
+    result = Hash._with_capacity(@size)
+    _each_pair { |key, value| result._store(_renamed(key, mapping, &), value) }
+    result
+  end
+
+  def transform_keys!(mapping = Risc.unset, &)
+    return _sized(:transform_keys!) if Risc.unset?(mapping) && !block_given?
+
+    mapping = Risc.unset?(mapping) ? nil : Convert.to_hash(mapping)
+    Errors.check_frozen(self)
+    made = _blank
+    _copy._each_pair do |key, value|
+      new_key = _renamed(key, mapping, &)
+      delete(key) unless made.key?(key)
+      self[new_key] = value
+      made._store(new_key, true)
+    end
+    self
+  end
+
+  def _renamed(key, mapping)
+    entry = mapping&._entry(key)
+    return mapping._value_at(entry) if entry
+
+    block_given? ? yield(key) : key
+  end
+
+  def invert
+    result = Hash._with_capacity(@size)
+    _each_pair { |key, value| result._store(value, key) }
+    result
+  end
+
+  def flatten(depth = 1) = to_a.flatten(Convert.to_position(depth))
+
+  def merge(first = Risc.unset, second = Risc.unset, *rest, &)
+    Objects.class_of(self)._allocate._become(self)._take_defaults(self)._update_all(first, second, rest, &)
+  end
+
+  def update(first = Risc.unset, second = Risc.unset, *rest, &)
+    Errors.check_frozen(self)
+    _update_all(first, second, rest, &)
+  end
+  alias merge! update
+
+  def _update_all(first, second, rest, &)
+    _update(Convert.to_hash(first), &) unless Risc.unset?(first)
+    [second, *rest]._each_own { |other| _update(Convert.to_hash(other), &) } unless Risc.unset?(second)
+    self
+  end
+
+  def _update(other)
+    other._each_pair do |key, value|
+      entry = block_given? && _entry(key)
+      entry ? self[key] = yield(_key_at(entry), _value_at(entry), value) : _store(key, value)
+    end
+    self
+  end
+end

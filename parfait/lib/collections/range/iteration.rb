@@ -1,0 +1,182 @@
+# frozen_string_literal: true
+
+# Walking a Range, and the answers that need no walk.
+class Range
+  def each(&) = block_given? ? _walk(&) : _sized(:each)
+
+  def _walk(&)
+    return _walk_successors(&) unless Integer === @begin && Integer === @end
+
+    index = @begin
+    stop = @exclusive ? @end : @end + 1
+    while index < stop
+      yield index
+      index += 1
+    end
+    self
+  end
+
+  def _each_value(&) = Objects.stock?(self, :each) ? _walk { |value| yield value, nil } : _send_each(&)
+  def _enumerator_size = size
+
+  def _walk_successors(&)
+    if Symbol === @begin && (Symbol === @end || @end.nil?)
+      Range._make(@begin.to_s, @end&.to_s, @exclusive)._walk_strings { |name| yield name.to_sym }
+    elsif Convert.try_str(@begin)
+      _walk_strings(&)
+    else
+      _cannot_iterate(@begin) unless Convert.responds?(@begin, :succ)
+      _walk_objects(&)
+    end
+    self
+  end
+
+  def _walk_strings(&)
+    string = Convert.to_str(@begin)
+    return string.upto(@end, @exclusive, &) unless @end.nil?
+
+    string = string.dup
+    while true
+      following = string.succ
+      yield string
+      string = following
+    end
+  end
+
+  def _walk_objects
+    value = @begin
+    while (order = @end.nil? ? -1 : Range._order(value, @end)) < 0
+      yield value
+      value = value.succ
+    end
+    yield value if order == 0 && !@exclusive
+  end
+
+  def _cannot_iterate(from)
+    raise TypeError, "can't iterate from #{Objects.class_of(from)}"
+  end
+
+  def reverse_each
+    return _enumerate(:reverse_each) { _reverse_size } unless block_given?
+
+    _cannot_iterate(@end) if @end.nil?
+    if Integer === @end && (Integer === @begin || @begin.nil?)
+      index = @exclusive ? @end - 1 : @end
+      while @begin.nil? || index >= @begin
+        yield index
+        index -= 1
+      end
+    else
+      _to_array._each_backwards { |value| yield value }
+    end
+    self
+  end
+
+  def _reverse_size
+    _cannot_iterate(@end) if @end.nil?
+    return size unless @begin.nil? || Integer === @begin
+
+    _cannot_iterate(@end) unless @begin.nil? ? Integer === @end : Numeric === @end
+    @begin.nil? ? Float::INFINITY : size
+  end
+
+  def size
+    return _integer_count if Integer === @begin && Integer === @end
+    return Stepping.size(@begin, @end, 1, @exclusive) if Integer === @begin && (Numeric === @end || @end.nil?)
+
+    _cannot_iterate(@begin) unless Convert.responds?(@begin, :succ)
+    nil
+  end
+
+  def _integer_count = Array._larger(@end - @begin + (@exclusive ? 0 : 1), 0)
+  def _integers? = Integer === @begin && Integer === @end
+
+  def count(wanted = Risc.unset, &)
+    return _count(wanted, &) if block_given? || !Risc.unset?(wanted)
+    return Float::INFINITY if @begin.nil? || @end.nil?
+
+    _integers? ? _integer_count : _count(wanted)
+  end
+
+  def sum(initial = 0, &)
+    return _sum(initial, &) if block_given? || !_integers? || !(Integer === initial)
+
+    count = _integer_count
+    initial + (count * ((@begin * 2) + count - 1) / 2)
+  end
+
+  def to_a
+    raise RangeError, "cannot convert endless range to an array" if @end.nil?
+
+    result = _integers? && Objects.stock?(self, :each) ? Array._with_capacity(Array._checked_size(_integer_count)) : []
+    _each_value { |value| result._push(value) }
+    result
+  end
+  alias entries to_a
+
+  def first(count = Risc.unset)
+    raise RangeError, "cannot get the first element of beginless range" if @begin.nil?
+    return @begin if Risc.unset?(count)
+
+    count = Convert.to_position(count)
+    raise ArgumentError, "negative array size (or size too big)" if count < 0
+
+    _take(count)
+  end
+
+  def last(count = Risc.unset)
+    raise RangeError, "cannot get the last element of endless range" if @end.nil?
+    return @end if Risc.unset?(count)
+    return to_a.last(count) unless _integers? && Objects.stock?(self, :each)
+
+    count = Convert.to_long(count)
+    raise ArgumentError, "negative array size" if count < 0
+
+    count = Array._smaller(count, _integer_count)
+    from = @begin + _integer_count - count
+    Array.new(count) { |offset| from + offset }
+  end
+
+  def min(count = Risc.unset, &)
+    raise RangeError, "cannot get the minimum of beginless range" if @begin.nil?
+
+    if block_given?
+      raise RangeError, "cannot get the minimum of endless range with custom comparison method" if @end.nil?
+
+      return _min(Risc.unset?(count) ? nil : count, &)
+    end
+    return first(count) unless Risc.unset?(count)
+
+    @end.nil? || Comparison.order(@begin, @end) <= (@exclusive ? -1 : 0) ? @begin : nil
+  end
+
+  def max(count = Risc.unset, &)
+    raise RangeError, "cannot get the maximum of endless range" if @end.nil?
+    return _greatest_integers(count) if !block_given? && !Risc.unset?(count) && @begin.nil? && Integer === @end
+
+    if block_given? || !Risc.unset?(count) || (@exclusive && !(Numeric === @end))
+      raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if @begin.nil?
+
+      return _max(Risc.unset?(count) ? nil : count, &)
+    end
+    order = @begin.nil? ? -1 : Comparison.order(@begin, @end)
+    return nil if order > 0
+
+    @exclusive ? _before_end(order) : @end
+  end
+
+  def _greatest_integers(count)
+    greatest = @exclusive ? @end - 1 : @end
+    Array.new(count) { |offset| greatest - offset }
+  end
+
+  def _before_end(order)
+    raise TypeError, "cannot exclude non Integer end value" unless Integer === @end
+    return nil if order == 0
+    raise TypeError, "cannot exclude end value with non Integer begin value" unless Integer === @begin || @begin.nil?
+
+    @end - 1
+  end
+
+  def minmax(&) = block_given? ? _minmax(&) : [__send__(:min), __send__(:max)]
+end

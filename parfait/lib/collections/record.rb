@@ -1,0 +1,131 @@
+# frozen_string_literal: true
+
+module Parfait
+  # What a class made by `Struct.new` or `Data.define` knows of its members. Its instances hold their values in the
+  # words after the header.
+  class RecordShape
+    slots :members, :keyword_init
+
+    def self.define(superclass, members, keyword_init)
+      members._each_indexed do |member, index|
+        raise ArgumentError, "duplicate member: #{member}" if members.index(member) != index
+      end
+      shape = Risc.instantiate(RecordShape)
+      shape._members = members
+      shape._keyword_init = keyword_init
+      klass = Classes.make_record(superclass, members._size)
+      klass._record_shape = shape
+      members._each_indexed { |member, index| Methods.define_slot_reader(klass, member, Risc::FIRST_SLOT + index) }
+      klass
+    end
+
+    # Nil for Struct and Data themselves, and for their plain subclasses.
+    def self.of_class(klass)
+      klass = klass._parent_class while klass && !klass._record_shape
+      klass&._record_shape
+    end
+
+    def self.of(record) = of_class(Objects.lookup_class(record)) || raise(TypeError, "uninitialized struct")
+  end
+
+  # What Struct and Data do alike.
+  module Records
+    def self.members(record) = RecordShape.of(record)._members
+    def self.at(record, index) = Risc.load_slot(record, Risc.untag(index) + Risc::FIRST_SLOT)
+
+    def self.put(record, index, value)
+      Risc.store_slot(record, Risc.untag(index) + Risc::FIRST_SLOT, value)
+      value
+    end
+
+    def self.values(record) = Array.new(members(record)._size) { |index| at(record, index) }
+    def self.each_pair(record) = members(record)._each_indexed { |member, index| yield member, at(record, index) }
+
+    # The index of the member that a Symbol, String or Integer stands for, or nil.
+    def self.index(record, key)
+      members = members(record)
+      return members.index(Convert.to_name(key)) if Symbol === key || String === key
+
+      index = members._resolve(Convert.to_position(key))
+      members._has?(index) ? index : nil
+    end
+
+    def self.copy(record, original)
+      return record if Risc.same?(record, original)
+
+      Errors.check_frozen(record)
+      raise TypeError, "initialize_copy should take same class object" unless same_class?(record, original)
+
+      members(record).each_index { |index| put(record, index, at(original, index)) }
+      record
+    end
+
+    def self.same_class?(record, other) = Risc.same?(Objects.class_of(record), Objects.class_of(other))
+
+    def self.equals?(record, other)
+      all_pairs?(record, other) { |left, right| Comparison.equal_parts?(left, right, record, other) }
+    end
+
+    def self.same_key?(record, other)
+      all_pairs?(record, other) { |left, right| Comparison.same_key_parts?(left, right, record, other) }
+    end
+
+    def self.all_pairs?(record, other)
+      return true if Risc.same?(record, other)
+      return false unless same_class?(record, other)
+
+      members(record).each_index { |index| return false unless yield at(record, index), at(other, index) }
+      true
+    end
+
+    def self.code(record)
+      code = Hashing.identity(Objects.class_of(record))
+      members(record).each_index { |index| code = Hashing.add_part(code, at(record, index), record) }
+      code
+    end
+
+    def self.as_hash(record)
+      hash = {}
+      each_pair(record) { |member, value| block_given? ? hash._store_pair(yield(member, value)) : hash._store(member, value) }
+      hash
+    end
+
+    def self.deconstruct_keys(record, keys)
+      return as_hash(record) if keys.nil?
+      raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array or nil)" unless Array === keys
+
+      hash = {}
+      return hash if keys._size > members(record)._size
+
+      keys._each_own do |key|
+        position = index(record, key)
+        break unless position
+
+        hash._store(key, at(record, position))
+      end
+      hash
+    end
+
+    def self.text(record, kind)
+      name = Objects.class_of(record)._module_name
+      name = nil if name&.start_with?("#")
+      Recursion.guard(:inspect, record) do |recursive|
+        next "#<#{kind} #{name || Objects.class_of(record)}:...>" if recursive
+
+        fields = []
+        each_pair(record) { |member, value| fields._push("#{label(member)}=#{Inspection.of(value)}") }
+        "#<#{kind} #{name}#{" " if name && !fields.empty?}#{fields.join(", ")}>"
+      end
+    end
+
+    # Only the name of a local variable or a constant goes without its colon.
+    def self.label(member)
+      name = member.name
+      Hash._label(member) == name && !name.end_with?("?", "!") ? name : member.inspect
+    end
+
+    def self.undefined(klass, name)
+      raise NoMethodError.new("undefined method '#{name}' for class #{klass}", name, receiver: klass)
+    end
+  end
+end
