@@ -37,10 +37,10 @@ class Numeric
     [NumberConversion.to_float(other), mine]
   end
 
-  def <=>(other) = Comparison.equal?(self, other) ? 0 : nil
+  def <=>(other) = Comparison.equals?(self, other) ? 0 : nil
 
   def eql?(other)
-    Numeric === other && Risc.same?(Objects.class_of(self), Objects.class_of(other)) && Comparison.equal?(self, other)
+    Numeric === other && Risc.same?(Objects.class_of(self), Objects.class_of(other)) && Comparison.equals?(self, other)
   end
 
   def zero? = self == 0 ? true : false
@@ -102,30 +102,10 @@ class Numeric
   alias angle arg
   alias phase arg
 
-  # One loop serves every sort of number, so that an inlined block is not copied. Floats are
-  # counted beforehand, since adding them up would gather errors.
-  def step(limit = Risc.unset, stride = Risc.unset, to: Risc.unset, by: Risc.unset)
+  def step(limit = Risc.unset, stride = Risc.unset, to: Risc.unset, by: Risc.unset, &)
     return Stepping.enumerator(self, limit, stride, to, by) unless block_given?
 
-    limit = Stepping.limit(limit, to)
-    stride = Stepping.stride(stride, by)
-    descending = !Coercion.positive?(stride)
-    counted = Float === self || Float === limit || Float === stride
-    count = counted ? Stepping.size(self, limit, stride, false) : 0
-    index = 0
-    value = self
-    while true
-      if counted
-        break unless index < count
-
-        value = Stepping.float_at(self, limit, stride, index)
-        index += 1
-      elsif !limit.nil? && (descending ? value < limit : value > limit)
-        break
-      end
-      yield value
-      value += stride unless counted
-    end
+    Stepping.each(self, Stepping.limit(limit, to), Stepping.stride(stride, by), false, &)
     self
   end
 end

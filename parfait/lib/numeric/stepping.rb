@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Parfait
-  # The arguments and arithmetic of `Numeric#step`. A limit of nil is no limit.
+  # The arguments and arithmetic of `Numeric#step` and `Range#step`. A limit of nil is no limit.
   module Stepping
     def self.limit(positional, keyword)
       return Risc.unset?(positional) ? nil : positional if Risc.unset?(keyword)
@@ -30,10 +30,53 @@ module Parfait
     def self.enumerator(first, last, positional, to, by)
       limit = limit(last, to)
       stride = positional.nil? && Risc.unset?(by) ? 1 : stride(positional, by)
+      arguments = shown_arguments(last, positional, to, by)
+      if Numeric === stride
+        return Enumerator::ArithmeticSequence._make(first, :step, arguments, first, limit, stride, false)
+      end
+
       first._enumerate(:step, limit, stride) do
         Coercion.positive?(stride)
         size(first, limit, stride, false)
       end
+    end
+
+    def self.shown_arguments(last, positional, to, by)
+      arguments = []
+      arguments._push(last) unless Risc.unset?(last)
+      arguments._push(positional) unless Risc.unset?(positional)
+      keywords = {}
+      keywords[:by] = by unless Risc.unset?(by)
+      keywords[:to] = to unless Risc.unset?(to)
+      keywords.empty? ? arguments : arguments._push(keywords)
+    end
+
+    # One loop serves every sort of number, so that an inlined block is not copied. Floats are
+    # counted beforehand, since adding them up would gather errors.
+    def self.each(first, limit, stride, exclusive)
+      descending = !Coercion.positive?(stride)
+      counted = Float === first || Float === limit || Float === stride
+      count = counted ? size(first, limit, stride, exclusive) : 0
+      index = 0
+      value = first
+      while true
+        if counted
+          break unless index < count
+
+          value = float_at(first, limit, stride, index)
+          index += 1
+        elsif !limit.nil? && past?(value, limit, descending, exclusive)
+          break
+        end
+        yield value
+        value += stride unless counted
+      end
+    end
+
+    def self.past?(value, limit, descending, exclusive)
+      return descending ? value <= limit : value >= limit if exclusive
+
+      descending ? value < limit : value > limit
     end
 
     # How many steps there are: an Integer, or infinity.

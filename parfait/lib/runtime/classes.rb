@@ -6,8 +6,9 @@ class Module
   # child_classes     an Array of the direct subclasses made since the boot, or nil
   # mixed_in          whether any other module has it in its segment
   # extends_objects   whether it can be an ancestor of the singleton class of an object that is no module
+  # record_shape      the members, if `Struct.new` or `Data.define` made it
   slots :module_name, :parent_class, :segment, :segment_version, :first_method, :stock_methods, :first_constant,
-        :singleton, :attached_object, :instance_type, :child_classes, :mixed_in, :extends_objects
+        :singleton, :attached_object, :instance_type, :child_classes, :mixed_in, :extends_objects, :record_shape
 end
 
 class Class

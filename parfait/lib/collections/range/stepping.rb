@@ -3,7 +3,7 @@
 # Walking a Range in steps.
 class Range
   def step(step = Risc.unset, &) = _step(:step, step, &)
-  def %(other) = _step(:%, other, &)
+  def %(other, &) = _step(:%, other, &)
 
   def _step(name, given, &)
     step = Risc.unset?(given) ? _default_step : given
