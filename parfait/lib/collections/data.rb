@@ -42,7 +42,7 @@ class Data
     Arguments.wrong_keywords("missing", members - fields.keys) if fields._size < members._size
     unknown = []
     fields._each_pair do |key, value|
-      index = Records.index(self, key)
+      index = members.index(Convert.to_name(key))
       index ? Records.put(self, index, value) : unknown._push(key)
     end
     Objects.freeze(self)
@@ -64,7 +64,7 @@ class Data
   def members = Records.members(self)._copy
   def to_h(&) = Records.as_hash(self, &)
   def deconstruct = Records.values(self)
-  def deconstruct_keys(keys) = Records.deconstruct_keys(self, keys)
+  def deconstruct_keys(keys) = Records.deconstruct_keys(self, keys) { |key| Convert.to_name(key) }
   def ==(other) = Records.equals?(self, other)
   def eql?(other) = Records.same_key?(self, other)
   def hash = Records.code(self)

@@ -90,6 +90,7 @@ module Parfait
       hash
     end
 
+    # The block checks each key.
     def self.deconstruct_keys(record, keys)
       return as_hash(record) if keys.nil?
       raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array or nil)" unless Array === keys
@@ -98,7 +99,7 @@ module Parfait
       return hash if keys._size > members(record)._size
 
       keys._each_own do |key|
-        position = index(record, key)
+        position = index(record, yield(key))
         break unless position
 
         hash._store(key, at(record, position))

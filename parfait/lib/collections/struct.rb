@@ -79,7 +79,7 @@ class Struct
   alias deconstruct to_a
 
   def to_h(&) = Records.as_hash(self, &)
-  def deconstruct_keys(keys) = Records.deconstruct_keys(self, keys)
+  def deconstruct_keys(keys) = Records.deconstruct_keys(self, keys) { |key| key }
   def [](key) = Records.at(self, _position(key))
 
   def []=(key, value)

@@ -86,7 +86,7 @@ class Array
     return join(separator) if separator
 
     times = Convert.to_long(other)
-    raise ArgumentError, "argument must be non-negative" if times < 0
+    raise ArgumentError, "negative argument" if times < 0
     raise ArgumentError, "argument too big" if times * @size > ARRAY_LIMIT
 
     size = Array._checked_size(times * @size)

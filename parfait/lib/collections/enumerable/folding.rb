@@ -64,7 +64,7 @@ module Enumerable
         float = Convert.to_float(total) unless floating
         floating = true
         addend = Convert.to_float(value)
-        error += Folding.rounding_error(float, addend)
+        error += Folding.rounding_error(float, addend) if float.finite? && addend.finite?
         float += addend
       else
         total = (floating ? float : total).__send__(:+, value)
@@ -72,8 +72,6 @@ module Enumerable
         floating = false
       end
     end
-    return total unless floating
-
-    float.finite? ? float + error : float
+    floating ? float + error : total
   end
 end

@@ -227,7 +227,6 @@ class Enumerator
       end
     end
 
-    def each_with_index(*, &) = with_index(0, &)
     def chunk(&) = super.lazy
     def chunk_while(&) = super.lazy
     def slice_when(&) = super.lazy

@@ -1,0 +1,167 @@
+# frozen_string_literal: true
+
+# The members are the keys of @table, a Hash that nothing else holds.
+class Set
+  include Enumerable
+
+  slots :table
+
+  def self._allocate = Risc.instantiate(self)._use({})
+
+  def self.[](*members)
+    set = _allocate
+    members._each_own { |member| set._add?(member) }
+    set
+  end
+
+  def _use(table)
+    @table = table
+    self
+  end
+
+  # A Set of this one's class.
+  def _sibling(table) = Objects.class_of(self)._allocate._use(table)
+
+  def initialize(source = nil)
+    Errors.check_frozen(self)
+    Set._each_member(source) { |member| _include(block_given? ? yield(member) : member) } unless source.nil?
+  end
+
+  def initialize_copy(other)
+    Errors.check_frozen(self)
+    raise "cannot replace set during iteration" if _iterating?
+
+    _use(other._table._copy)
+  end
+  private :initialize, :initialize_copy
+
+  def self._each_member(source)
+    if Array === source
+      source._each_own { |member| yield member }
+    elsif Convert.responds?(source, :each_entry)
+      source.each_entry { |member| yield member }
+    elsif Convert.responds?(source, :each)
+      source.each { |member| yield member }
+    else
+      raise ArgumentError, "value must be enumerable"
+    end
+  end
+
+  def _iterating? = @table._depth > 0
+  def _each_member = @table._each_entry { |entry| yield @table._key_at(entry) }
+
+  def _add?(member)
+    return @table._add?(member, true) unless _iterating?
+    raise "can't add a new item into set during iteration" unless @table.key?(member)
+
+    false
+  end
+
+  # A subclass sees every new member pass through its `add`.
+  def _include(member) = Objects.stock?(self, :add) ? _add?(member) : __send__(:add, member)
+
+  def size = @table._size
+  alias length size
+
+  def empty? = @table.empty?
+
+  def include?(member) = @table.key?(member)
+  alias member? include?
+  alias === include?
+
+  def add(member)
+    Errors.check_frozen(self)
+    _add?(member)
+    self
+  end
+  alias << add
+
+  def add?(member)
+    Errors.check_frozen(self)
+    _add?(member) ? self : nil
+  end
+
+  def delete(member) = delete?(member) || self
+
+  def delete?(member)
+    Errors.check_frozen(self)
+    @table.delete(member) && self
+  end
+
+  def clear
+    Errors.check_frozen(self)
+    @table.clear
+    self
+  end
+
+  def merge(*sources, **nil)
+    Errors.check_frozen(self)
+    raise "cannot add to set during iteration" if _iterating?
+
+    sources._each_own { |source| Set._each_member(source) { |member| _include(member) } }
+    self
+  end
+
+  def subtract(source)
+    Errors.check_frozen(self)
+    Set._each_member(source) { |member| @table.delete(member) }
+    self
+  end
+
+  def replace(source)
+    return initialize_copy(source) if Set === source
+
+    Errors.check_frozen(self)
+    raise "cannot replace set during iteration" if _iterating?
+
+    members = []
+    Set._each_member(source) { |member| members._push(member) }
+    clear.merge(members)
+  end
+
+  def compare_by_identity? = @table.compare_by_identity?
+
+  def compare_by_identity
+    Errors.check_frozen(self) unless compare_by_identity?
+    @table.compare_by_identity
+    self
+  end
+
+  def reset
+    Errors.check_frozen(self)
+    raise "reset during iteration" if _iterating?
+
+    @table.rehash
+    self
+  end
+
+  def to_a = @table.keys
+  def join(separator = nil) = to_a.join(separator)
+
+  def to_set(klass = Set, *arguments, &)
+    plain = Risc.same?(klass, Set) && Risc.same?(Objects.class_of(self), Set) && arguments.empty? && !block_given?
+    plain ? self : klass.new(self, *arguments, &)
+  end
+
+  def inspect
+    Recursion.guard(:inspect, self) do |recursive|
+      members = recursive ? "..." : to_a.map { |member| Inspection.of(member) }.join(", ")
+      Risc.same?(Objects.class_of(self), Set) ? "Set[#{members}]" : "#<#{Objects.class_of(self)}: {#{members}}>"
+    end
+  end
+  alias to_s inspect
+end
+
+# The way in to a Set.
+module Enumerable
+  def to_set(klass = Set, *arguments, &) = klass.new(self, *arguments, &)
+end
+
+# A Range without an end would fill all memory.
+class Range
+  def to_set(klass = Set, *arguments, &)
+    raise RangeError, "cannot convert endless range to a set" if @end.nil?
+
+    klass.new(self, *arguments, &)
+  end
+end
