@@ -1,0 +1,211 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The flags, width and precision of one `format` directive, and the writing of a value under them.
+  class FormatField
+    LEFT = 1
+    ZEROS = 2
+    PLUS = 4
+    SPACE = 8
+    ALTERNATE = 16
+    # A full stop has been read, though a negative `*` may have left no precision.
+    STOP = 32
+
+    slots :formatted, :field_flags, :field_width, :field_precision
+
+    def attach(out)
+      @formatted = out
+      self
+    end
+
+    def reset
+      @field_flags = 0
+      @field_width = @field_precision = nil
+      self
+    end
+
+    def flag?(flag) = @field_flags & flag != 0
+
+    def flag(flag)
+      raise ArgumentError, "flag after precision" if flag?(STOP)
+      raise ArgumentError, "flag after width" if @field_width
+
+      @field_flags |= flag
+    end
+
+    def take_width(width)
+      raise ArgumentError, "width given twice" if @field_width
+      raise ArgumentError, "width after precision" if flag?(STOP)
+
+      @field_flags |= LEFT if width < 0
+      @field_width = width < 0 ? -width : width
+    end
+
+    def expect_precision
+      raise ArgumentError, "precision given twice" if flag?(STOP)
+
+      @field_flags |= STOP
+    end
+
+    def take_precision(precision) = @field_precision = precision < 0 ? nil : precision
+
+    def percent
+      raise ArgumentError, "invalid format character - %" if @field_flags != 0 || @field_width
+
+      @formatted._append_byte(37)
+    end
+
+    def text(string) = padded(@field_precision ? string._substring(0, @field_precision) : string)
+
+    def padded(string)
+      return @formatted._append(string) unless @field_width
+
+      spare = @field_width - string.length
+      flag?(LEFT) ? @formatted._append(string)._append_bytes(32, spare) : @formatted._append_bytes(32, spare)._append(string)
+    end
+
+    def character(value)
+      string = Convert.try_str(value)
+      return padded(string.chr) if string
+
+      code = Convert.to_index(value)
+      raise ArgumentError, "invalid character" if code < 0
+
+      encoding = @formatted._encoding == Codec::US_ASCII && code > 0x7f && code <= 0xff ? Codec::BINARY : @formatted._encoding
+      char = Codec.append(String._buffer(4, encoding), code)
+      raise ArgumentError, "invalid character" if !char && Codec.unicode?(encoding)
+
+      padded(char || Codec.character(code, encoding))
+    end
+
+    def sign(negative)
+      return "-" if negative
+      return "+" if flag?(PLUS)
+
+      flag?(SPACE) ? " " : ""
+    end
+
+    # Writes a sign or prefix, `fill` up to `fewest` digits, and the digits.
+    def number(lead, digits, fewest, may_fill, fill = 48)
+      filled = fewest > digits._bytesize ? fewest - digits._bytesize : 0
+      spare = (@field_width || 0) - lead._bytesize - filled - digits._bytesize
+      if spare > 0 && !flag?(LEFT)
+        may_fill && flag?(ZEROS) ? filled += spare : @formatted._append_bytes(32, spare)
+      end
+      @formatted._append(lead) if lead._bytesize > 0
+      @formatted._append_bytes(fill, filled)._append(digits)
+      @formatted._append_bytes(32, spare) if flag?(LEFT)
+    end
+
+    def integer(value, base, upper)
+      value = Float === value ? value.to_i : Kernel.Integer(value) unless Integer === value
+      return complement(value, base, upper) if value < 0 && base != 10 && !flag?(PLUS | SPACE)
+
+      fewest = @field_precision || 1
+      digits = value == 0 ? "" : value.abs.to_s(base)
+      lead = sign(value < 0)
+      if flag?(ALTERNATE) && base == 8
+        fewest = digits._bytesize + 1 if fewest <= digits._bytesize
+      elsif flag?(ALTERNATE) && value != 0
+        lead += prefix(base, upper)
+      end
+      number(lead, upper ? digits.upcase : digits, fewest, !@field_precision)
+    end
+
+    def prefix(base, upper)
+      return upper ? "0X" : "0x" if base == 16
+      return upper ? "0B" : "0b" if base == 2
+
+      ""
+    end
+
+    # A negative number in two's complement, where ".." and one highest digit stand for the endless run of them.
+    def complement(value, base, upper)
+      bits = (base - 1).bit_length
+      count = ((value.bit_length + bits - 1) / bits) + 1
+      digits = (value + (1 << (count * bits))).to_s(base)
+      digits = digits.upcase if upper
+      lead = "#{prefix(base, upper) if flag?(ALTERNATE)}.."
+      number(lead, digits, (@field_precision || 0) - 2, !@field_precision, digits._byte(0))
+    end
+
+    def real(value, letter)
+      return exact(value) if letter == 102 && (Integer === value || (!(Float === value) && Rational === value))
+
+      value = Kernel.Float(value) unless Float === value
+      return number(sign(value < 0), value.nan? ? "NaN" : "Inf", 0, false) unless value.finite?
+
+      lead = sign(Risc.high_half(Risc.unbox(value)) & 0x80000000 != 0)
+      lead += letter == 65 ? "0X" : "0x" if letter | 32 == 97
+      digits = RealDigits.of(value.abs, letter | 32, @field_precision, flag?(ALTERNATE))
+      number(lead, letter < 97 ? digits.upcase : digits, 0, true)
+    end
+
+    # Integers and Rationals lose no digits to a Float.
+    def exact(value)
+      decimals = @field_precision || 6
+      scaled = ((value.numerator.abs * (10**decimals)) + (value.denominator / 2)) / value.denominator
+      digits = scaled.to_s
+      number(sign(value.numerator < 0), RealDigits.positional(digits, digits._bytesize - decimals, decimals, false), 0, true)
+    end
+  end
+
+  # The digits of a finite Float that is not negative, in each of C's notations.
+  module RealDigits
+    def self.of(value, letter, precision, alternate)
+      return hexadecimal(value, precision, alternate) if letter == 97
+
+      precision ||= 6
+      return general(value, precision == 0 ? 1 : precision, alternate) if letter == 103
+
+      digits, point = if value == 0 then ["0", 1]
+                      elsif letter == 102 then Decimal.fixed(value, precision)
+                      else Decimal.significant(value, precision + 1)
+                      end
+      letter == 102 ? positional(digits, point, precision, alternate) : scientific(digits, point, precision, alternate)
+    end
+
+    def self.general(value, count, alternate)
+      digits, point = value == 0 ? ["0", 1] : Decimal.significant(value, count)
+      shown = alternate ? count : digits._bytesize
+      shown -= 1 while !alternate && shown > 1 && digits._byte(shown - 1) == 48
+      return scientific(digits, point, shown - 1, alternate) if point < -3 || point > count
+
+      positional(digits, point, shown > point ? shown - point : 0, alternate)
+    end
+
+    # `point` of the digits come before the decimal point. Those beyond either end are zeros.
+    def self.positional(digits, point, decimals, alternate)
+      out = String._with_capacity(point.abs + decimals + 8)
+      index = point > 0 ? 0 : point - 1
+      while index < point + decimals
+        out._append_byte(46) if index == point
+        byte = digits._peek_byte(index)
+        out._append_byte(byte < 0 ? 48 : byte)
+        index += 1
+      end
+      decimals == 0 && alternate ? out._append_byte(46) : out
+    end
+
+    def self.scientific(digits, point, decimals, alternate)
+      exponent = point - 1
+      out = positional(digits, 1, decimals, alternate)._append(exponent < 0 ? "e-" : "e+")
+      out._append_bytes(48, exponent.abs < 10 ? 1 : 0)._append(exponent.abs.to_s)
+    end
+
+    def self.hexadecimal(value, precision, alternate)
+      fraction, exponent = value == 0 ? [0.0, 1] : Math.frexp(value)
+      mantissa = Math.ldexp(fraction, 53).to_i
+      if precision && precision < 13
+        unit = 1 << ((13 - precision) * 4)
+        mantissa = (mantissa + (unit >> 1) - (mantissa & unit == 0 ? 1 : 0)) & -unit
+        exponent += 1 if mantissa.bit_length > 53
+        mantissa >>= 1 if mantissa.bit_length > 53
+      end
+      digits = mantissa.to_s(16)
+      decimals = precision || digits._bytesize - 1
+      decimals -= 1 while !precision && decimals > 0 && digits._byte(decimals) == 48
+      positional(digits, 1, decimals, alternate)._append(exponent < 1 ? "p" : "p+")._append((exponent - 1).to_s)
+    end
+  end
+end

@@ -1,0 +1,131 @@
+# frozen_string_literal: true
+
+class String
+  def upcase(first = Risc.unset, second = Risc.unset) = _in_case(Casing::UP, Casing.options(first, second, false))
+  def downcase(first = Risc.unset, second = Risc.unset) = _in_case(Casing::DOWN, Casing.options(first, second, true))
+  def swapcase(first = Risc.unset, second = Risc.unset) = _in_case(Casing::SWAP, Casing.options(first, second, false))
+
+  def capitalize(first = Risc.unset, second = Risc.unset)
+    _in_case(Casing::TITLE, Casing.options(first, second, false))
+  end
+
+  def upcase!(...) = _adopt_if_changed(upcase(...))
+  def downcase!(...) = _adopt_if_changed(downcase(...))
+  def swapcase!(...) = _adopt_if_changed(swapcase(...))
+  def capitalize!(...) = _adopt_if_changed(capitalize(...))
+
+  def _in_case(wanted, option)
+    bytewise = @encoding == Codec::BINARY || @encoding == Codec::US_ASCII || (option != :turkic && _ascii?)
+    return _in_ascii_case(wanted) if bytewise || (option == :ascii && @encoding == Codec::UTF_8)
+
+    Casing.convert(_check_not_dummy, wanted, option)
+  end
+
+  def _in_ascii_case(wanted)
+    bytes = SharedBytes.room_for(@bytesize)
+    index = Risc.word(0)
+    # A byte is flipped if, with `blind` set in it, it is one of the 26 from `first`.
+    blind = Risc.word(0)
+    first = Risc.word(65)
+    blind = 32 if wanted == Casing::SWAP
+    first = 97 if wanted == Casing::SWAP || wanted == Casing::UP
+    while index < Risc.untag(@bytesize)
+      byte = Risc.load_u8(@bytes, index)
+      byte ^= 32 if Risc.below?((byte | blind) - first, Risc.word(26))
+      Risc.store_u8(bytes, index, byte)
+      index += 1
+    end
+    result = Risc.instantiate(String)._fill(bytes, @bytesize, @encoding, @ascii || nil, true)
+    result._put_byte(0, Ascii.upcase(_byte(0))) if wanted == Casing::TITLE && @bytesize > 0
+    result
+  end
+end
+
+module Parfait
+  # Unicode's case mapping, one character at a time, as in CRuby.
+  module Casing
+    UP = 0
+    DOWN = 1
+    SWAP = 2
+    TITLE = 3
+    DOTTED_CAPITAL_I = 0x130
+    DOTLESS_I = 0x131
+
+    # The option that matters: nil, :ascii, :turkic or :fold.
+    def self.options(first, second, may_fold) = Risc.unset?(first) ? nil : check_options(first, second, may_fold)
+
+    def self.check_options(first, second, may_fold)
+      raise TypeError, "no implicit conversion of #{Convert.describe(first)} into Symbol" unless Symbol === first
+
+      if first == :turkic || first == :lithuanian
+        partner = first == :turkic ? :lithuanian : :turkic
+        return first == :turkic ? first : nil if Risc.unset?(second)
+        return :turkic if Risc.same?(second, partner)
+
+        raise ArgumentError, "invalid second option: #{second}"
+      end
+      raise ArgumentError, "no option after :#{first} expected" unless Risc.unset?(second)
+      raise ArgumentError, "option :fold only allowed for downcasing" if first == :fold && !may_fold
+      raise ArgumentError, "invalid option: #{first}" unless first == :ascii || first == :fold
+
+      first
+    end
+
+    def self.convert(string, wanted, option)
+      raise ArgumentError, "input string invalid" unless string._valid?
+
+      encoding = string._encoding
+      out = String._buffer(string._bytesize, encoding)
+      string._each_width do |at, width|
+        code = string._code(at)
+        here = wanted == TITLE && at > 0 ? DOWN : wanted
+        if code >= 0x80 && (option == :ascii || !(Codec.unicode?(encoding) || Unicode.charset?(encoding)))
+          out._append_part(string, at, width)
+        elsif encoding >= Codec::ISO_8859_1
+          append_charset_byte(out, code, here, option)
+        else
+          append(out, code, here, Codec.unicode?(encoding) ? option : nil)
+        end
+      end
+      out
+    end
+
+    # A letter keeps its case if the encoding lacks the other.
+    def self.append_charset_byte(out, byte, wanted, option)
+      encoding = out._encoding
+      code = Unicode.from_byte(encoding, byte)
+      mapped = code ? append(String._with_capacity(8), code, wanted, option).codepoints : [0xffff]
+      mapped = mapped.map { |letter| letter < 0x80 ? letter : Unicode.to_byte(encoding, letter) }
+      (mapped.all? ? mapped : [byte]).each { |result| out._append_byte(result) }
+    end
+
+    def self.append(out, code, wanted, option)
+      if option == :turkic && (code | 32 == 105 || code == DOTTED_CAPITAL_I)
+        up = wanted == SWAP ? code == 105 : wanted != DOWN
+        dotted = code != 73
+        return Codec.append(out, dotted ? DOTTED_CAPITAL_I : 73) if up
+
+        return Codec.append(out, dotted ? 105 : DOTLESS_I)
+      end
+      if code < 0x80
+        down = wanted == DOWN || (wanted == SWAP && Ascii.upper?(code))
+        return Codec.append(out, down ? Ascii.downcase(code) : Ascii.upcase(code))
+      end
+      Unicode.map_case(table(code, wanted, option), code) { |mapped| Codec.append(out, mapped) }
+      out
+    end
+
+    def self.table(code, wanted, option)
+      lower = Risc.table(:lower_case)
+      case wanted
+      when UP then Risc.table(:upper_case)
+      when DOWN then option == :fold ? Risc.table(:folded_case) : lower
+      when TITLE then code >= 0x1c90 && code <= 0x1cbf ? lower : Risc.table(:title_case) # Georgian has no title case.
+      else
+        return Risc.table(:swapped_title_case) if Unicode.case_run(Risc.table(:swapped_title_case), code)
+
+        Unicode.case_run(lower, code) ? lower : Risc.table(:upper_case)
+      end
+    end
+  end
+end

@@ -1,0 +1,81 @@
+# frozen_string_literal: true
+
+# Taking things off the ends.
+class String
+  def lstrip(*selectors) = _rest(_stripped_start(selectors))
+  def rstrip(*selectors) = _part(0, _stripped_stop(selectors, 0))
+
+  def strip(*selectors)
+    start = _stripped_start(selectors)
+    _part(start, _stripped_stop(selectors, start) - start)
+  end
+
+  def lstrip!(*selectors) = _narrow(_stripped_start(selectors), @bytesize)
+  def rstrip!(*selectors) = _narrow(0, _stripped_stop(selectors, 0))
+
+  def strip!(*selectors)
+    start = _stripped_start(selectors)
+    _narrow(start, _stripped_stop(selectors, start))
+  end
+
+  def chomp(separator = Risc.unset) = _part(0, _chomped_size(Risc.unset?(separator) ? $/ : separator))
+  def chomp!(separator = Risc.unset) = _narrow(0, _chomped_size(Risc.unset?(separator) ? $/ : separator))
+  def chop = _part(0, _chopped_size)
+  def chop! = _narrow(0, _chopped_size)
+
+  def _stripped_start(selectors)
+    chosen = selectors.size == 0 ? nil : CharSelection.new(self, selectors)
+    at = 0
+    if _single_bytes?
+      at += 1 while at < @bytesize && _strips?(_byte(at), chosen)
+    else
+      at += _width(at) while at < @bytesize && _strips?(_code(at), chosen)
+    end
+    at
+  end
+
+  def _stripped_stop(selectors, start)
+    chosen = selectors.size == 0 ? nil : CharSelection.new(self, selectors)
+    unless _check_not_dummy._valid?
+      raise Encoding::CompatibilityError, "invalid byte sequence in #{Codec.name_of(@encoding)}"
+    end
+
+    stop = @bytesize
+    while stop > start
+      last = _head(stop - 1)
+      break unless _strips?(_code(last), chosen)
+
+      stop = last
+    end
+    stop
+  end
+
+  def _strips?(code, chosen) = chosen ? chosen.include?(code) : code == 0 || Ascii.space?(code)
+
+  # Where an ASCII character starts if it is the last before `stop`, or nil.
+  def _ascii_before(code, stop)
+    at = stop - Codec.unit(@encoding)
+    at >= 0 && _ascii_at(at) == code ? at : nil
+  end
+
+  # Where a line break, with any carriage return, starts if it is the last thing before `stop`, or nil.
+  def _newline_before(stop) = (at = _ascii_before(10, stop)) && (_ascii_before(13, at) || at)
+
+  def _chomped_size(separator)
+    return @bytesize if separator.nil?
+
+    separator = Convert.to_str(separator)
+    if separator._bytesize == 0
+      stop = @bytesize
+      stop = _newline_before(stop) while _newline_before(stop)
+      stop
+    elsif separator._newline?
+      _newline_before(@bytesize) || _ascii_before(13, @bytesize) || @bytesize
+    else
+      separator._bytesize > @bytesize ? @bytesize : @bytesize - _suffix_bytes(separator)
+    end
+  end
+
+  def _newline? = @bytesize == Codec.unit(@encoding) && _ascii_at(0) == 10
+  def _chopped_size = @bytesize == 0 ? 0 : _newline_before(@bytesize) || _head(@bytesize - 1)
+end
