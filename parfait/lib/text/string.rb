@@ -121,7 +121,7 @@ class String
   end
 
   # A String that will always have today's text.
-  def _snapshot = Risc.frozen?(self) ? self : _unfrozen_copy
+  def _snapshot = Risc.frozen?(self) ? self : Objects.freeze(_unfrozen_copy)
 
   def _become(other)
     other._owned = nil
@@ -216,7 +216,7 @@ module Parfait
     def self.deduplicate(string)
       table = ((@deduplicated ||= [])[string._encoding] ||= {})
       table.fetch(string) do
-        frozen = string._snapshot.freeze
+        frozen = string._snapshot
         table[frozen] = frozen
       end
     end

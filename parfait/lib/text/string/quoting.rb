@@ -39,7 +39,7 @@ class String
         if code < 0x80 && Escapes.append_short(out, code, _ascii_at(at + width)) then nil
         elsif Ascii.printable?(code) then out._append_byte(code)
         elsif code >= 0x80 && @encoding == target && _printable?(code) then out._append_part(self, at, width)
-        else Escapes.append_code(out, code, unicode && code != 0x7f)
+        else Escapes.append_code(out, code, unicode)
         end
       end
       at += width

@@ -68,7 +68,7 @@ class String
   def partition(pattern)
     if Regexp === pattern
       match = Matches.record(pattern._search(self, 0))
-      return _around(match._start(0), match._group(0)) if match
+      return _around(match._begin_byte(0), match._group(0)) if match
     else
       separator = Convert.try_str(pattern) or raise TypeError, "type mismatch: #{Objects.class_of(pattern)} given"
       at = _find(separator, 0)
@@ -80,7 +80,7 @@ class String
   def rpartition(pattern)
     if Regexp === pattern
       match = Matches.record(pattern._search_backward(self, @bytesize))
-      return _around(match._start(0), match._group(0)) if match
+      return _around(match._begin_byte(0), match._group(0)) if match
     else
       separator = Convert.try_str(pattern) or raise TypeError, "type mismatch: #{Objects.class_of(pattern)} given"
       at = _find_backward(separator, @bytesize)
@@ -99,13 +99,13 @@ class String
 
   # The offset `at` is nil when the caller's position is out of range.
   def _next_occurrence(pattern, at)
-    return Matches.record(at && pattern._search(self, at))&._start(0) if Regexp === pattern
+    return Matches.record(at && pattern._search(self, at))&._begin_byte(0) if Regexp === pattern
 
     at && _find(Convert.to_str(pattern), at)
   end
 
   def _previous_occurrence(pattern, at)
-    return Matches.record(at && pattern._search_backward(self, at))&._start(0) if Regexp === pattern
+    return Matches.record(at && pattern._search_backward(self, at))&._begin_byte(0) if Regexp === pattern
 
     at && _find_backward(Convert.to_str(pattern), at)
   end

@@ -108,16 +108,16 @@ class String
     text = _snapshot
     start = from = 0
     while cuts > 0 && from <= @bytesize && (match = regexp._search(text, from))
-      if match._stop(0) == start
+      if match._end_byte(0) == start
         # An empty match cannot end an empty field.
         break if start == @bytesize
 
         from = start + _width(start)
         next
       end
-      fields._push(_part(start, match._start(0) - start))
-      1.upto(match.size - 1) { |group| fields._push(match._group(group)) if match._start(group) }
-      start = from = match._stop(0)
+      fields._push(_part(start, match._begin_byte(0) - start))
+      1.upto(match.size - 1) { |group| fields._push(match._group(group)) if match._begin_byte(group) }
+      start = from = match._end_byte(0)
       cuts -= 1
     end
     start
