@@ -3,6 +3,8 @@
 
 pub mod image;
 pub mod layout;
+#[cfg(feature = "tables")]
+pub mod tables;
 
 pub use image::{Address, Image};
 pub use layout::Layout;
