@@ -2,8 +2,10 @@
 
 pub mod allocation;
 pub mod builder;
+pub mod file_test;
 pub mod function;
 pub mod instruction;
+pub mod interpreter;
 pub mod passes;
 pub mod syscall;
 pub mod text;

@@ -1,2 +1,3 @@
+mod interpreter;
 mod text;
 mod verifier;

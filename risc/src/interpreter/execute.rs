@@ -1,0 +1,548 @@
+//! The loop that runs steps.
+
+use std::fmt;
+
+use solder_parfait::layout::{self, CARD_SHIFT, STATE_BASE, message, object, state};
+
+use super::code::{Code, Entry, Fork, List, Place, Step, Target, step_address};
+use super::memory::{Memory, Plain, View};
+use super::{LAYOUT, WORD_BYTES, state_word, system};
+use crate::{Binary, FunctionId, MAX_ARGUMENTS, Runtime, Syscall, Unary, Width};
+
+const RETURN_OFFSET: u32 = message::RETURN_ADDRESS * WORD_BYTES;
+const FRAME_OFFSET: u32 = message::FIRST_LOCAL * WORD_BYTES;
+
+pub struct Registers {
+    pub message: u32,
+    /// The step that runs next, or that trapped. There is none before the first function is entered.
+    pub step: Option<Target>,
+    /// A call that has left its caller and not yet entered its callee.
+    pub transfer: Option<Transfer>,
+    /// Where the first function's caller would be.
+    bottom: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    function: FunctionId,
+    pub return_address: u32,
+    words: [u32; MAX_ARGUMENTS],
+    doubles: [u64; MAX_ARGUMENTS],
+}
+
+impl Transfer {
+    fn new(function: FunctionId, return_address: u32, arguments: &[u32]) -> Transfer {
+        let mut words = [0; MAX_ARGUMENTS];
+        words[..arguments.len()].copy_from_slice(arguments);
+        Transfer { function, return_address, words, doubles: [0; MAX_ARGUMENTS] }
+    }
+}
+
+impl Registers {
+    pub fn starting(stack: u32, function: FunctionId, arguments: &[u32]) -> Registers {
+        Registers { message: stack, step: None, transfer: Some(Transfer::new(function, 0, arguments)), bottom: stack }
+    }
+}
+
+pub enum Pause {
+    /// This function must be decoded first.
+    Needs(FunctionId),
+    Returned(u64),
+    Exited(i32),
+    Trap(Trap),
+}
+
+#[derive(Clone, Copy)]
+pub enum Trap {
+    Unmapped(u32),
+    Unaligned(u32),
+    NoStack(u32),
+    BadCall(u32),
+    BadReturn(u32),
+    DivisionByZero,
+    Unreachable,
+}
+
+impl fmt::Display for Trap {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Trap::Unmapped(address) => write!(out, "an access at {address:#x}, where nothing is mapped"),
+            Trap::Unaligned(address) => write!(out, "an access at {address:#x}, which is not aligned"),
+            Trap::NoStack(address) => write!(out, "a Message at {address:#x}, where there is no stack"),
+            Trap::BadCall(address) => write!(out, "a call to {address:#x}, which is no function"),
+            Trap::BadReturn(address) => write!(out, "a jump to {address:#x}, which is no return address or handler"),
+            Trap::DivisionByZero => write!(out, "a word was divided by zero"),
+            Trap::Unreachable => write!(out, "`unreachable` was reached"),
+        }
+    }
+}
+
+/// Why the steps stopped.
+enum Break {
+    /// `Registers::transfer` is set.
+    Transfer,
+    Syscall(Syscall, Place, List),
+    Pause(Pause),
+}
+
+impl From<Trap> for Break {
+    fn from(trap: Trap) -> Break {
+        Break::Pause(Pause::Trap(trap))
+    }
+}
+
+pub fn run(code: &Code, memory: &mut Memory, runtime: &Runtime, registers: &mut Registers) -> Pause {
+    loop {
+        if let Err(pause) = finish_transfer(code, memory.view(), runtime, registers) {
+            return pause;
+        }
+        match run_steps(code, memory.view(), runtime, registers) {
+            Break::Transfer => {}
+            Break::Pause(pause) => return pause,
+            Break::Syscall(call, to, arguments) => {
+                let mut words = [0; 6];
+                for (word, place) in words.iter_mut().zip(code.words(arguments)) {
+                    *word = memory.read(place.address(registers.message));
+                }
+                if call == Syscall::ExitGroup {
+                    return Pause::Exited(words[0] as i32 & 0xff);
+                }
+                let result = system::call(memory, call, words);
+                memory.write(to.address(registers.message), result as u32);
+                registers.step = registers.step.map(|step| step + 1);
+            }
+        }
+    }
+}
+
+/// The general way into a function, which tail calls and all the rare cases take.
+fn finish_transfer(code: &Code, memory: View, runtime: &Runtime, registers: &mut Registers) -> Result<(), Pause> {
+    while let Some(transfer) = &mut registers.transfer {
+        let entry = code.entries.get(transfer.function.index()).filter(|entry| entry.message_bytes != 0);
+        let entry = entry.ok_or(Pause::Needs(transfer.function))?;
+        let message = registers.message.wrapping_sub(entry.message_bytes);
+        if passes_limit(memory, entry, message) && transfer.function != runtime.stack_overflow {
+            transfer.function = runtime.stack_overflow;
+            continue;
+        }
+        if !memory.is_usable(message) || !message.is_multiple_of(WORD_BYTES) {
+            return Err(Pause::Trap(Trap::NoStack(message)));
+        }
+        memory.write(message, entry.message_type);
+        memory.write(message + RETURN_OFFSET, transfer.return_address);
+        let mut slot = message + FRAME_OFFSET;
+        for &word in &transfer.words[..entry.words.into()] {
+            memory.write(slot, word);
+            slot += WORD_BYTES;
+        }
+        for &double in &transfer.doubles[..entry.doubles.into()] {
+            memory.write(slot, double);
+            slot += 8;
+        }
+        (registers.message, registers.step, registers.transfer) = (message, Some(entry.start), None);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn passes_limit(memory: View, entry: &Entry, message: u32) -> bool {
+    message < memory.read(state_word(state::STACK_LIMIT)) && entry.checks_stack
+}
+
+#[inline(never)]
+fn run_steps(code: &Code, memory: View, runtime: &Runtime, registers: &mut Registers) -> Break {
+    let step = registers.step.expect("a function has been entered");
+    let mut machine =
+        Machine { code, steps: &code.steps, memory, runtime, message: registers.message, step, registers };
+    let reason = loop {
+        if let Err(reason) = machine.step() {
+            break reason;
+        }
+    };
+    (machine.registers.message, machine.registers.step) = (machine.message, Some(machine.step));
+    reason
+}
+
+/// Every method is inlined into `run_steps`, so that the fields stay in the host's registers.
+struct Machine<'a> {
+    code: &'a Code,
+    steps: &'a [Step],
+    memory: View<'a>,
+    runtime: &'a Runtime,
+    message: u32,
+    step: Target,
+    registers: &'a mut Registers,
+}
+
+impl Machine<'_> {
+    #[inline(always)]
+    fn step(&mut self) -> Result<(), Break> {
+        match self.steps[self.step as usize] {
+            Step::Move(to, from) => self.set(to, self.word(from)),
+            Step::MoveDouble(to, from) => self.set(to, self.get::<u64>(from)),
+            Step::Tag(to, from) => self.set(to, self.word(from) << 1 | 1),
+            Step::Untag(to, from) => self.set(to, (self.signed(from) >> 1) as u32),
+            Step::Unary(op, to, from) => self.unary(op, to, from)?,
+            Step::Add(to, left, right) => self.set(to, self.word(left).wrapping_add(self.word(right))),
+            Step::Sub(to, left, right) => self.set(to, self.word(left).wrapping_sub(self.word(right))),
+            Step::And(to, left, right) => self.set(to, self.word(left) & self.word(right)),
+            Step::Binary(op, to, left, right) => self.set(to, binary(op, self.word(left), self.word(right))?),
+            Step::FloatAdd(to, left, right) => self.set(to, self.double(left) + self.double(right)),
+            Step::FloatSub(to, left, right) => self.set(to, self.double(left) - self.double(right)),
+            Step::FloatMul(to, left, right) => self.set(to, self.double(left) * self.double(right)),
+            Step::FloatDiv(to, left, right) => self.set(to, self.double(left) / self.double(right)),
+            Step::JoinDouble(to, high, low) => self.set(to, (self.word(high) as u64) << 32 | self.word(low) as u64),
+            Step::CurrentMessage(to) => self.set(to, self.message),
+
+            Step::LoadValue { to, base, offset } => self.set(to, self.load_value(self.offset(base, offset))?),
+            Step::LoadWord { to, base, offset } => self.set(to, self.load::<u32>(self.offset(base, offset))?),
+            Step::Load { width, shift, to, base, index, offset } => {
+                let address = self.offset(base, offset).wrapping_add(self.word(index).wrapping_shl(shift as u32));
+                match width {
+                    Width::U8 => self.set(to, self.load::<u8>(address)? as u32),
+                    Width::U16 => self.set(to, self.load::<u16>(address)? as u32),
+                    Width::U32 | Width::Word => self.set(to, self.load::<u32>(address)?),
+                    Width::Value => self.set(to, self.load_value(address)?),
+                    Width::Double => self.set(to, self.load::<u64>(aligned(address)?)?),
+                }
+            }
+            Step::StoreSlot { from, base, offset } => {
+                self.store(aligned(self.offset(base, offset))?, self.word(from))?;
+                self.dirty(self.word(base));
+            }
+            Step::Store { width, shift, barrier, from, base, index, offset } => {
+                let address = self.offset(base, offset).wrapping_add(self.word(index).wrapping_shl(shift as u32));
+                match width {
+                    Width::U8 => self.store(address, self.word(from) as u8)?,
+                    Width::U16 => self.store(address, self.word(from) as u16)?,
+                    Width::U32 | Width::Word => self.store(address, self.word(from))?,
+                    Width::Value => self.store(aligned(address)?, self.word(from))?,
+                    Width::Double => self.store(aligned(address)?, self.get::<u64>(from))?,
+                }
+                if barrier {
+                    self.dirty(address);
+                }
+            }
+            Step::Allocate { to, words } => self.allocate(to, words)?,
+            Step::Initialise { to, cell, fields } => {
+                let cell = self.usable(aligned(self.word(cell))?)?;
+                let mut address = cell;
+                for &field in self.code.words(fields) {
+                    self.memory.write(address, self.word(field));
+                    address = address.wrapping_add(WORD_BYTES);
+                }
+                self.set(to, cell);
+            }
+            Step::InitialiseFloat { to, cell, from } => {
+                let cell = self.word(cell);
+                self.store(aligned(cell)?, self.runtime.float_type.0 as u32)?;
+                self.memory.write(cell.wrapping_add_signed(LAYOUT.float_offset()), self.get::<u64>(from));
+                self.set(to, cell);
+            }
+
+            Step::Call { function, arguments, .. } => return self.call(function, arguments),
+            Step::CallIndirect { address, arguments, .. } => return self.call(self.function_at(address)?, arguments),
+            Step::TailCall { function, arguments } => return Err(self.tail_call(function, arguments)),
+            Step::TailCallIndirect { address, arguments } => {
+                return Err(self.tail_call(self.function_at(address)?, arguments));
+            }
+            Step::Return(from) => return self.leave(self.word(from), self.signed(from) as u64),
+            Step::ReturnDouble(from) => return self.leave(self.get::<u64>(from), self.get(from)),
+            Step::Resume { message, address, value } => {
+                return self.resume(self.word(message), self.word(address), self.word(value));
+            }
+            Step::Syscall { call, to, arguments } => return Err(Break::Syscall(call, to, arguments)),
+
+            Step::Handler(target) | Step::Jump(target) => return self.jump(target),
+            Step::MoveAndJump(to, from, target) => {
+                self.set(to, self.word(from));
+                return self.jump(target);
+            }
+            Step::Equal(left, right, fork) => return self.fork(self.word(left) == self.word(right), fork),
+            Step::Less(left, right, fork) => return self.fork(self.signed(left) < self.signed(right), fork),
+            Step::Below(left, right, fork) => return self.fork(self.word(left) < self.word(right), fork),
+            Step::NoBits(left, right, fork) => return self.fork(self.word(left) & self.word(right) == 0, fork),
+            Step::FloatEqual(left, right, fork) => return self.fork(self.double(left) == self.double(right), fork),
+            Step::FloatLess(left, right, fork) => return self.fork(self.double(left) < self.double(right), fork),
+            Step::FloatLessOrEqual(left, right, fork) => {
+                return self.fork(self.double(left) <= self.double(right), fork);
+            }
+            Step::Truthy(value, fork) => {
+                return self.fork(!matches!(self.word(value) as i64, layout::FALSE | layout::NIL), fork);
+            }
+            Step::Small(value, fork) => return self.fork(self.word(value) & 1 == 1, fork),
+            Step::Float(value, fork) => {
+                let value = self.word(value);
+                let holds = is_object(value) && self.load::<u32>(value)? == self.runtime.float_type.0 as u32;
+                return self.fork(holds, fork);
+            }
+            Step::Is(value, base, fork) => {
+                let (value, offset) = (self.word(value), object::TYPE_BASE * WORD_BYTES);
+                let holds = is_object(value) && self.load_value(self.load::<u32>(value)?.wrapping_add(offset))? == base;
+                return self.fork(holds, fork);
+            }
+            Step::CheckedAdd(to, left, right, overflow) => {
+                return self.checked(to, self.doubled(left).checked_add(self.doubled(right)), overflow);
+            }
+            Step::CheckedSub(to, left, right, overflow) => {
+                return self.checked(to, self.doubled(left).checked_sub(self.doubled(right)), overflow);
+            }
+            Step::CheckedMul(to, left, right, overflow) => {
+                return self.checked(to, self.doubled(left).checked_mul(self.signed(right) >> 1), overflow);
+            }
+            Step::Unreachable => return Err(Trap::Unreachable.into()),
+        }
+        self.jump(self.step.wrapping_add(1))
+    }
+
+    #[inline(always)]
+    fn unary(&self, op: Unary, to: Place, from: Place) -> Result<(), Trap> {
+        match op {
+            Unary::LeadingZeros => self.set(to, self.word(from).leading_zeros()),
+            Unary::UnboxFloat => self.set(to, self.load::<u64>(aligned(self.offset(from, LAYOUT.float_offset()))?)?),
+            Unary::FloatNegate => self.set(to, -self.double(from)),
+            Unary::FloatAbs => self.set(to, self.double(from).abs()),
+            Unary::FloatSqrt => self.set(to, self.double(from).sqrt()),
+            Unary::WordToDouble => self.set(to, self.signed(from) as f64),
+            Unary::DoubleToWord => self.set(to, self.double(from) as i32 as u32),
+            Unary::DoubleHigh => self.set(to, (self.get::<u64>(from) >> 32) as u32),
+            Unary::DoubleLow => self.set(to, self.get::<u64>(from) as u32),
+            Unary::Tag | Unary::Untag | Unary::Bits | Unary::FromBits | Unary::BoxFloat => {
+                unreachable!("these decode to other steps")
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn allocate(&mut self, to: Place, words: u32) -> Result<(), Break> {
+        let (run, bytes) = (state_word(state::RUNS + words), words * WORD_BYTES);
+        let cell: u32 = self.memory.read(run);
+        if cell.wrapping_add(bytes) > self.memory.read(run + WORD_BYTES) {
+            self.registers.transfer = Some(Transfer::new(self.runtime.refill, step_address(self.step), &[bytes]));
+            return Err(Break::Transfer);
+        }
+        self.memory.write(run, cell.wrapping_add(bytes));
+        self.set(to, cell);
+        Ok(())
+    }
+
+    /// The usual call copies its arguments straight into the new Message.
+    #[inline(always)]
+    fn call(&mut self, function: FunctionId, arguments: List) -> Result<(), Break> {
+        if let Some(entry) = self.code.entries.get(function.index()) {
+            let message = self.message.wrapping_sub(entry.message_bytes);
+            let is_plain = entry.message_bytes != 0 && entry.doubles == 0;
+            if is_plain && !passes_limit(self.memory, entry, message) && self.memory.is_usable(message) {
+                self.memory.write(message, entry.message_type);
+                self.memory.write(message.wrapping_add(RETURN_OFFSET), step_address(self.step));
+                let mut slot = message.wrapping_add(FRAME_OFFSET);
+                for &argument in self.code.words(List { words: arguments.words.min(entry.words), ..arguments }) {
+                    self.memory.write(slot, self.word(argument));
+                    slot = slot.wrapping_add(WORD_BYTES);
+                }
+                self.message = message;
+                return self.jump(entry.start);
+            }
+        }
+        Err(self.transfer(function, step_address(self.step), arguments))
+    }
+
+    #[inline(always)]
+    fn tail_call(&mut self, function: FunctionId, arguments: List) -> Break {
+        let reason = self.transfer(function, self.return_address(), arguments);
+        self.message = self.caller();
+        reason
+    }
+
+    #[inline(always)]
+    fn transfer(&mut self, function: FunctionId, return_address: u32, arguments: List) -> Break {
+        let (memory, message) = (self.memory, self.message);
+        let transfer = self.registers.transfer.insert(Transfer::new(function, return_address, &[]));
+        for (word, place) in transfer.words.iter_mut().zip(self.code.words(arguments)) {
+            *word = memory.read(place.address(message));
+        }
+        for (double, place) in transfer.doubles.iter_mut().zip(self.code.doubles(arguments)) {
+            *double = memory.read(place.address(message));
+        }
+        Break::Transfer
+    }
+
+    #[inline(always)]
+    fn leave<T: Plain>(&mut self, result: T, bits: u64) -> Result<(), Break> {
+        let (address, caller) = (self.return_address(), self.caller());
+        if address == 0 && caller == self.registers.bottom {
+            return Err(Break::Pause(Pause::Returned(bits)));
+        }
+        self.return_to(caller, address, result)
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, message: u32, address: u32, value: u32) -> Result<(), Break> {
+        if let Some(function) = self.code.function_at(address) {
+            self.message = message;
+            self.registers.transfer = Some(Transfer::new(function, 0, &[value]));
+            return Err(Break::Transfer);
+        }
+        if !self.memory.is_usable(message) {
+            return Err(Trap::NoStack(message).into());
+        }
+        if let Some(step) = self.code.step_at(address)
+            && let Step::Handler(target) = self.steps[step as usize]
+        {
+            self.message = message;
+            return self.jump(target);
+        }
+        self.return_to(message, address, value)
+    }
+
+    #[inline(always)]
+    fn return_to<T: Plain>(&mut self, message: u32, address: u32, result: T) -> Result<(), Break> {
+        if let Some(step) = self.code.step_at(address)
+            && let Step::Call { to, .. } | Step::CallIndirect { to, .. } | Step::Allocate { to, .. } =
+                self.steps[step as usize]
+        {
+            self.message = message;
+            self.set(to, result);
+            return self.jump(step.wrapping_add(1));
+        }
+        Err(Trap::BadReturn(address).into())
+    }
+
+    #[inline(always)]
+    fn return_address(&self) -> u32 {
+        self.memory.read(self.message.wrapping_add(RETURN_OFFSET))
+    }
+
+    #[inline(always)]
+    fn caller(&self) -> u32 {
+        caller_of(self.memory, self.message)
+    }
+
+    #[inline(always)]
+    fn function_at(&self, address: Place) -> Result<FunctionId, Trap> {
+        self.code.function_at(self.word(address)).ok_or(Trap::BadCall(self.word(address)))
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, target: Target) -> Result<(), Break> {
+        self.step = target;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn fork(&mut self, holds: bool, [yes, no]: Fork) -> Result<(), Break> {
+        if holds {
+            return self.jump(yes);
+        }
+        // Keeps this a branch: after a conditional move, the host could not fetch the next step early.
+        std::hint::black_box(());
+        self.jump(no)
+    }
+
+    #[inline(always)]
+    fn checked(&mut self, to: Place, doubled: Option<i32>, overflow: Target) -> Result<(), Break> {
+        let Some(doubled) = doubled else { return self.jump(overflow) };
+        self.set(to, doubled as u32 | 1);
+        self.jump(self.step.wrapping_add(1))
+    }
+
+    #[inline(always)]
+    fn get<T: Plain>(&self, place: Place) -> T {
+        self.memory.read(place.address(self.message))
+    }
+
+    #[inline(always)]
+    fn set<T: Plain>(&self, place: Place, value: T) {
+        self.memory.write(place.slot_address(self.message), value);
+    }
+
+    #[inline(always)]
+    fn word(&self, place: Place) -> u32 {
+        self.get(place)
+    }
+
+    #[inline(always)]
+    fn signed(&self, place: Place) -> i32 {
+        self.word(place) as i32
+    }
+
+    /// Twice the number that a small Integer stands for.
+    #[inline(always)]
+    fn doubled(&self, place: Place) -> i32 {
+        self.signed(place) & !1
+    }
+
+    #[inline(always)]
+    fn double(&self, place: Place) -> f64 {
+        self.get(place)
+    }
+
+    #[inline(always)]
+    fn offset(&self, base: Place, offset: i32) -> u32 {
+        self.word(base).wrapping_add(offset as u32)
+    }
+
+    #[inline(always)]
+    fn usable(&self, address: u32) -> Result<u32, Trap> {
+        if self.memory.is_usable(address) { Ok(address) } else { Err(Trap::Unmapped(address)) }
+    }
+
+    #[inline(always)]
+    fn load<T: Plain>(&self, address: u32) -> Result<T, Trap> {
+        Ok(self.memory.read(self.usable(address)?))
+    }
+
+    #[inline(always)]
+    fn load_value(&self, address: u32) -> Result<u32, Trap> {
+        self.load(aligned(address)?)
+    }
+
+    #[inline(always)]
+    fn store<T: Plain>(&self, address: u32, value: T) -> Result<(), Trap> {
+        self.memory.write(self.usable(address)?, value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn dirty(&self, address: u32) {
+        self.memory.write(STATE_BASE.0 as u32 + (address >> CARD_SHIFT), STATE_BASE.0 as u8);
+    }
+}
+
+#[inline(always)]
+pub fn caller_of(memory: View, message: u32) -> u32 {
+    let size_at = memory.read::<u32>(message).wrapping_add(layout::message_type::BYTES * WORD_BYTES);
+    message.wrapping_add(memory.read(size_at))
+}
+
+#[inline(always)]
+fn is_object(value: u32) -> bool {
+    value & layout::IMMEDIATE_MASK as u32 == 0
+}
+
+#[inline(always)]
+fn aligned(address: u32) -> Result<u32, Trap> {
+    if address.is_multiple_of(WORD_BYTES) { Ok(address) } else { Err(Trap::Unaligned(address)) }
+}
+
+/// A shift by a word's width or more is undefined. Here it does what ARM does.
+#[inline(always)]
+fn binary(op: Binary, left: u32, right: u32) -> Result<u32, Trap> {
+    Ok(match op {
+        Binary::Add => left.wrapping_add(right),
+        Binary::Sub => left.wrapping_sub(right),
+        Binary::Mul => left.wrapping_mul(right),
+        Binary::MulHigh => ((left as i32 as i64 * right as i32 as i64) >> 32) as u32,
+        Binary::MulHighUnsigned => ((left as u64 * right as u64) >> 32) as u32,
+        Binary::Div | Binary::DivUnsigned if right == 0 => return Err(Trap::DivisionByZero),
+        Binary::Div => (left as i32).wrapping_div(right as i32) as u32,
+        Binary::DivUnsigned => left / right,
+        Binary::And => left & right,
+        Binary::Or => left | right,
+        Binary::Xor => left ^ right,
+        Binary::ShiftLeft => left.unbounded_shl(right & 0xff),
+        Binary::ShiftRight => (left as i32).unbounded_shr(right & 0xff) as u32,
+        Binary::ShiftRightUnsigned => left.unbounded_shr(right & 0xff),
+    })
+}

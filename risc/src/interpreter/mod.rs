@@ -1,0 +1,153 @@
+//! Runs risc on the host, for the boot, for tests, and for `solder run` without QEMU.
+//!
+//! Memory is one flat range with the target's layouts, and every value lives in a Message in it, so
+//! the collector and the unwinder are the same Ruby as on ARM. The addresses below the state stand
+//! for code: first one for each function, then one for each decoded step. After them lie the
+//! constants and the Message Types.
+
+mod code;
+mod decode;
+mod execute;
+mod fault;
+mod memory;
+mod slots;
+mod system;
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+
+use solder_parfait::layout::{self, IMAGE_BASE, STATE_BASE, STATE_BYTES};
+use solder_parfait::{Address, Image, Layout};
+
+use self::code::Code;
+use self::execute::{Pause, Registers};
+pub use self::fault::{Activation, Fault};
+use self::memory::Memory;
+use crate::{Function, FunctionId, Runtime};
+
+const LAYOUT: Layout = Layout::BITS_32;
+const WORD_BYTES: u32 = LAYOUT.word_bytes;
+
+const STACK_TOP: u32 = 0xbf00_0000;
+/// As on Linux.
+const STACK_BYTES: u32 = 8 << 20;
+/// Room below the limit that `call` sets, for whatever handles the overflow.
+const STACK_RESERVE: u32 = 256 << 10;
+/// How far past the image `call` lets the heap grow.
+const BOOT_HEAP_BYTES: u32 = 512 << 20;
+
+pub struct Interpreter<'a> {
+    memory: Memory,
+    code: Code,
+    runtime: Runtime,
+    image_end: u32,
+    source: Box<dyn FnMut(FunctionId) -> Function + 'a>,
+}
+
+enum Outcome {
+    Returned(u64),
+    Exited(i32),
+}
+
+impl<'a> Interpreter<'a> {
+    /// `source` is asked for each function once, when it is first called.
+    pub fn new(
+        image: &Image,
+        runtime: &Runtime,
+        function_count: usize,
+        source: Box<dyn FnMut(FunctionId) -> Function + 'a>,
+    ) -> Self {
+        assert_eq!(runtime.layout, LAYOUT, "the interpreter has 32-bit words");
+        let mut memory = Memory::new();
+        memory.map(code::DATA_BASE, (STATE_BASE.0 + STATE_BYTES) as u32 - code::DATA_BASE);
+        memory.map(IMAGE_BASE.0 as u32, image.bytes.len() as u32);
+        memory.write_bytes(IMAGE_BASE.0 as u32, &image.bytes);
+        for reference in &image.code_references {
+            memory.write(reference.at.0 as u32, code::function_address(FunctionId(reference.function)));
+        }
+        memory.map(STACK_TOP - STACK_BYTES, STACK_BYTES);
+        let (code, image_end) = (Code::new(function_count), image.end().0 as u32);
+        Interpreter { memory, code, runtime: *runtime, image_end, source }
+    }
+
+    /// Starts the program as Linux would, and gives its exit status. The first argument is its name,
+    /// and each variable is `NAME=value`.
+    pub fn run(&mut self, arguments: &[OsString], environment: &[OsString]) -> Result<i32, Fault> {
+        let stack = self.initial_stack(arguments, environment);
+        match self.start(self.runtime.start, stack, &[stack])? {
+            Outcome::Exited(status) => Ok(status),
+            Outcome::Returned(_) => Err(Fault::new("the start function returned")),
+        }
+    }
+
+    /// Calls a function with words and values, and gives its result with the sign extended, or the
+    /// bits of a double. The memory that follows the image is usable meanwhile, and afterwards.
+    pub fn call(&mut self, function: FunctionId, arguments: &[i64]) -> Result<i64, Fault> {
+        self.memory.map(self.image_end, BOOT_HEAP_BYTES);
+        self.memory.write(state_word(layout::state::STACK_LIMIT), STACK_TOP - STACK_BYTES + STACK_RESERVE);
+        let arguments: Vec<u32> = arguments.iter().map(|&word| word as u32).collect();
+        match self.start(function, STACK_TOP, &arguments)? {
+            Outcome::Returned(bits) => Ok(bits as i64),
+            Outcome::Exited(status) => Err(Fault::new(format!("the program exited with status {status}"))),
+        }
+    }
+
+    pub fn bytes(&self, address: Address, length: usize) -> &[u8] {
+        self.memory.bytes(address.0 as u32, length as u32).expect("the bytes lie in mapped memory")
+    }
+
+    /// The function whose address this word is, if any.
+    pub fn function_at(&self, address: i64) -> Option<FunctionId> {
+        self.code.function_at(address as u32)
+    }
+
+    fn start(&mut self, function: FunctionId, stack: u32, arguments: &[u32]) -> Result<Outcome, Fault> {
+        let mut registers = Registers::starting(stack, function, arguments);
+        loop {
+            let trouble = match execute::run(&self.code, &mut self.memory, &self.runtime, &mut registers) {
+                Pause::Needs(id) if id.index() < self.code.entries.len() => {
+                    let function = (self.source)(id);
+                    decode::decode(id, &function, &self.runtime, &mut self.code, &mut self.memory).err()
+                }
+                Pause::Needs(id) => Some(format!("there is no function {}", id.0)),
+                Pause::Returned(bits) => return Ok(Outcome::Returned(bits)),
+                Pause::Exited(status) => return Ok(Outcome::Exited(status)),
+                Pause::Trap(trap) => Some(trap.to_string()),
+            };
+            if let Some(message) = trouble {
+                return Err(Fault { message, chain: fault::chain(&self.code, &self.memory, &registers) });
+            }
+        }
+    }
+
+    /// Lays out `argc`, `argv`, the environment and the auxiliary vector, below their strings.
+    fn initial_stack(&mut self, arguments: &[OsString], environment: &[OsString]) -> u32 {
+        let mut top = STACK_TOP;
+        let mut push = |bytes: &[u8]| {
+            top -= bytes.len() as u32 + 1;
+            self.memory.write_bytes(top, &[bytes, &[0]].concat());
+            top
+        };
+        let mut words = vec![arguments.len() as u32];
+        for list in [arguments, environment] {
+            words.extend(list.iter().map(|text| push(text.as_bytes())));
+            words.push(0);
+        }
+        let name = if arguments.is_empty() { 0 } else { words[1] };
+        let auxiliary = [
+            (libc::AT_PAGESZ, memory::PAGE_BYTES),
+            (libc::AT_RANDOM, push(&system::random_bytes())),
+            (libc::AT_EXECFN, name),
+            (libc::AT_NULL, 0),
+        ];
+        words.extend(auxiliary.into_iter().flat_map(|(key, value)| [key as u32, value]));
+        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        let stack = (top - bytes.len() as u32) & !15;
+        self.memory.write_bytes(stack, &bytes);
+        stack
+    }
+}
+
+const fn state_word(index: u32) -> u32 {
+    STATE_BASE.0 as u32 + index * WORD_BYTES
+}
