@@ -13,6 +13,9 @@ module Parfait
     MODEST_HALF = 0x41c0_0000
     BIAS = 1023
     LEAST_UNIT = -1074
+    # Adding 1.5 * 2**52 rounds to a whole number, and leaves it in the lower half.
+    ROUNDER = 6_755_399_441_055_744.0
+    SPARE_BITS = Risc::WORD_BITS - 32
 
     # The upper half of the magnitude, which orders doubles roughly.
     signature %i[double], :word, inline: true
@@ -109,6 +112,21 @@ module Parfait
     # The first 26 bits. The product of two such doubles is exact, and so is one with the other bits.
     signature %i[double], :double, inline: true
     def self.head(double) = Risc.join_halves(Risc.high_half(double), Risc.low_half(double) & 0xf800_0000)
+
+    # What `left * right` loses in rounding.
+    signature %i[double double], :double
+    def self.product_error(left, right)
+      left_tail = left - head(left)
+      right_tail = right - head(right)
+      (head(left) * head(right)) - (left * right) + (head(left) * right_tail) + (left_tail * right)
+    end
+
+    # The whole number in a sum with ROUNDER.
+    signature %i[double], :word, inline: true
+    def self.rounded_word(sum) = Risc.low_half(sum) << SPARE_BITS >> SPARE_BITS
+
+    signature %i[double], :value
+    def self.odd?(whole) = truncate(whole * 0.5) != whole * 0.5
 
     signature %i[double], :double
     def self.truncate(double)

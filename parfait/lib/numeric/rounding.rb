@@ -63,11 +63,8 @@ module Parfait
       away = Floats.round(double)
       return away if Risc.same?(mode, :up) || Risc.abs(away - double) != 0.5
 
-      Risc.same?(mode, :down) || odd?(away) ? Floats.truncate(double) : away
+      Risc.same?(mode, :down) || Floats.odd?(away) ? Floats.truncate(double) : away
     end
-
-    signature %i[double], :value
-    def self.odd?(whole) = Floats.truncate(whole * 0.5) != whole * 0.5
 
     # CRuby bounds the decimal exponent by a third and a quarter of the binary one.
     def self.to_decimals(float, digits, mode)
@@ -120,7 +117,7 @@ module Parfait
       excess = fraction - Floats.truncate(fraction)
       return count + 1.0 if excess > 0.5
 
-      (excess == 0.5 || (count + 0.5) / scale <= magnitude) && odd?(count) ? count + 1.0 : count
+      (excess == 0.5 || (count + 0.5) / scale <= magnitude) && Floats.odd?(count) ? count + 1.0 : count
     end
   end
 end
