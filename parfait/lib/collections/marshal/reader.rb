@@ -1,0 +1,305 @@
+# frozen_string_literal: true
+
+module Parfait
+  # `Marshal.load`: the reverse of MarshalWriter. Lengths in the input are never trusted with an allocation.
+  class MarshalReader
+    # input    a String, read at `offset`; or, when `offset` is nil, an IO, from which no byte too many is taken
+    # open     the objects whose contents are still being read
+    slots :input, :offset, :symbols, :objects, :open, :callback, :freezes
+
+    def self.resolve(path)
+      raise ArgumentError, "can't retrieve anonymous class #{path}" if path.empty? || path.start_with?("#")
+
+      path.split("::").inject(Object) do |scope, name|
+        entry = Constants.own(scope, name.to_sym)
+        raise ArgumentError, "undefined class/module #{path}" unless entry
+
+        found = Constants.value_of(entry)
+        raise TypeError, "#{path} does not refer to class/module" unless Module === found
+
+        found
+      end
+    end
+
+    def _load(source, callback, freezes)
+      _attach(source)
+      @symbols = []
+      @objects = []
+      @open = {}.compare_by_identity
+      @callback = callback
+      @freezes = freezes
+      major = _byte
+      minor = _byte
+      return _read if major == Marshal::MAJOR_VERSION && minor <= Marshal::MINOR_VERSION
+
+      raise TypeError, "incompatible marshal file format (can't be read)\n" \
+                       "\tformat version 4.8 required; #{major}.#{minor} given"
+    end
+
+    def _attach(source)
+      @input = Convert.try_str(source)
+      return @offset = 0 if @input
+      raise TypeError, "instance of IO needed" unless Convert.responds?(source, :getbyte) && Convert.responds?(source, :read)
+
+      source.__send__(:binmode) if Convert.responds?(source, :binmode)
+      @input = source
+    end
+
+    def _too_short = raise(ArgumentError, "marshal data too short")
+
+    def _byte
+      return @input.__send__(:getbyte) || raise(EOFError, "end of file reached") unless @offset
+
+      @input.getbyte((@offset += 1) - 1) || _too_short
+    end
+
+    def _take(count)
+      bytes = @offset ? @input.byteslice(@offset, count) : @input.__send__(:read, count)
+      _too_short if bytes.nil? || Convert.to_str(bytes)._bytesize != count
+      @offset += count if @offset
+      Convert.to_str(bytes).b
+    end
+
+    def _text = _take(_number)
+
+    def _number
+      first = _byte
+      first -= 256 if first > 127
+      return first - (5 * (first <=> 0)) if first == 0 || first.abs > 4
+
+      number = first.abs.times.sum { |index| _byte << (8 * index) }
+      first < 0 ? number - (1 << (-8 * first)) : number
+    end
+
+    def _read
+      letter = _byte.chr
+      return _linked if letter == "@"
+      return _symbol_after(letter) if letter == ";"
+
+      object = _value(letter, false, [])
+      @open.delete(object)
+      object = _frozen(object) if @freezes
+      @callback ? @callback.call(object) : object
+    end
+
+    def _frozen(object)
+      return object if !Risc.object?(object) || Module === object
+      return -object if Risc.same?(Objects.class_of(object), String) && Variables.names(object).empty?
+
+      Objects.freeze(object)
+    end
+
+    def _linked
+      number = _number
+      raise ArgumentError, "dump format error (unlinked)" unless Risc.small?(number) && @objects._has?(number)
+
+      object = @objects._at(number)
+      @callback && !@open.key?(object) ? @callback.call(object) : object
+    end
+
+    def _remember(object, number = @objects._size)
+      @objects[number] = object
+      @open[object] = true
+      object
+    end
+
+    # Keeps a number for an object that cannot be made until more has been read.
+    def _reserve = @objects._push(nil)._size - 1
+
+    # `attributed` says that attributes follow. `wrappers` are the subclass and modules that came before.
+    def _value(letter, attributed, wrappers)
+      case letter
+      when "I" then _value(_byte.chr, true, wrappers)
+      when "e" then _wrapped(_module_named(_symbol.name), attributed, wrappers)
+      when "C" then _wrapped(_class_named(_symbol.name), attributed, wrappers)
+      when ":" then _new_symbol(attributed)
+      when "u" then _user_bytes(attributed)
+      when "/" then _regexp(attributed, wrappers)
+      when "c", "m", "M" then _remember(_module_after(letter, attributed))
+      else
+        object = _contents(letter, wrappers)
+        attributed ? _apply(object, _fields) : object
+      end
+    end
+
+    def _wrapped(wrapper, attributed, wrappers)
+      object = _value(_byte.chr, attributed, wrappers._push(wrapper))
+      return object.extend(wrapper) unless Class === wrapper
+      raise ArgumentError, "dump format error (user class)" unless Objects.kind?(object, wrapper)
+
+      object
+    end
+
+    def _contents(letter, wrappers)
+      case letter
+      when "0" then nil
+      when "T" then true
+      when "F" then false
+      when "i" then _number
+      when "l" then _remember(_big_integer)
+      when "f" then _remember(MarshalForms.parse_float(_text))
+      when '"' then _remember(_instance(String, wrappers).replace(_text))
+      when "[" then _array(_remember(_instance(Array, wrappers)))
+      when "{", "}" then _hash(_remember(_instance(Hash, wrappers)), letter == "}", wrappers.include?(Hash))
+      when "S" then _record
+      when "U" then _user_object
+      when "o" then _plain
+      else raise ArgumentError, "dump format error(0x#{letter._byte(0).to_s(16)})"
+      end
+    end
+
+    def _subclass(base, wrappers)
+      klass = wrappers.find { |wrapper| Class === wrapper } || base
+      raise ArgumentError, "dump format error (user class)" unless klass <= base
+
+      klass
+    end
+
+    def _instance(base, wrappers) = _subclass(base, wrappers)._allocate
+
+    def _big_integer
+      negative = _byte.chr == "-"
+      magnitude = _take(_number * 2).reverse.unpack1("H*").to_i(16)
+      negative ? -magnitude : magnitude
+    end
+
+    def _array(array)
+      _number.times { array._push(_read) }
+      array
+    end
+
+    def _hash(hash, has_default, identity)
+      hash._identity = true if identity
+      _number.times { hash._store(_read, _read) }
+      hash._default = _read if has_default
+      hash
+    end
+
+    def _regexp(attributed, wrappers)
+      number = _reserve
+      source = _text
+      options = _byte
+      fields = attributed ? _fields : {}
+      _apply(_remember(_subclass(Regexp, wrappers).new(_encode(source, fields), options), number), fields)
+    end
+
+    def _symbol = _symbol_after(_byte.chr)
+
+    def _symbol_after(letter)
+      case letter
+      when ":" then _new_symbol(false)
+      when ";" then (number = _number) >= 0 && @symbols[number] || raise(ArgumentError, "bad symbol")
+      when "I" then _byte.chr == ":" ? _new_symbol(true) : raise(ArgumentError, "dump format error (symlink with encoding)")
+      else raise ArgumentError, "dump format error for symbol(0x#{letter._byte(0).to_s(16)})"
+      end
+    end
+
+    def _new_symbol(attributed)
+      number = @symbols._push(nil)._size - 1
+      name = _text
+      @symbols._put(number, (attributed ? _encode(name, _fields) : name).to_sym)
+    end
+
+    def _module_after(letter, attributed)
+      path = _text
+      attributed ? _encode(path, _fields) : path.force_encoding(Encoding::UTF_8)
+      return MarshalReader.resolve(path) if letter == "M"
+
+      letter == "c" ? _class_named(path) : _module_named(path)
+    end
+
+    def _class_named(path)
+      found = MarshalReader.resolve(path)
+      Class === found ? found : raise(ArgumentError, "#{path} does not refer to class")
+    end
+
+    def _module_named(path)
+      found = MarshalReader.resolve(path)
+      Class === found ? raise(ArgumentError, "#{path} does not refer to module") : found
+    end
+
+    def _record
+      number = _reserve
+      klass = _class_named(_symbol.name)
+      members = RecordShape.of_class(klass)&._members || raise(TypeError, "class #{klass} not a struct")
+      raise TypeError, "struct #{klass} not compatible (struct size differs)" unless _number == members._size
+
+      record = _remember(klass._allocate, number)
+      members._each_indexed do |member, index|
+        name = _symbol
+        raise TypeError, "struct #{klass} not compatible (:#{name} for :#{member})" unless name == member
+
+        Records.put(record, index, _read)
+      end
+      Data === record ? Objects.freeze(record) : record
+    end
+
+    def _user_object
+      klass = _class_named(_symbol.name)
+      return _pair(klass, _reserve, _read) if Risc.same?(klass, Rational) || Risc.same?(klass, Complex)
+
+      object = _remember(klass.allocate)
+      raise TypeError, "instance of #{klass} needs to have method 'marshal_load'" unless object.respond_to?(:marshal_load, true)
+
+      object.__send__(:marshal_load, _read)
+      object
+    end
+
+    def _pair(klass, number, parts)
+      unless Array === parts && parts._size == 2
+        raise ArgumentError, "marshaled #{klass.name.downcase} must have an array whose length is 2"
+      end
+
+      _remember(Risc.same?(klass, Rational) ? Rational(*parts) : Complex(*parts), number)
+    end
+
+    def _user_bytes(attributed)
+      klass = _class_named(_symbol.name)
+      bytes = _text
+      fields = attributed ? _fields : {}
+      return _remember(klass.__send__(MarshalForms.load_hook, _apply(bytes, fields))) if klass.respond_to?(MarshalForms.load_hook, true)
+      return _remember(_apply(MarshalForms.parse_time(klass, bytes, fields), fields)) if klass <= Time
+      return _remember(Encoding.find(bytes)) if Risc.same?(klass, Encoding)
+
+      raise TypeError, "class #{klass} needs to have method '_load'"
+    end
+
+    def _plain
+      number = _reserve
+      klass = _class_named(_symbol.name)
+      raise ArgumentError, "dump format error" unless MarshalForms.plain?(klass)
+
+      object = _remember(klass._allocate, number)
+      fields = _fields
+      MarshalForms.restore(object, fields)
+      _apply(object, fields)
+      Risc.same?(klass, Range) ? Objects.freeze(object) : object
+    end
+
+    def _fields
+      fields = {}
+      _number.times { fields._store(_symbol, _read) }
+      fields
+    end
+
+    def _encode(string, fields)
+      return string.force_encoding(fields.delete(:E) ? Encoding::UTF_8 : Encoding::US_ASCII) if fields.key?(:E)
+
+      fields.key?(:encoding) ? string.force_encoding(fields.delete(:encoding)) : string
+    end
+
+    def _apply(object, fields)
+      _encode(object, fields) if String === object
+      object._keywords = true if Hash === object && fields.delete(:K)
+      fields._each_pair { |name, value| _set_variable(object, name, value) if name.start_with?("@") }
+      object
+    end
+
+    def _set_variable(object, name, value)
+      raise ArgumentError, "instance variable to #{Objects.class_of(object)}" if Numeric === object && object.frozen?
+      raise ArgumentError, "dump format error" unless Risc.object?(object)
+
+      Variables.set(object, name, value)
+    end
+  end
+end
