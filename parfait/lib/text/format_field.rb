@@ -135,7 +135,7 @@ module Parfait
       value = Kernel.Float(value) unless Float === value
       return number(sign(value < 0), value.nan? ? "NaN" : "Inf", 0, false) unless value.finite?
 
-      lead = sign(Risc.high_half(Risc.unbox(value)) & 0x80000000 != 0)
+      lead = sign(Floats.signed?(Risc.unbox(value)))
       lead += letter == 65 ? "0X" : "0x" if letter | 32 == 97
       digits = RealDigits.of(value.abs, letter | 32, @field_precision, flag?(ALTERNATE))
       number(lead, letter < 97 ? digits.upcase : digits, 0, true)

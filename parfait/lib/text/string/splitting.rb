@@ -13,7 +13,7 @@ class String
   end
 
   def each_line(separator = $/, chomp: false, &block)
-    return _enumerate(:each_line, separator, chomp:) unless block
+    return to_enum(:each_line, separator, chomp:) unless block
 
     if separator.nil?
       yield self

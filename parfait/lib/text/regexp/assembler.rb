@@ -1,0 +1,108 @@
+# frozen_string_literal: true
+
+module Parfait
+  module Pattern
+    # A byte offset in a program's code or data.
+    class Label
+      slots :label_offset, :in_data
+
+      def initialize(offset, in_data)
+        @label_offset = offset
+        @in_data = in_data
+      end
+    end
+
+    # Lays out instructions, and after them the tables and texts that they name.
+    class Assembler
+      slots :program_words, :references, :program_data, :tables, :utf8
+
+      def initialize(utf8)
+        @utf8 = utf8
+        @program_words = []
+        @references = []
+        @program_data = String._buffer(512, Codec::BINARY)
+        @tables = {}
+      end
+
+      def offset = @program_words.size * Risc::WORD_BYTES
+      def label = Label.new(nil, false)
+      def here = Label.new(offset, false)
+      def bind(label) = label._label_offset = offset
+
+      # Operands are Integers and Labels.
+      def emit(op, *operands)
+        start = offset
+        @program_words << op
+        operands.each do |operand|
+          @references << @program_words.size << operand if Label === operand
+          @program_words << (Label === operand ? -start : operand)
+        end
+      end
+
+      def data(string)
+        label = Label.new(@program_data._bytesize, true)
+        @program_data._append_part(string, 0, string._bytesize)._append_bytes(0, -string._bytesize % Risc::WORD_BYTES)
+        label
+      end
+
+      def table_for_set(set)
+        @tables[set._edges] ||= begin
+          table = String._buffer(256, Codec::BINARY)
+          set.each_range do |first, stop|
+            break if first > 0xff
+
+            table._append_bytes(0, first - table._bytesize)._append_bytes(1, (stop > 0xff ? 0x100 : stop) - first)
+          end
+          finish_table(table, @utf8 ? set.beyond_ascii? : nil)
+        end
+      end
+
+      def table_for_mask(mask)
+        @tables[mask] ||= begin
+          table = String._buffer(256, Codec::BINARY)
+          8.times do |part|
+            bits = (mask >> (part * 16)) & 0xffff
+            16.times { |bit| table._append_byte((bits >> bit) & 1) }
+          end
+          high = (mask >> NON_ASCII) & 1
+          finish_table(table._append_bytes(high, 128), @utf8 ? high == 1 : nil)
+        end
+      end
+
+      # In UTF-8, only first bytes of characters are in a table. `beyond_ascii` is nil for other text.
+      def finish_table(table, beyond_ascii)
+        table._append_bytes(0, 256 - table._bytesize)
+        table._truncate(128)._append_bytes(0, 64)._append_bytes(beyond_ascii ? Op::PARTLY : 0, 64) unless beyond_ascii.nil?
+        data(table)
+      end
+
+      def members(set)
+        @tables[[set._edges]] ||= begin
+          words = [set._edges.size] + set._edges
+          data(String._from_bytes(pack(words, 0), words.size * Risc::WORD_BYTES, Codec::BINARY))
+        end
+      end
+
+      def pack(words, extra_bytes)
+        bytes = Bytes.make((words.size * Risc::WORD_BYTES) + extra_bytes)
+        index = 0
+        while index < words.size
+          Risc.store_word(bytes, index, Risc.untag(words._at(index)))
+          index += 1
+        end
+        bytes
+      end
+
+      # The matcher reads a word past every instruction, so one more ends the code.
+      def finish
+        emit(Op::FAIL)
+        @references.each_slice(2) do |index, label|
+          @program_words[index] += label._label_offset + (label._in_data ? offset : 0)
+        end
+        bytes = pack(@program_words, @program_data._bytesize)
+        Bytes.copy(bytes, offset, @program_data._bytes, 0, @program_data._bytesize)
+        bytes
+      end
+    end
+  end
+end

@@ -1,0 +1,353 @@
+# frozen_string_literal: true
+
+module Parfait
+  module Pattern
+    # Turns a tree into the matcher's instructions.
+    #
+    # Each node is compiled knowing the mask of what can follow it, so that hopeless choices are never pushed. A program
+    # that `remembers` is the slower form for patterns that turn out to backtrack badly: it notes each choice that has
+    # failed at a position and never tries it there again, which makes matching linear.
+    class Compiler
+      # How many nodes a counted repeat may grow to before it gets a counter in place of copies.
+      COPY_LIMIT = 64
+      REMEMBERING_COPY_LIMIT = 20_000
+      NO_LIMIT = -1
+
+      # way_through is where to go from a point that is known to reach the end of its look-ahead or atomic group.
+      slots :parsed, :assembler, :for_utf8, :remembers, :first_scratch, :register_bytes, :subroutines, :memo_points,
+            :way_through, :enclosures, :counter_depth, :choice_count, :search_entry, :match_entry, :registers_end,
+            :refers_back
+
+      # Whether what a choice leads to depends on nothing but the position.
+      def self.rememberable?(tree)
+        !tree.contains? { |node| BackReference === node || Conditional === node || Call === node || Absence === node }
+      end
+
+      def initialize(parser, utf8, remembers)
+        @parsed = parser
+        @assembler = Assembler.new(utf8)
+        @for_utf8 = utf8
+        @remembers = remembers
+        @first_scratch = @register_bytes = group_register(parser._groups.size)
+        @subroutines = {}
+        @memo_points = @enclosures = @counter_depth = @choice_count = @way_through = 0
+        @registers_end = []
+        @refers_back = parser.tree.contains? { |node| BackReference === node || Conditional === node }
+      end
+
+      def group_register(number) = Matcher::GROUPS + (number * 2 * Risc::WORD_BYTES)
+      def scratch_register = (@register_bytes += Risc::WORD_BYTES) - Risc::WORD_BYTES
+      def emit(...) = @assembler.emit(...)
+
+      def code
+        tree = @parsed.tree
+        emit(Op::GIVE_UP)
+        @search_entry = seek(tree._inner)
+        @match_entry = @assembler.offset
+        emit(Op::SAVE, group_register(0))
+        node(tree, ANYTHING)
+        emit(Op::MATCH)
+        @parsed._groups.each { |group| subroutine(group) if group._called }
+        @registers_end.each { |index| @assembler._program_words[index] = @register_bytes }
+        @assembler.finish
+      end
+
+      # The instructions that find where a match may start. Answers their offset.
+      def seek(tree)
+        first = first_node(tree)
+        anchored = Anchor === first && (first._anchor_kind == :text_start || first._anchor_kind == :search_start)
+        return @assembler.offset if anchored
+
+        emit(Op::ADVANCE)
+        start = @assembler.offset
+        behind = Lookaround === first && first._behind && !first._inverted && Sequence === first._inner
+        text = behind ? first._inner.parts.last : first
+        if Text === text
+          bytes = bytes_of(text)
+          emit(Op::SEEK_TEXT, @assembler.data(bytes), bytes._bytesize, behind ? bytes._bytesize : 0)
+        else
+          emit(Op::SEEK, @assembler.table_for_mask(tree.leading(ANYTHING)), 0, 0)
+        end
+        start
+      end
+
+      def first_node(tree)
+        case tree
+        when Sequence then tree.parts.empty? ? tree : first_node(tree.parts.first)
+        when Group, Atomic then first_node(tree._inner)
+        else tree
+        end
+      end
+
+      # The longest text that every match holds, or nil if the search looks for it anyway or it is not worth a look.
+      def required_text
+        return nil if @search_entry == @match_entry
+
+        longest = required_texts(@parsed.tree).max_by(&:shortest)
+        longest && !Risc.same?(longest, first_node(@parsed.tree)) ? bytes_of(longest) : nil
+      end
+
+      def required_texts(tree)
+        case tree
+        when Text then [tree]
+        when Sequence, Group, Atomic then tree.parts.flat_map { |part| required_texts(part) }
+        when Repeat then tree._fewest > 0 ? required_texts(tree._inner) : []
+        else []
+        end
+      end
+
+      def bytes_of(text)
+        bytes = String._buffer(text._codes.size, Codec::BINARY)
+        text._codes.each { |code| @for_utf8 ? bytes._append_utf8(code) : bytes._append_byte(code) }
+        bytes
+      end
+
+      def node(tree, follow)
+        case tree
+        when Text then text(bytes_of(tree))
+        when OneOf then one_of(tree._char_set)
+        when Sequence then sequence(tree.parts, follow)
+        when Alternation then alternatives(tree.parts, follow) { |branch| node(branch, follow) }
+        when Repeat then repeat(tree, follow)
+        when Group then tree._called ? call(tree) : group(tree, follow)
+        when Anchor then anchor(tree)
+        when Atomic then atomic(tree._inner)
+        when Lookaround then lookaround(tree)
+        when Retreat then emit(Op::RETREAT, tree._distance, @for_utf8 ? 1 : 0)
+        when BackReference then back_reference(tree)
+        when Conditional then conditional(tree, follow)
+        when Call then call(tree._callee)
+        else absence(tree._inner)
+        end
+      end
+
+      def text(bytes) = bytes._bytesize == 1 ? emit(Op::BYTE, bytes._byte(0)) : emit(Op::TEXT, @assembler.data(bytes), bytes._bytesize)
+      def wide?(set) = @for_utf8 && set.beyond_ascii?
+
+      def one_of(set)
+        table = @assembler.table_for_set(set)
+        wide?(set) ? emit(Op::WIDE_SET, table, @assembler.members(set)) : emit(Op::SET, table)
+      end
+
+      def sequence(steps, follow)
+        follows = [follow]
+        (steps.size - 1).downto(1) { |index| follows << steps._at(index).leading(follows.last) }
+        steps.each { |step| node(step, follows.pop) }
+      end
+
+      # Goes on, and on failure tries `later`. `leading` is what going on can start with.
+      def split(later, leading)
+        @choice_count += 1
+        emit(Op::REMEMBER, (@memo_points += 1) - 1, @way_through) if @remembers && @counter_depth == 0
+        emit(Op::SPLIT, later, leading == ANYTHING ? 0 : @assembler.table_for_mask(leading))
+      end
+
+      def alternatives(branches, follow)
+        done = @assembler.label
+        branches.first(branches.size - 1).each do |branch|
+          following = @assembler.label
+          split(following, Node === branch ? branch.leading(follow) : ANYTHING)
+          yield branch
+          emit(Op::JUMP, done)
+          @assembler.bind(following)
+        end
+        yield branches.last
+        @assembler.bind(done)
+      end
+
+      def group(tree, follow)
+        return node(tree._inner, follow) if tree._group_number == 0
+
+        start = group_register(tree._group_number)
+        # A group that may be inside itself keeps its start in a register that calls save.
+        opened = tree._called ? scratch_register : start
+        emit(Op::SAVE, opened)
+        emit(Op::ASSIGN, start + Risc::WORD_BYTES, 0, 0) if !tree._called && @refers_back
+        node(tree._inner, follow)
+        emit(Op::ASSIGN, start, opened, 0) if tree._called
+        emit(Op::SAVE, start + Risc::WORD_BYTES)
+      end
+
+      def call(group) = with_scratch_range(Op::CALL, @subroutines[group._group_number] ||= @assembler.label)
+
+      def subroutine(tree)
+        @assembler.bind(@subroutines[tree._group_number] ||= @assembler.label)
+        group(tree, ANYTHING)
+        with_scratch_range(Op::RETURN)
+      end
+
+      # The number of registers is known only at the end.
+      def with_scratch_range(*instruction)
+        emit(*instruction, @first_scratch, 0)
+        @registers_end << (@assembler._program_words.size - 1)
+      end
+
+      def anchor(tree)
+        case (kind = tree._anchor_kind)
+        when :keep then emit(Op::SAVE, group_register(0))
+        when :boundary, :no_boundary
+          set = tree._word_set
+          emit(Op::BOUNDARY, @assembler.table_for_set(set), wide?(set) ? @assembler.members(set) : 0, kind == :boundary ? 1 : 0)
+        else emit(Op::ANCHOR, %i[text_start search_start line_start text_end line_end last_line_end].index(kind))
+        end
+      end
+
+      def repeat(tree, follow)
+        inner = tree._inner
+        set = inner._char_set if OneOf === inner
+        set = CharSet.of(inner._codes) if Text === inner && inner.shortest == 1
+        return run(tree, set, follow) if set && !@remembers && (tree._greedy || tree._fewest == tree._most)
+
+        copies = tree._most || tree._fewest
+        return counted(tree, follow) if copies > 1 && copies * weight(inner) > (@remembers ? REMEMBERING_COPY_LIMIT : COPY_LIMIT)
+
+        again = inner.leading(follow) | follow
+        tree._fewest.times { node(inner, again) }
+        done = @assembler.label
+        if tree._most
+          (tree._most - tree._fewest).times do
+            choose(tree, done, again, follow)
+            node(inner, again)
+          end
+        else
+          start = @assembler.here
+          choose(tree, done, again, follow)
+          iteration(inner, again, done)
+          emit(Op::JUMP, start)
+        end
+        @assembler.bind(done)
+      end
+
+      def weight(tree)
+        inside = tree.parts.sum { |part| weight(part) }
+        1 + (Repeat === tree ? inside * (tree._most || (tree._fewest + 1)) : inside)
+      end
+
+      def run(tree, set, follow)
+        @choice_count += 1
+        guard = set.mask & follow == 0 ? 0 : @assembler.table_for_mask(follow)
+        emit(wide?(set) ? Op::WIDE_RUN : Op::RUN, @assembler.table_for_set(set), tree._fewest, tree._most || NO_LIMIT,
+             tree._fewest == tree._most ? 0 : guard, wide?(set) ? @assembler.members(set) : 0)
+      end
+
+      # The choice between one more round, which comes next, and `done`.
+      def choose(tree, done, again, follow)
+        return split(done, tree._inner.leading(again)) if tree._greedy
+
+        round = @assembler.label
+        split(round, follow)
+        emit(Op::JUMP, done)
+        @assembler.bind(round)
+      end
+
+      # A round that takes nothing ends the loop.
+      def iteration(inner, again, done)
+        return node(inner, again) if inner.shortest > 0
+
+        start = scratch_register
+        emit(Op::SAVE, start)
+        node(inner, again)
+        emit(Op::JUMP_IF_HERE, done, start)
+      end
+
+      def counted(tree, follow)
+        @counter_depth += 1
+        counter = scratch_register
+        again = tree._inner.leading(follow) | follow
+        optional, round, done = Array.new(3) { @assembler.label }
+        emit(Op::ASSIGN, counter, 0, 0)
+        start = @assembler.here
+        emit(Op::JUMP_UNLESS_BELOW, optional, counter, tree._fewest)
+        emit(Op::JUMP, round)
+        @assembler.bind(optional)
+        emit(Op::JUMP_UNLESS_BELOW, done, counter, tree._most) if tree._most
+        choose(tree, done, again, follow)
+        @assembler.bind(round)
+        iteration(tree._inner, again, done)
+        emit(Op::ASSIGN, counter, counter, 1)
+        emit(Op::JUMP, start)
+        @assembler.bind(done)
+        @counter_depth -= 1
+      end
+
+      # Compiles a node whose choices are dropped once it has matched.
+      def enclosed(inner, way_through)
+        outer = @way_through
+        @way_through = way_through
+        @enclosures += 1
+        node(inner, ANYTHING)
+        @enclosures -= 1
+        @way_through = outer
+      end
+
+      # A point that once got through an outermost atomic group is met again only if what followed the group failed.
+      def atomic(inner)
+        mark = scratch_register
+        emit(Op::MARK, mark)
+        failure = @remembers && @enclosures == 0 && @counter_depth == 0 && inner.shortest > 0 ? @assembler.label : 0
+        enclosed(inner, failure)
+        emit(Op::CUT, mark)
+        return if failure == 0
+
+        emit(Op::JUMP, done = @assembler.label)
+        @assembler.bind(failure)
+        emit(Op::CUT, mark)
+        emit(Op::FAIL)
+        @assembler.bind(done)
+      end
+
+      def lookaround(tree)
+        mark = scratch_register
+        matched = @assembler.label
+        unmatched = @assembler.label
+        emit(Op::MARK, mark)
+        tree._inverted ? emit(Op::SPLIT, unmatched, 0) : emit(Op::SAVE, start = scratch_register)
+        enclosed(tree._inner, tree.contains? { |part| Group === part } ? 0 : matched)
+        @assembler.bind(matched)
+        emit(Op::CUT, mark)
+        tree._inverted ? emit(Op::FAIL) : emit(Op::REWIND, start)
+        @assembler.bind(unmatched)
+      end
+
+      # The last group of the name whose text comes next is taken, and no other is tried later.
+      def back_reference(tree)
+        several = tree._referred.size > 1
+        emit(Op::MARK, mark = scratch_register) if several
+        alternatives(tree._referred.reverse, ANYTHING) do |number|
+          emit(Op::REPEAT_GROUP, group_register(number), tree._caseless ? 1 : 0)
+        end
+        emit(Op::CUT, mark) if several
+      end
+
+      def conditional(tree, follow)
+        set = @assembler.label
+        done = @assembler.label
+        tree._tested.each { |number| emit(Op::JUMP_UNLESS_BELOW, set, group_register(number) + Risc::WORD_BYTES, 1) }
+        node(tree._when_unset, follow)
+        emit(Op::JUMP, done)
+        @assembler.bind(set)
+        node(tree._when_set, follow)
+        @assembler.bind(done)
+      end
+
+      # Before each character, every match of the inner node from there lowers the end that must not be reached.
+      def absence(inner)
+        barrier = scratch_register
+        tried = @assembler.label
+        done = @assembler.label
+        emit(Op::ASSIGN, barrier, 0, 0)
+        start = @assembler.here
+        emit(Op::SPLIT, tried, 0)
+        node(inner, ANYTHING)
+        emit(Op::LOWER, barrier)
+        emit(Op::FAIL)
+        @assembler.bind(tried)
+        emit(Op::FAIL_UNLESS_BEFORE, barrier)
+        emit(Op::SPLIT, done, 0)
+        one_of(CharSet.all)
+        emit(Op::JUMP, start)
+        @assembler.bind(done)
+      end
+    end
+  end
+end

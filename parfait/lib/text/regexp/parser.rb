@@ -1,0 +1,315 @@
+# frozen_string_literal: true
+
+module Parfait
+  module Pattern
+    # Reads Onigmo's syntax into a tree, for matching text in one encoding.
+    class Parser < Reader
+      MOST_REPEATS = 100_000
+      LINE_BREAK = "(?>\\r\\n|[\\n-\\r])"
+      UNICODE_LINE_BREAK = "(?>\\r\\n|[\\n-\\r\\u0085\\u2028\\u2029])"
+      # Unicode Standard Annex 29's extended grapheme cluster. `%` stands for the name of its property.
+      CLUSTER = "(?>\\r\\n|[\\r\\n%Control}]|%Prepend}*(?:%L}*(?:%V}+|%LV}%V}*|%LVT})%T}*|%L}+|%T}+|\\p{RI}{2}" \
+                "|\\p{ExtPict}(?:%Extend}*%ZWJ}\\p{ExtPict})*" \
+                "|\\p{InCB=Consonant}(?:\\p{InCB=Extend}*\\p{InCB=Linker}[\\p{InCB=Extend}\\p{InCB=Linker}]*" \
+                "\\p{InCB=Consonant})+|[^\\r\\n%Control}])[%Extend}%ZWJ}%SpacingMark}]*)"
+
+      # groups has the whole pattern at index 0. group_names leads from each name to the numbers of its groups.
+      slots :groups, :group_names, :names_only, :calls, :highest_reference, :refers_by_number, :behind_depth,
+            :captures_behind
+
+      # Groups without names do not capture once any has one, which may take a second reading to find out.
+      def self.parse(source, options, encoding)
+        parser = new(source, options, encoding).read(false)
+        parser.mixes_groups? ? new(source, options, encoding).read(true) : parser
+      end
+
+      def tree = @groups._at(0)
+      def mixes_groups? = !@group_names.empty? && @group_names.values.sum(&:size) < @groups.size - 1
+
+      def read(names_only)
+        @names_only = names_only
+        @groups = [Group.new(nil, 0)]
+        @group_names = {}
+        @calls = []
+        @highest_reference = @behind_depth = 0
+        options = @modes
+        tree._inner = alternation
+        @modes = options
+        reject("unmatched close parenthesis") unless peek == END_OF_SOURCE
+        reject("invalid pattern in look-behind") if @captures_behind && !mixes_groups?
+        resolve_references
+        self
+      end
+
+      def resolve_references
+        reject("numbered backref/call is not allowed. (use name)") if @refers_by_number && !@group_names.empty?
+        reject("invalid backref number/name") if @highest_reference >= @groups.size
+        @calls.each do |call|
+          call._callee = callee_of(call._callee)
+          call._callee._called = true
+        end
+        reject("never ending recursion") if @groups.any? { |group| group._called && Recursions.endless?(group) }
+      end
+
+      def callee_of(reference)
+        return @groups[reference] || reject("undefined group <#{reference}> reference") if Integer === reference
+
+        numbers = @group_names[reference] or reject("undefined name <#{reference}> reference")
+        numbers.size == 1 ? @groups._at(numbers._at(0)) : reject("multiplex definition name <#{reference}> call")
+      end
+
+      def alternation = (list = branches).size == 1 ? list._at(0) : Alternation.new(list)
+
+      def branches
+        list = [sequence]
+        list << sequence while skip("|")
+        list
+      end
+
+      # Plain characters are gathered, since ignoring case works on a run of them.
+      def sequence
+        steps = []
+        codes = []
+        until skip_comments == END_OF_SOURCE || at?("|") || at?(")")
+          item = atom
+          if Array === item
+            codes.concat(item)
+            next unless quantifier_follows?
+
+            item = text([codes.pop])
+          end
+          steps << text(codes) unless codes.empty?
+          codes = []
+          item = quantified(item) while quantifier_follows?
+          steps << item
+        end
+        steps << text(codes) unless codes.empty?
+        steps.size == 1 ? steps._at(0) : Sequence.new(steps)
+      end
+
+      def text(codes) = mode?(Regexp::IGNORECASE) ? @alphabet.caseless_text(codes, @behind_depth == 0) : Text.new(codes)
+
+      # Answers the next character that counts.
+      def skip_comments
+        while true
+          if skip("(?#") then skip_group_comment
+          elsif !mode?(Regexp::EXTENDED) then return peek
+          elsif at?("#") then @place += 1 until peek == 10 || peek == END_OF_SOURCE
+          elsif peek >= 0 && Ascii.space?(peek) && peek != 11 then @place += 1
+          else return peek
+          end
+        end
+      end
+
+      def skip_group_comment
+        until skip(")")
+          skip("\\")
+          reject("end pattern in group") if take == END_OF_SOURCE
+        end
+      end
+
+      def quantifier_follows?
+        skip_comments
+        return at?("*") || at?("+") || at?("?") unless at?("{")
+
+        start = @place
+        found = interval
+        @place = start
+        !found.nil?
+      end
+
+      # {n}, {n,}, {,m} or {n,m}, as the fewest, the most and whether there was a comma; or nil if it is only text.
+      def interval
+        @place += 1
+        fewest = number(10)
+        comma = skip(",")
+        most = comma ? number(10) : fewest
+        reject("too big number for repeat range") if (fewest || 0) > MOST_REPEATS || (most || 0) > MOST_REPEATS
+        (fewest || most) && skip("}") ? [fewest || 0, most, comma] : nil
+      end
+
+      def quantified(node)
+        if at?("{")
+          fewest, most, comma = interval
+          return Atomic.new(Repeat.new(node, most, fewest, true)) if most && most < fewest
+
+          return Repeat.new(node, fewest, most, !(comma && skip("?")))
+        end
+        sign = take
+        lazy = skip("?")
+        repeat = Repeat.new(node, sign == 43 ? 1 : 0, sign == 63 ? 1 : nil, !lazy)
+        !lazy && skip("+") ? Atomic.new(repeat) : repeat
+      end
+
+      # A node, or a list of plain characters.
+      def atom
+        reject("target of repeat operator is not specified") if quantifier_follows?
+        case (code = take)
+        when 40 then nested { parenthesised }
+        when 91 then OneOf.new(bracketed_class)
+        when 46 then OneOf.new(mode?(Regexp::MULTILINE) ? CharSet.all : CharSet.range(10, 10).complement)
+        when 94 then Anchor.new(:line_start)
+        when 36 then Anchor.new(:line_end)
+        when 92 then escape
+        else [code]
+        end
+      end
+
+      def escape
+        set = shorthand_class || property_class
+        return OneOf.new(set) if set
+
+        anchor_escape || reference_escape || composite_escape || escaped_codes
+      end
+
+      def anchor_escape
+        if skip("A") then Anchor.new(:text_start)
+        elsif skip("z") then Anchor.new(:text_end)
+        elsif skip("Z") then Anchor.new(:last_line_end)
+        elsif skip("G") then Anchor.new(:search_start)
+        elsif skip("K") then Anchor.new(:keep)
+        elsif skip("b") then Anchor.new(:boundary, named_class("word"))
+        elsif skip("B") then Anchor.new(:no_boundary, named_class("word"))
+        end
+      end
+
+      def composite_escape
+        source = if skip("R") then @alphabet.unicode? ? UNICODE_LINE_BREAK : LINE_BREAK
+                 elsif skip("X") then @alphabet.unicode? ? CLUSTER.split("%").join("\\p{GraphemeClusterBreak=") : "(?>\\r\\n|.)"
+                 end
+        source && Parser.parse(source, Regexp::MULTILINE, @alphabet._alphabet_encoding).tree._inner
+      end
+
+      def reference_escape
+        return numbered_reference if peek >= 49 && peek <= 57
+        return nil unless (at?("k") || at?("g")) && (at?("<", 1) || at?("'", 1))
+        return BackReference.new(referred_groups(delimited_name), mode?(Regexp::IGNORECASE)) if take == 107
+
+        name = delimited_name
+        callee = group_number(name)
+        @refers_by_number = true if callee && callee != 0
+        Call.new(callee || name).tap { |call| @calls << call }
+      end
+
+      # A number past nine is a reference only if that many groups have opened. If not, it is read again as octal.
+      def numbered_reference
+        start = @place
+        group = number(10)
+        return BackReference.new(by_number(group), mode?(Regexp::IGNORECASE)) if group <= 9 || group < @groups.size
+
+        @place = start
+        nil
+      end
+
+      def by_number(group)
+        reject("invalid backref number/name") if group <= 0
+        @refers_by_number = true
+        @highest_reference = group if group > @highest_reference
+        [group]
+      end
+
+      # <name> or 'name'
+      def delimited_name
+        name = text_until(take == 60 ? 62 : 39) or reject("invalid group name <#{@pattern_source[@place..]}>")
+        name.empty? ? reject("group name is empty") : name
+      end
+
+      # The group that "2", "-1" or "+1" means, or nil for a name.
+      def group_number(name)
+        signed = name._byte(0) == 43 || name._byte(0) == 45
+        digits = signed ? name._rest(1) : name
+        return nil if digits.empty? || digits.count("0-9") != digits._bytesize
+        return digits.to_i unless signed
+
+        number = name._byte(0) == 45 ? @groups.size - digits.to_i : @groups.size - 1 + digits.to_i
+        number > 0 ? number : reject("invalid backref number/name")
+      end
+
+      def referred_groups(name)
+        number = name._byte(0) == 43 ? nil : group_number(name)
+        return by_number(number) if number
+
+        level = name.rindex("+") || name.rindex("-")
+        if level && level > 0 && group_number(name[level..].tr("-", "+"))
+          raise NotImplementedError, "solder cannot match a back-reference with a recursion level: \\k<#{name}>"
+        end
+
+        @group_names[name]&.dup || reject("undefined name <#{name}> reference")
+      end
+
+      # Everything that starts with "(", after it.
+      def parenthesised
+        return @names_only ? enclosed : capture(nil) unless skip("?")
+
+        if skip(":") then enclosed
+        elsif skip("=") then Lookaround.new(enclosed, false, false)
+        elsif skip("!") then Lookaround.new(enclosed, false, true)
+        elsif skip(">") then Atomic.new(enclosed)
+        elsif skip("~") then Absence.new(enclosed)
+        elsif skip("<=") then look_behind(false)
+        elsif skip("<!") then look_behind(true)
+        elsif at?("<") || at?("'") then capture(delimited_name)
+        elsif skip("(") then conditional
+        else with_options
+        end
+      end
+
+      def closed(node) = skip(")") ? node : reject("end pattern with unmatched parenthesis")
+      def enclosed = closed(alternation)
+
+      def capture(name)
+        reject("invalid group name <#{name}>") if name && (Ascii.digit?(name._byte(0)) || name._byte(0) == 45)
+        group = Group.new(nil, @groups.size)
+        (@group_names[name] ||= []) << @groups.size if name
+        @groups << group
+        group._inner = enclosed
+        group
+      end
+
+      def look_behind(inverted)
+        @behind_depth += 1
+        inner = enclosed
+        @behind_depth -= 1
+        forbidden = inner.contains? { |node| (Lookaround === node && !node._behind) || Atomic === node }
+        @captures_behind = true if inverted && inner.contains? { |node| Group === node }
+        list = (Alternation === inner ? inner.parts : [inner]).map do |branch|
+          length = branch.fixed_length
+          length && !forbidden ? Sequence.new([Retreat.new(length), branch]) : reject("invalid pattern in look-behind")
+        end
+        Lookaround.new(list.size == 1 ? list._at(0) : Alternation.new(list), true, inverted)
+      end
+
+      # (?(1)yes|no), after its second parenthesis.
+      def conditional
+        tested = at?("<") || at?("'") ? referred_groups(delimited_name) : by_number(number(10) || 0)
+        reject("undefined group option") unless skip(")")
+        list = closed(branches)
+        reject("invalid condition pattern") if list.size > 2
+        Conditional.new(tested, list._at(0), list[1] || Sequence.new([]))
+      end
+
+      # (?i-m:…), or (?i-m), which holds for the rest of the group around it.
+      def with_options
+        outer = @modes
+        switching_off = false
+        reject("undefined group option") if at?(")")
+        until at?(":") || at?(")")
+          reject("end pattern in group") if peek == END_OF_SOURCE
+          skip("-") ? switching_off = true : switch_option(take, switching_off)
+        end
+        node = take == 58 ? enclosed : alternation
+        @modes = outer
+        node
+      end
+
+      def switch_option(letter, off)
+        option = RegexpText.option_for(letter)
+        return @modes = off ? @modes & ~option : @modes | option if option
+
+        reject("undefined group option") if off || !(letter == 97 || letter == 100 || letter == 117)
+        @modes &= ~(ASCII_CLASSES | UNICODE_CLASSES)
+        @modes |= letter == 97 ? ASCII_CLASSES : UNICODE_CLASSES unless letter == 100
+      end
+    end
+  end
+end

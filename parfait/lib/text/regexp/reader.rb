@@ -1,0 +1,236 @@
+# frozen_string_literal: true
+
+module Parfait
+  module Pattern
+    # The part of the parser that reads characters, escapes and bracketed classes.
+    class Reader
+      END_OF_SOURCE = -1
+      # These join Regexp's own options. With neither, `\w` is ASCII and `\b` and `[[:alpha:]]` are not.
+      ASCII_CLASSES = 0x100
+      UNICODE_CLASSES = 0x200
+      # Limits the parser's own recursion.
+      DEEPEST = 4095
+
+      # required_encoding is the encoding that the pattern ties itself to, or nil.
+      slots :pattern_source, :source_codes, :place, :modes, :alphabet, :required_encoding, :uses_property, :nesting
+
+      def initialize(source, options, encoding)
+        @pattern_source = source
+        @modes = options
+        @alphabet = Alphabet.new(encoding)
+        @place = @nesting = 0
+        reject("invalid multibyte character") unless source._valid?
+        @source_codes = source.codepoints
+        @required_encoding = source._encoding unless source._ascii?
+      end
+
+      def reject(message) = raise(RegexpError, "#{message}: #{RegexpText.literal(@pattern_source, @modes)}")
+
+      def peek(ahead = 0) = @source_codes[@place + ahead] || END_OF_SOURCE
+      def mode?(mode) = @modes & mode != 0
+
+      def take
+        code = peek
+        @place += 1 unless code == END_OF_SOURCE
+        code
+      end
+
+      def at?(char, ahead = 0) = peek(ahead) == char._byte(0)
+
+      # Takes some ASCII text if it comes next.
+      def skip(text)
+        text._bytesize.times { |index| return false unless peek(index) == text._byte(index) }
+        @place += text._bytesize
+        true
+      end
+
+      def nested
+        reject("parse depth limit over") if (@nesting += 1) > DEEPEST
+        result = yield
+        @nesting -= 1
+        result
+      end
+
+      # Nil if there is no digit.
+      def number(base, most_digits = Risc::SMALL_MAX)
+        value = nil
+        while most_digits > 0 && (digit = Ascii.hex_value(peek)) && digit < base
+          value = ((value || 0) * base) + digit
+          most_digits -= 1
+          @place += 1
+        end
+        value
+      end
+
+      # The text up to a character, which is passed too. Nil, with nothing taken, if it never comes.
+      def text_until(closer)
+        length = 0
+        length += 1 until peek(length) == closer || peek(length) == END_OF_SOURCE
+        return nil unless peek(length) == closer
+
+        text = String._buffer(length, Codec.wide?(@pattern_source._encoding) ? Codec::UTF_8 : @pattern_source._encoding)
+        length.times { Codec.append(text, take) }
+        @place += 1
+        text
+      end
+
+      def require_encoding(encoding, complaint)
+        reject(complaint) if @required_encoding && @required_encoding != encoding
+        @required_encoding = encoding
+      end
+
+      # The characters of the escape after a backslash. Only `\u{…}` has more than one.
+      def escaped_codes
+        return unicode_escape if skip("u")
+
+        byte = escaped_byte or return [take]
+        byte < 0x80 || Codec.wide?(@pattern_source._encoding) ? [byte] : [escaped_character(byte)]
+      end
+
+      # Nil if the escape is only a quoted character.
+      def escaped_byte
+        reject("too short escape sequence") if peek == END_OF_SOURCE
+        return number(16, 2) || reject("invalid hex escape") if skip("x")
+        return modified_byte("meta") | 0x80 if skip("M-")
+        return (byte = modified_byte("control")) == 63 ? 0x7f : byte & 0x9f if skip("C-") || skip("c")
+
+        reject("too short meta escape") if at?("M")
+        reject("too short escape sequence") if at?("C")
+        if (octal = number(8, 3))
+          return octal > 0xff ? reject("invalid escape code") : octal
+        end
+
+        control = peek < 0x80 && Escapes.control(peek)
+        control ? take && control : nil
+      end
+
+      def modified_byte(modifier)
+        reject(modifier == "meta" ? "too short meta escape" : "too short escape sequence") if peek < 0 || peek >= 0x80
+        skip("\\") ? escaped_byte || take : take
+      end
+
+      # Escaped bytes past ASCII spell a character of the source's encoding.
+      def escaped_character(first)
+        encoding = @pattern_source._encoding == Codec::US_ASCII ? Codec::BINARY : @pattern_source._encoding
+        char = String._buffer(4, encoding)._append_byte(first)
+        while (width = Codec.width(char, 0)) == -char._bytesize
+          reject("too short escaped multibyte character") if peek == END_OF_SOURCE
+          char._append_byte((skip("\\") && escaped_byte) || reject("invalid multibyte escape"))
+        end
+        reject("invalid multibyte escape") if width <= 0
+        require_encoding(encoding, "escaped non ASCII character in UTF-8 regexp")
+        char._code(0)
+      end
+
+      def unicode_escape
+        start = @place
+        unless skip("{")
+          code = number(16, 4)
+          return @place - start == 4 ? [unicode_code(code)] : reject("invalid Unicode escape")
+        end
+        codes = []
+        until skip("}")
+          next take if peek >= 0 && Ascii.space?(peek)
+
+          codes << unicode_code(number(16) || reject("invalid Unicode list"))
+        end
+        codes.empty? ? reject("invalid Unicode list") : codes
+      end
+
+      def unicode_code(code)
+        reject("invalid Unicode range") if code > 0x10ffff || Codec.surrogate?(code)
+        require_encoding(Codec::UTF_8, "UTF-8 mixed within #{@pattern_source.encoding} source") if code >= 0x80
+        code
+      end
+
+      # The set of `\d`, `\w`, `\s`, `\h` or a capital of them, or nil.
+      def shorthand_class
+        name = case peek | 32
+               when 100 then "digit"
+               when 119 then "word"
+               when 115 then "space"
+               when 104 then "xdigit"
+               else return nil
+               end
+        set = mode?(UNICODE_CLASSES) ? @alphabet.posix_class(name) : Alphabet.ascii_class(name)
+        Ascii.upper?(take) ? set.complement : set
+      end
+
+      def named_class(name) = mode?(ASCII_CLASSES) ? Alphabet.ascii_class(name) : @alphabet.posix_class(name)
+
+      # The set of `\p{…}` or `\P{…}`, or nil.
+      def property_class
+        return nil unless peek | 32 == 112 && at?("{", 1)
+
+        inverted = take == 80
+        @place += 1
+        inverted = !inverted if skip("^")
+        name = text_until(125) or reject("invalid character property name {#{@pattern_source[@place..]}}")
+        @uses_property = true
+        set = @alphabet.property(name.downcase(:ascii).delete(" _-")) or reject("invalid character property name {#{name}}")
+        set = @alphabet.caseless(set) if mode?(Regexp::IGNORECASE)
+        inverted ? set.complement : set
+      end
+
+      # [^a-z&&[:alpha:]], after the opening bracket.
+      def bracketed_class
+        inverted = skip("^")
+        reject("empty char-class") if at?("]") && !@source_codes.drop(@place + 1).include?(93)
+        set = class_members(at?("]"))
+        until skip("]")
+          @place += 2
+          set = set.intersection(class_members(false))
+        end
+        inverted ? set.complement : set
+      end
+
+      # The members up to `]` or `&&`. Ignoring case does not widen the classes among them.
+      def class_members(starts_with_bracket)
+        letters = classes = CharSet.none
+        while starts_with_bracket || !(at?("]") || (at?("&") && at?("&", 1)))
+          starts_with_bracket = false
+          member = class_member
+          if CharSet === member
+            reject("unmatched range specifier in char-class") if range_follows?
+            classes = classes.union(member)
+          else
+            letters = letters.union(range_follows? ? class_range(member) : CharSet.of(member))
+          end
+        end
+        classes.union(mode?(Regexp::IGNORECASE) ? @alphabet.caseless(letters) : letters)
+      end
+
+      def range_follows? = at?("-") && !at?("]", 1) && !(at?("&", 1) && at?("&", 2)) && peek(1) != END_OF_SOURCE
+
+      def class_range(firsts)
+        @place += 1
+        lasts = class_member
+        reject("char-class value at end of range") if CharSet === lasts
+        reject("empty range in char class") if firsts.last > lasts.first
+        CharSet.range(firsts.last, lasts.first).union(CharSet.of(firsts + lasts))
+      end
+
+      # A CharSet, or a list of codes.
+      def class_member
+        reject("premature end of char-class") if peek == END_OF_SOURCE
+        return posix_bracket || nested { bracketed_class } if skip("[")
+        return [take] unless skip("\\")
+
+        shorthand_class || property_class || escaped_codes
+      end
+
+      # [:alpha:], after the opening bracket, or nil.
+      def posix_bracket
+        start = @place
+        if skip(":")
+          inverted = skip("^")
+          set = (name = text_until(58)) && skip("]") && named_class(name)
+          set &&= @alphabet.caseless(set) if mode?(Regexp::IGNORECASE)
+          return inverted ? set.complement : set if set
+        end
+        @place = start
+        nil
+      end
+    end
+  end
+end
