@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+module Parfait
+  # What Sol's `Runtime` expressions call. This part builds the values that have a literal form.
+  module Runtime
+    def self.new_text(capacity) = String._with_capacity(capacity)
+    def self.append_text(text, part) = text._append(part)
+    def self.text_to_symbol(text) = text.to_sym
+    def self.encoding_of(text) = text.encoding
+
+    # The String that `#{value}` stands for.
+    def self.to_text(value)
+      return value if String === value
+
+      text = value.to_s
+      String === text ? text : Descriptions.plain(value)
+    end
+
+    def self.encoded_literal(text, encoding, frozen)
+      text.force_encoding(encoding)
+      frozen ? Objects.freeze(text) : text
+    end
+
+    # Above the bits of `Regexp#options` is the code of the letter that fixes the encoding, if any.
+    def self.regexp(source, options)
+      case options >> 8
+      when 0x65 then source = source.dup.force_encoding("EUC-JP")
+      when 0x73 then source = source.dup.force_encoding("Windows-31J")
+      when 0x75 then source = source.dup.force_encoding("UTF-8")
+      end
+      Objects.freeze(Regexp.new(source, options & 0xff))
+    end
+
+    def self.rational(numerator, denominator) = Kernel.Rational(numerator, denominator)
+    def self.imaginary(number) = Kernel.Complex(0, number)
+    def self.range(first, last, exclusive) = Range.new(first, last, exclusive)
+
+    def self.new_hash = Hash._empty
+    def self.add_pair(hash, key, value) = hash._store(key, value)
+
+    # `**pairs`
+    def self.add_pairs(hash, pairs)
+      Convert.to_hash(pairs)._each_pair { |key, value| hash._store(key, value) } unless pairs.nil?
+    end
+
+    # `[*value]`
+    def self.splat(value)
+      return value._copy if Array === value
+
+      Risc.out_of_line
+      append_splat([], value)
+    end
+
+    def self.append_splat(array, value)
+      return array._append_all(value) if Array === value
+
+      Risc.out_of_line
+      return array if value.nil?
+
+      elements = Convert.try_to_a(value)
+      elements ? array._append_all(elements) : array._push(value)
+    end
+
+    def self.append(array, value) = array._push(value)
+    def self.append_keywords(array, keywords) = keywords.empty? ? array : array._push(keywords)
+  end
+end

@@ -1,0 +1,65 @@
+# frozen_string_literal: true
+
+class Thread
+  class Backtrace
+    # One line of a backtrace.
+    class Location
+      slots :frame_path, :frame_line, :frame_label, :frame_base_label
+
+      def path = @frame_path
+      def absolute_path = Features.path_of(@frame_path)
+      def lineno = @frame_line
+      def label = @frame_label
+      def base_label = @frame_base_label.start_with?("block ") ? @frame_base_label.partition(" in ").last : @frame_base_label
+      def to_s = "#{@frame_path}:#{@frame_line}:in '#{@frame_label}'"
+      def inspect = to_s.inspect
+    end
+
+    def self.limit = -1
+  end
+end
+
+module Parfait
+  # Makes the runtime's Locations into those that programs see.
+  module Backtraces
+    def self.places(locations)
+      Unwind.frames(locations).map do |path, line, label, base_label|
+        place = Risc.instantiate(Thread::Backtrace::Location)
+        place._frame_path = path
+        place._frame_line = line
+        place._frame_label = label
+        place._frame_base_label = base_label
+        place
+      end
+    end
+
+    # The calls in progress. The program's innermost one is at 0.
+    def self.callers(start, length)
+      all = places(Unwind.locations)
+      return all[start] if Range === start && length.nil?
+
+      start = Convert.to_index(start)
+      raise ArgumentError, "negative level (#{start})" if start < 0
+      return all[start..] if length.nil?
+
+      length = Convert.to_index(length)
+      raise ArgumentError, "negative size (#{length})" if length < 0
+
+      all[start, length]
+    end
+
+    # The file and line of the program's innermost call, or nil during the boot.
+    def self.innermost_place
+      location = Unwind.flatten(Unwind.locations).find { |call| !call._location_body._in_library }
+      location && [location._location_body._source_path, location._location_line]
+    end
+  end
+end
+
+# Who called.
+module Kernel
+  module_function
+
+  def caller_locations(start = 1, length = nil) = Backtraces.callers(start, length)
+  def caller(start = 1, length = nil) = Backtraces.callers(start, length)&.map { |place| place.to_s }
+end

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+# What every object can do.
+class BasicObject
+  def initialize = nil
+  def equal?(other) = Risc.same?(self, other)
+  def ==(other) = Risc.same?(self, other)
+  def !=(other) = self == other ? false : true
+  def ! = self ? false : true
+  def __id__ = Identity.number_of(self)
+
+  def __send__(name = Risc.unset, *arguments, **keywords, &block)
+    Sends.by_name(self, name, :function, arguments, keywords, block)
+  end
+
+  def instance_exec(*arguments, **keywords, &block)
+    Procs.no_block unless block
+    Sends.evaluate(block, nil, self, arguments, keywords)
+  end
+
+  def instance_eval(*source, &block)
+    Sends.check_evaluation(source, block)
+    Sends.evaluate(block, nil, self, [self], nil)
+  end
+
+  private
+
+  def method_missing(name = nil, *arguments)
+    raise ArgumentError, "no method name given" unless Symbol === name
+
+    raise Sends.missing_error(self, name, arguments)
+  end
+
+  def singleton_method_added(_name) = nil
+  def singleton_method_removed(_name) = nil
+  def singleton_method_undefined(_name) = nil
+end
+
+module Parfait
+  # Numbers that tell live objects apart. Objects never move, so their addresses serve.
+  module Identity
+    def self.address_of(object) = Risc.tag(Risc.shift_right(Risc.bits(object), 2)) * 4
+
+    def self.number_of(object)
+      case object
+      when nil then 8
+      when true then 20
+      when false then 0
+      when Integer then object.bit_length < 63 ? (object * 2) + 1 : address_of(object)
+      when Float then (Hashing.of_float(object) * 4) + 2
+      else address_of(object)
+      end
+    end
+  end
+end

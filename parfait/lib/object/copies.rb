@@ -1,0 +1,76 @@
+# frozen_string_literal: true
+
+module Parfait
+  # What `dup` and `clone` do before they call `initialize_copy`.
+  module Copies
+    # Whether a value is always frozen, and is its own copy.
+    def self.unique?(object) = !Risc.object?(object) || Symbol === object || Float === object || Integer === object
+    def self.check_changeable(object) = unique?(object) ? Errors.frozen(object) : Errors.check_frozen(object)
+
+    def self.check_freeze_option(object, freeze)
+      return if freeze.nil? || Risc.same?(freeze, true)
+      raise ArgumentError, "unexpected value for freeze: #{Objects.class_of(freeze)}" if freeze
+      raise ArgumentError, "can't unfreeze #{Objects.class_of(object)}" if unique?(object)
+    end
+
+    def self.of(object) = Module === object ? of_module(object) : Objects.copy(object)
+
+    def self.with_singleton(object)
+      copy = of(object)
+      copy_singleton(object, copy) unless Module === object
+      copy
+    end
+
+    def self.copy_singleton(object, copy)
+      singleton = Objects.lookup_class(object)
+      copy_contents(singleton, Classes.singleton_of(copy)) if singleton._singleton
+    end
+
+    def self.of_module(mod)
+      raise TypeError, "can't copy singleton class" if mod._singleton
+      raise TypeError, "can't copy the root class" if Risc.same?(mod, BasicObject)
+
+      copy = Class === mod ? Classes.make_class(mod._parent_class) : Classes.make_module(Objects.class_of(mod))
+      copy._instance_type = mod._instance_type._rebased(copy) if Class === mod
+      copy_contents(mod, copy)
+      copy_singleton(mod, copy)
+      copy
+    end
+
+    def self.copy_contents(from, to)
+      segment = Ancestry.segment(from)
+      to._segment = segment._resized(segment._item_count)
+      to._segment._set_item(segment._item_index(from), to)
+      copy_methods(from, to)
+      Listings.constant_entries(from).each { |entry| copy_constant(entry, to) }
+      ClassVariables.each_own(from) do |variable|
+        ClassVariables.add(to, variable._class_variable_name)._class_variable_value = variable._class_variable_value
+      end
+      Variables.names(from).each { |name| Variables.set(to, name, Variables.get(from, name)) }
+      segment._each_item { |part, _| Ancestry.announce(to, part) }
+    end
+
+    def self.copy_constant(entry, mod)
+      copy = Objects.copy_cell(entry)
+      copy._next_constant = mod._first_constant
+      mod._first_constant = copy
+    end
+
+    def self.copy_methods(from, to)
+      Methods.own_entries(from).reverse_each do |original|
+        entry = Methods.duplicate(original, to, original._entry_name, original._visibility)
+        rehome(entry, to) if Risc.same?(original._home, from)
+        Methods.install(entry)
+      end
+    end
+
+    # Makes `super` in a copied method go on from its new module.
+    def self.rehome(entry, to)
+      entry._home = to
+      entry._super_selector = nil
+      entry._scope = Scope.of_method(entry._scope._outer_scope, entry) if entry._scope
+      body = entry._payload
+      entry._payload = Procs.rescoped(body, Scope.of_method(body._scope._outer_scope, entry)) if Proc === body
+    end
+  end
+end

@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Lists of the methods and constants that modules have. A visibility of nil means all but the private.
+  module Listings
+    def self.shown?(entry, visibility)
+      return false unless entry&._definition
+
+      visibility ? entry._visibility == visibility : entry._visibility != :private
+    end
+
+    # The first module that has a name decides whether it is listed.
+    def self.method_names(modules, visibility)
+      first = {}
+      modules.each { |mod| Methods.own_entries(mod).each { |entry| first[entry._entry_name] ||= entry } }
+      first.keys.select { |name| shown?(first[name], visibility) }
+    end
+
+    def self.of_module(mod, inherit, visibility) = method_names(inherit ? Ancestry.list(mod) : [mod], visibility)
+
+    def self.of_object(object, all, visibility)
+      modules = Ancestry.list(Objects.lookup_class(object))
+      klass = Objects.class_of(object)
+      modules = modules.take(modules.index { |mod| Risc.same?(mod, klass) } + 1) unless all
+      method_names(modules, visibility)
+    end
+
+    def self.of_singleton(object, all)
+      singleton = Objects.lookup_class(object)
+      return [] unless singleton._singleton
+      return method_names([singleton], nil) unless all
+
+      modules = []
+      while singleton._singleton
+        modules._append_all(Ancestry.segment(singleton)._item_array)
+        singleton = singleton._parent_class
+      end
+      method_names(modules, nil)
+    end
+
+    def self.has?(mod, name, inherit, visibility)
+      name = Convert.to_name(name)
+      shown?(inherit ? Methods.lookup(mod, name) : Methods.own(mod, name), visibility)
+    end
+
+    # In the order of their definition.
+    def self.constant_entries(mod)
+      entries = []
+      Constants.each_entry(mod) { |entry| entries._push(entry) }
+      entries.reverse!
+    end
+
+    def self.constant_names(modules)
+      entries = modules.flat_map { |mod| constant_entries(mod) }.uniq { |entry| entry._constant_name }
+      shown = entries.select { |entry| !entry._private_constant && Definitions.constant_present?(entry) }
+      shown.map { |entry| entry._constant_name }
+    end
+  end
+end

@@ -1,0 +1,29 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The singleton methods of the object that a file starts with as `self`.
+  module MainMethods
+    def to_s = +"main"
+    alias inspect to_s
+
+    private
+
+    def include(*modules) = Object.include(*modules)
+    def public(*names) = Definitions.restrict(Object, names, :public)
+    def private(*names) = Definitions.restrict(Object, names, :private)
+    def define_method(name, body = Risc.unset, &block) = Definitions.define(Object, Convert.to_name(name), body, block, :public)
+    def ruby2_keywords(*names) = Object.__send__(:ruby2_keywords, *names)
+  end
+
+  Copies.copy_methods(MainMethods, Classes.singleton_of(Objects.main))
+end
+
+RUBY_ENGINE = "solder"
+RUBY_ENGINE_VERSION = "0.1.0"
+RUBY_VERSION = "4.0.0"
+RUBY_PATCHLEVEL = 0
+RUBY_RELEASE_DATE = "2025-12-25"
+RUBY_REVISION = "solder"
+RUBY_PLATFORM = Risc::WORD_BITS == 32 ? "arm-linux-eabihf" : "aarch64-linux"
+RUBY_COPYRIGHT = "solder - Copyright (C) the solder authors"
+RUBY_DESCRIPTION = "#{RUBY_ENGINE} #{RUBY_ENGINE_VERSION} (Ruby #{RUBY_VERSION}) [#{RUBY_PLATFORM}]".freeze

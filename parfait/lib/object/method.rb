@@ -1,0 +1,179 @@
+# frozen_string_literal: true
+
+# A method together with its receiver.
+class Method
+  # method_origin   the class in which it was looked up
+  slots :method_entry, :method_origin, :method_receiver
+
+  class << self
+    undef new
+    def _allocate = _refuse_allocation
+  end
+
+  def call(...) = Risc.call_entry(@method_entry, @method_receiver, ...)
+  alias [] call
+  alias === call
+
+  def receiver = @method_receiver
+  def name = @method_entry._entry_name
+  def original_name = @method_entry._original_name
+  def owner = @method_entry._entry_owner
+  def arity = MethodObjects.arity(@method_entry)
+  def parameters = MethodObjects.parameters(@method_entry)
+  def source_location = MethodObjects.place(@method_entry)
+  def hash = Hashing.mix(Hashing.identity(@method_receiver), Hashing.identity(@method_entry._definition))
+  def unbind = MethodObjects.make_unbound(@method_entry, @method_origin)
+  def to_proc = MethodObjects.to_proc(self)
+  def curry(count = nil) = Compositions.curry(to_proc, count)
+  def >>(other) = Compositions.chain(self, Compositions.callable(other), true)
+  def <<(other) = Compositions.chain(Compositions.callable(other), self, true)
+
+  def ==(other)
+    Method === other && Risc.same?(@method_receiver, other._method_receiver) &&
+      MethodObjects.same?(@method_entry, other._method_entry)
+  end
+  alias eql? ==
+
+  def super_method
+    entry = MethodObjects.next_entry(@method_entry, @method_origin)
+    entry && MethodObjects.make_bound(entry, @method_origin, @method_receiver)
+  end
+
+  def inspect = "#<Method: #{_holder}#{MethodObjects.text(@method_entry)}>"
+  alias to_s inspect
+
+  def _holder
+    home = @method_entry._home
+    if home._singleton
+      attached = home._attached_object
+      return "#{Inspection.of(@method_receiver)}#{"(#{attached.inspect})" unless Risc.same?(attached, @method_receiver)}."
+    end
+    klass = Module === @method_receiver ? Classes.singleton_of(@method_receiver) : Objects.class_of(@method_receiver)
+    Risc.same?(klass, home) ? "#{home.inspect}#" : "#{klass.inspect}(#{home.inspect})#"
+  end
+end
+
+# A method without a receiver.
+class UnboundMethod
+  slots :method_entry, :method_origin
+
+  class << self
+    undef new
+    def _allocate = _refuse_allocation
+  end
+
+  def name = @method_entry._entry_name
+  def original_name = @method_entry._original_name
+  def owner = @method_entry._entry_owner
+  def arity = MethodObjects.arity(@method_entry)
+  def parameters = MethodObjects.parameters(@method_entry)
+  def source_location = MethodObjects.place(@method_entry)
+  def hash = Hashing.identity(@method_entry._definition)
+  def ==(other) = UnboundMethod === other && MethodObjects.same?(@method_entry, other._method_entry)
+  alias eql? ==
+
+  def inspect = "#<UnboundMethod: #{@method_entry._home.inspect}##{MethodObjects.text(@method_entry)}>"
+  alias to_s inspect
+
+  def super_method
+    entry = MethodObjects.next_entry(@method_entry, @method_origin)
+    entry && MethodObjects.make_unbound(entry, @method_origin)
+  end
+
+  def bind(receiver) = MethodObjects.make_bound(_entry_for(receiver), Objects.lookup_class(receiver), receiver)
+
+  def bind_call(receiver, *arguments, **keywords, &block)
+    Dispatch.call_spread(_entry_for(receiver), receiver, block, arguments, keywords)
+  end
+
+  def _entry_for(receiver)
+    home = @method_entry._home
+    return @method_entry if !(Class === home) || Objects.kind?(receiver, home)
+    raise TypeError, "singleton method called for a different object" if home._singleton
+
+    raise TypeError, "bind argument must be an instance of #{home}"
+  end
+end
+
+module Parfait
+  # What Method and UnboundMethod share.
+  module MethodObjects
+    def self.bound(receiver, name, include_private)
+      origin = Objects.lookup_class(receiver)
+      entry = Methods.lookup(origin, name)
+      if (entry.nil? || !(include_private || entry._visibility == :public)) && Sends.claims?(receiver, name, include_private)
+        entry = Methods.make(Objects.class_of(receiver), name, Risc.native(:Dispatch, :call_method_missing, -1), :public, :function)
+      end
+      unless entry
+        raise NameError.new("undefined method '#{name}' for #{Descriptions.receiver(receiver)}", name, receiver:)
+      end
+
+      make_bound(visible(entry, origin, include_private), origin, receiver)
+    end
+
+    def self.unbound(mod, name, include_private)
+      make_unbound(visible(Methods.lookup(mod, name) || Definitions.no_method(mod, name), mod, include_private), mod)
+    end
+
+    def self.visible(entry, mod, include_private)
+      return entry if include_private || entry._visibility == :public
+
+      name = entry._entry_name
+      raise NameError.new("method '#{name}' for #{Descriptions.kind(mod)} '#{mod}' is #{entry._visibility}", name, receiver: mod)
+    end
+
+    def self.make_bound(entry, origin, receiver)
+      method = Risc.instantiate(Method)
+      method._method_entry = entry
+      method._method_origin = origin
+      method._method_receiver = receiver
+      method
+    end
+
+    def self.make_unbound(entry, origin)
+      method = Risc.instantiate(UnboundMethod)
+      method._method_entry = entry
+      method._method_origin = origin
+      method
+    end
+
+    def self.next_entry(entry, origin) = Methods.lookup(origin, entry._original_name, entry._home)
+
+    # The Proc that `define_method` was given, or nil.
+    def self.body(entry) = Proc === entry._payload ? entry._payload : nil
+    def self.arity(entry) = body(entry) ? body(entry).arity : Signatures.arity(entry._definition, true, true)
+    def self.parameters(entry) = body(entry) ? body(entry).parameters : Signatures.parameters(entry._definition, true)
+    def self.place(entry) = body(entry) ? body(entry).source_location : Signatures.place(entry._definition)
+
+    def self.same?(entry, other)
+      return false unless Risc.same?(entry._definition, other._definition) && Risc.same?(entry._home, other._home)
+      return Risc.same?(body(entry)._definition, body(other)._definition) if body(entry)
+
+      Risc.same?(entry._payload, other._payload) && (entry._payload != :function || entry._entry_name == other._entry_name)
+    end
+
+    def self.text(entry)
+      original = "(#{entry._original_name})" unless entry._original_name == entry._entry_name
+      where = place(entry)
+      "#{entry._entry_name}#{original}(#{Signatures.text(parameters(entry))})#{" #{where.join(":")}" if where}"
+    end
+
+    def self.proc_definition = Risc.native(:MethodObjects, :call_as_proc, -1)
+
+    def self.to_proc(method)
+      block = Risc.instantiate(Proc)
+      block._definition = proc_definition
+      block._scope = Scope.make(Object, nil, false)
+      block._block_self = method
+      block._strict = true
+      block
+    end
+
+    signature %i[value value value value value value value value], :value
+    def self.call_as_proc(_receiver, callable, shape, block, first, second, third, fourth)
+      entry = callable._block_self._method_entry
+      receiver = callable._block_self._method_receiver
+      Risc.tail_call(Risc.bits(entry._definition._code), receiver, entry, shape, block, first, second, third, fourth)
+    end
+  end
+end

@@ -1,0 +1,169 @@
+# frozen_string_literal: true
+
+# A block as an object. A Proc that was made from a Symbol or a Method has that in place of its `self`.
+class Proc
+  def self._allocate = _refuse_allocation
+
+  def self.new(*arguments, **keywords, &block)
+    raise ArgumentError, "tried to create Proc object without a block" unless block
+
+    unless Risc.same?(Objects.class_of(block), self)
+      block = Objects.copy_cell(block)
+      Risc.store_slot(block, 0, Risc.type_of(block)._rebased(self))
+    end
+    block.initialize(*arguments, **keywords, &block)
+    block
+  end
+
+  def call(...) = Risc.call_block(self, ...)
+  alias [] call
+  alias === call
+  alias yield call
+
+  def to_proc = self
+  def lambda? = @strict ? true : false
+  def hash = Hashing.mix(Hashing.identity(@definition), Hashing.identity(@block_self))
+  def arity = _method ? _method.arity : Signatures.arity(@definition, @strict, false)
+  def source_location = _method ? _method.source_location : Signatures.place(@definition)
+
+  def parameters(lambda: nil)
+    return _method.parameters if _method
+    return [[:req], [:rest]] if Selector === @block_self
+
+    Signatures.parameters(@definition, lambda.nil? ? @strict : lambda)
+  end
+
+  # Two Procs are equal if they run the same code with the same variables.
+  def ==(other)
+    return false unless Proc === other && Risc.same?(Objects.class_of(self), Objects.class_of(other))
+    return false unless Risc.same?(@definition, other._definition)
+
+    index = Risc::FIRST_SLOT
+    words = Risc.type_of(self)._words
+    index += 1 while index < words && Risc.same?(Risc.load_slot(self, index), Risc.load_slot(other, index))
+    index == words
+  end
+  alias eql? ==
+
+  def to_s
+    text = Descriptions.opening(self)
+    text << "(&#{@block_self._selector_name.inspect})" if Selector === @block_self
+    text << " #{source_location.join(":")}" if !_method && source_location
+    text << " (lambda)" if @strict
+    (text << ">").force_encoding("BINARY")
+  end
+  alias inspect to_s
+
+  def curry(count = nil) = Compositions.curry(self, count)
+  def >>(other) = Compositions.chain(self, Compositions.callable(other), @strict)
+  def <<(other) = Compositions.chain(Compositions.callable(other), self, !(Proc === other) || other._strict)
+
+  def _method = Risc.same?(@definition, MethodObjects.proc_definition) ? @block_self : nil
+end
+
+# `&:name`
+class Symbol
+  def to_proc = Compositions.sender_of(self)
+end
+
+# Making Procs from blocks.
+module Kernel
+  module_function
+
+  def proc(&block) = block || raise(ArgumentError, "tried to create Proc object without a block")
+
+  # The compiler makes the lambda when the block is written on the call.
+  def lambda(&block)
+    raise ArgumentError, "tried to create Proc object without a block" unless block
+    raise ArgumentError, "the lambda method requires a literal block" unless block._strict
+
+    block
+  end
+end
+
+module Parfait
+  # Procs that call other things. They use no `self`, since `instance_exec` may change it.
+  module Compositions
+    def self.sender_of(name) = (@senders ||= {})[name] ||= Procs.from_symbol(name)
+
+    def self.callable(object)
+      return object if Proc === object || Method === object || Convert.responds?(object, :call)
+
+      raise TypeError, "callable object is expected"
+    end
+
+    def self.chain(first, second, strict)
+      chained = ->(*arguments, **keywords, &block) { second.call(first.call(*arguments, **keywords, &block)) }
+      chained._strict = strict
+      chained
+    end
+
+    def self.curry(block, count)
+      arity = block.arity
+      least = arity < 0 ? -arity - 1 : arity
+      return gather(block, least, []) if count.nil?
+
+      count = Convert.to_index(count)
+      if block._strict
+        kinds = block.parameters.map { |kind, _| kind }
+        most = kinds.include?(:rest) ? nil : least + kinds.count(:opt)
+        Errors.arity(count, least, most) if count < least || (most && count > most)
+      end
+      gather(block, count, [])
+    end
+
+    def self.gather(block, count, held)
+      return block.call(*held) if held._size >= count
+
+      curried = ->(*more) { Compositions.gather(block, count, held + more) }
+      curried._strict = block._strict
+      curried
+    end
+  end
+
+  # What Proc and Method tell of their parameters. Library methods answer as CRuby's C functions do.
+  module Signatures
+    def self.place(definition) = definition._in_library ? nil : [definition._source_path.dup, definition._source_line]
+
+    def self.arity(definition, strict, method)
+      needed = definition._required_count + definition._post_count
+      keywords = definition._takes_keywords?
+      required_keyword = keywords && definition._keywords_required._item_index(true)
+      optional = definition._optional_count > 0 || (keywords && !required_keyword)
+      needed += 1 if required_keyword
+      return needed unless definition._takes_rest || (strict && optional)
+
+      method && definition._in_library ? -1 : -needed - 1
+    end
+
+    def self.parameters(definition, strict)
+      if definition._in_library
+        count = arity(definition, true, true)
+        return count < 0 ? [[:rest]] : Array.new(count) { [:req] }
+      end
+      definition._parameter_list._item_array.each_slice(2).map do |kind, name|
+        kind = :opt if kind == :req && !strict
+        name ? [kind, name] : [kind]
+      end
+    end
+
+    # As `Method#inspect` shows them.
+    def self.text(parameters)
+      shown = parameters.map { |kind, name| parameter_text(kind, name) }.join(", ")
+      shown.end_with?("*, **, &") ? "#{shown.delete_suffix("*, **, &")}..." : shown
+    end
+
+    def self.parameter_text(kind, name)
+      case kind
+      when :req then name || "_"
+      when :opt then "#{name}=..."
+      when :keyreq then "#{name}:"
+      when :key then "#{name}: ..."
+      when :nokey then "**nil"
+      when :rest then name == :* ? "*" : "*#{name}"
+      when :keyrest then name == :** ? "**" : "**#{name}"
+      else name == :& ? "&" : "&#{name}"
+      end
+    end
+  end
+end

@@ -1,0 +1,51 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Calls whose name or `self` is chosen at run time, and what happens when there is no such method.
+  module Sends
+    def self.by_name(receiver, name, style, arguments, keywords, block)
+      raise ArgumentError, "no method name given" if Risc.unset?(name)
+
+      Dispatch.send_spread(receiver, Selector.find(Convert.to_name(name), style), block, arguments, keywords)
+    end
+
+    # Runs a block with another `self`. Its `def`s go to `definee`, or if that is nil to the singleton class.
+    def self.evaluate(block, definee, object, arguments, keywords)
+      moved = Procs.rescoped(block, Scope.evaluating(block._scope, definee, object))
+      Dispatch.call_spread(moved, object, nil, arguments, keywords)
+    end
+
+    def self.check_evaluation(source, block)
+      return source._size == 0 || Errors.arity(source._size, 0, 0) if block
+
+      Errors.arity(source._size, 1, 3) if source._size == 0 || source._size > 3
+      refuse_source(source._at(0))
+    end
+
+    def self.refuse_source(source)
+      Convert.to_str(source)
+      raise NotImplementedError, "this code was not known when the program was compiled, so it cannot be evaluated"
+    end
+
+    # Whether `respond_to_missing?` says that there is such a method.
+    def self.claims?(object, name, include_private)
+      return false if Objects.stock?(object, :respond_to_missing?) || !Objects.responds?(object, :respond_to_missing?)
+
+      object.respond_to_missing?(name, include_private) ? true : false
+    end
+
+    def self.missing_error(receiver, name, arguments)
+      reason = Dispatch.missing_reason
+      Dispatch.missing_reason = nil
+      whom = Descriptions.receiver(receiver)
+      return NameError.new("undefined local variable or method '#{name}' for #{whom}", name, receiver:) if reason == :bare
+
+      message = case reason
+                when :private, :protected then "#{reason} method '#{name}' called for #{whom}"
+                when :super then "super: no superclass method '#{name}' for #{whom}"
+                else "undefined method '#{name}' for #{whom}"
+                end
+      NoMethodError.new(message, name, arguments, reason == :function, receiver:)
+    end
+  end
+end
