@@ -1,6 +1,6 @@
 //! Finds the files of a program, and has each translated once.
 //!
-//! Invariant: no path of the build machine reaches Sol. A file of the application is named relative
+//! Invariant: no path of the build machine reaches Sol, except by `load_script`. A file of the application is named relative
 //! to the main file's folder, and one found on the load path elsewhere lies under `VIRTUAL_ROOT`.
 
 use std::path::{Component, Path, PathBuf};
@@ -38,6 +38,7 @@ pub(crate) struct Found {
 #[derive(Clone, Default)]
 pub(crate) struct Loader {
     root: PathBuf,
+    in_place: bool,
     pub load_path: Vec<PathBuf>,
     pub found: Vec<Found>,
 }
@@ -54,6 +55,11 @@ impl Loader {
         let on_load_path = self.load_path.iter().filter(|_| !direct).map(|folder| folder.join(name));
         let beside_main = (direct || !add_extension).then(|| self.root.join(name));
         on_load_path.chain(beside_main).map(|path| normalize(&path)).find(|path| path.is_file())?.canonicalize().ok()
+    }
+
+    /// The folder that `__FILE__` starts from, unless that is the executable's.
+    pub fn run_folder(&self) -> Option<String> {
+        self.in_place.then(|| self.root.to_string_lossy().into_owned())
     }
 
     /// A relative path is taken from the main file's folder.
@@ -105,12 +111,23 @@ impl Sol {
 
 /// Translates a program and all that it loads. `Diagnostic::render` shows the errors.
 pub fn load_program(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf]) -> Result<Program, Vec<Diagnostic>> {
+    load(sol, main, include_dirs, false)
+}
+
+/// As `load_program`, for an executable that is run at once and thrown away: its `__FILE__` and
+/// `__dir__` lead to the source's folder.
+pub fn load_script(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf]) -> Result<Program, Vec<Diagnostic>> {
+    load(sol, main, include_dirs, true)
+}
+
+fn load(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf], in_place: bool) -> Result<Program, Vec<Diagnostic>> {
     let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
     let real_path = absolute(&main.path);
     let mut loader = Loader {
         root: real_path.parent().unwrap_or(&real_path).to_owned(),
         load_path: include_dirs.iter().map(|folder| absolute(folder)).collect(),
         found: Vec::new(),
+        in_place,
     };
     let file = sol.add_file(loader.name_of(&real_path), false);
     let body = sol.reserve_body(file);

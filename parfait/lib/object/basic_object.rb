@@ -36,6 +36,24 @@ class BasicObject
   def singleton_method_undefined(_name) = nil
 end
 
+# Equal Floats are the same object in CRuby, as are equal Integers below 2**62.
+class Float
+  def equal?(other)
+    return false unless Float === other
+
+    mine = Risc.unbox(self)
+    theirs = Risc.unbox(other)
+    Risc.high_half(mine) == Risc.high_half(theirs) && Risc.low_half(mine) == Risc.low_half(theirs)
+  end
+end
+
+# See Float.
+class Integer
+  def equal?(other)
+    Risc.same?(self, other) || (!Risc.small?(self) && Integer === other && bit_length < 63 && self == other)
+  end
+end
+
 module Parfait
   # Numbers that tell live objects apart. Objects never move, so their addresses serve.
   module Identity

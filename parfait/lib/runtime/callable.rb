@@ -18,15 +18,6 @@ module Parfait
     end
 
     def _takes_keywords? = @takes_keyword_rest || @keyword_names._item_count > 0
-
-    def _arity(strict)
-      needed = @required_count + @post_count
-      open = @takes_rest || (@optional_count > 0 && (strict || needed > 0))
-      return open ? -(needed + 2) : needed + 1 if @keywords_required._item_index(true) && !(open && needed == 0)
-      return -(needed + 1) if open || (strict && _takes_keywords? && needed == 0)
-
-      strict && _takes_keywords? ? -(needed + 1) : needed
-    end
   end
 
   # Where code stands. `def` adds to the innermost module; constants look through the lexical ones.

@@ -8,7 +8,8 @@ class Module
   # extends_objects   whether it can be an ancestor of the singleton class of an object that is no module
   # record_shape      the members, if `Struct.new` or `Data.define` made it
   slots :module_name, :parent_class, :segment, :segment_version, :first_method, :stock_methods, :first_constant,
-        :singleton, :attached_object, :instance_type, :child_classes, :mixed_in, :extends_objects, :record_shape
+        :singleton, :attached_object, :instance_type, :child_classes, :mixed_in, :extends_objects,
+        :first_class_variable, :record_shape
 end
 
 class Class

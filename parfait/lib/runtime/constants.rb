@@ -1,7 +1,8 @@
 module Parfait
   # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc.
   class ConstantEntry
-    slots :constant_name, :constant_value, :next_constant, :private_constant, :autoloader
+    slots :constant_name, :constant_value, :next_constant, :private_constant, :autoloader, :autoload_path,
+          :deprecated_constant, :constant_place
   end
 
   # Remembers what one mention of a constant found. The value is unset while it knows nothing.
@@ -77,11 +78,16 @@ module Parfait
       Risc.out_of_line
       name = site._site_name
       entry = scoped_entry(check_owner(mod), name)
-      if entry&._private_constant && Objects.stock?(mod, :const_missing)
-        raise NameError.new("private constant #{mod}::#{name} referenced", name, receiver: mod)
-      end
-
+      refuse_private(mod, name) if entry&._private_constant
       found(entry&._private_constant ? nil : entry, mod, name, site)
+    end
+
+    # A program's own `const_missing` is asked instead.
+    def self.refuse_private(mod, name)
+      return unless Objects.stock?(mod, :const_missing)
+
+      owner = own(mod, name) ? mod : Ancestry.list(mod).find { |ancestor| own(ancestor, name) } || Object
+      raise NameError.new("private constant #{owner}::#{name} referenced", name, receiver: owner)
     end
 
     def self.found(entry, mod, name, site)

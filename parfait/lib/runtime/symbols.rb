@@ -73,7 +73,8 @@ module Parfait
 
   # A global variable. A new one holds nil.
   class Global
-    slots :global_name, :global_value
+    # global_rules   its GlobalRules, unless it is a plain one
+    slots :global_name, :global_value, :global_assigned, :global_rules
 
     def self.named(name)
       name._global_cell ||= Risc.instantiate(Global)

@@ -13,7 +13,7 @@ use crate::load::{Found, normalize};
 use crate::{BodyId, Encoding, Expr, Kind};
 
 /// What Ruby has loaded before a program starts.
-const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "rational", "ruby2_keywords", "set", "thread"];
+const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "pp", "rational", "ruby2_keywords", "set", "thread"];
 
 impl Translator<'_, '_> {
     fn file_name(&self) -> Expr {
@@ -32,7 +32,10 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn program_start(&self) -> Vec<Expr> {
-        let mut steps = vec![self.runtime("start_program", [self.file_name()])];
+        let folder =
+            self.state.loader.borrow().run_folder().map_or_else(|| self.nil(), |path| self.frozen_string(&path));
+        let built_in = self.frozen_string(&format!(" {} ", BUILT_IN.join(" ")));
+        let mut steps = vec![self.runtime("start_program", [self.file_name(), folder, built_in])];
         if let Some(offset) = self.unit.program.data_offset {
             let bytes = self.unit.source.bytes[offset as usize..].to_vec();
             let data = self.make(Kind::String { bytes, encoding: Encoding::Utf8, frozen: true });
