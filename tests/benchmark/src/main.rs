@@ -1,0 +1,150 @@
+//! Measures solder's executables beside other ways of running the same programs.
+
+mod measure;
+mod table;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+use table::{Row, Table};
+
+/// Times Ruby programs compiled by solder, and on 32-bit ARM CRuby, under the same qemu-arm.
+#[derive(Parser)]
+struct Options {
+    /// Programs, or directories of them. Beside each `x.rb`, `x.out` holds what it must print
+    /// [default: tests/workloads]
+    programs: Vec<PathBuf>,
+    /// Also time this shell command, which is given each program's path
+    #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = parse_peer)]
+    peers: Vec<Peer>,
+    /// Leave out ARM CRuby, which is slow
+    #[arg(long)]
+    no_baseline: bool,
+    /// Report the best of this many runs of each executable
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// Report the best of this many runs of the baseline and of each peer
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    peer_runs: u32,
+    /// Measure this compiler, in place of a release build of this checkout
+    #[arg(long, value_name = "PATH")]
+    solder: Option<PathBuf>,
+    /// Compile with -O0
+    #[arg(long)]
+    unoptimised: bool,
+}
+
+#[derive(Clone)]
+struct Peer {
+    name: String,
+    /// A program and its first arguments.
+    command: Vec<String>,
+}
+
+fn parse_peer(text: &str) -> Result<Peer> {
+    let (name, command) = text.split_once('=').context("expected NAME=COMMAND")?;
+    Ok(Peer { name: name.into(), command: ["sh", "-c", &format!("{command} \"$0\"")].map(String::from).into() })
+}
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+fn main() -> ExitCode {
+    match benchmark(Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn benchmark(mut options: Options) -> Result<()> {
+    let programs = find_programs(&options.programs)?;
+    prepare(&mut Command::new(in_project("qemu-scripts/set-up")))?;
+    let solder = options.solder.clone().map_or_else(build_solder, Ok)?;
+    if !options.no_baseline {
+        let launcher = prepare(&mut Command::new(in_project("tests/benchmark/install-baseline")))?;
+        options.peers.insert(0, Peer { name: "ARM CRuby".into(), command: vec![launcher] });
+    }
+    let longest_name = programs.iter().map(|program| name_of(program).len()).max().unwrap_or(0);
+    let peers: Vec<&str> = options.peers.iter().map(|peer| peer.name.as_str()).collect();
+    let mut table = Table::begin(longest_name, &peers);
+    for program in &programs {
+        table.add(measure_program(program, &solder, &options).with_context(|| program.display().to_string())?);
+    }
+    table.end();
+    Ok(())
+}
+
+fn find_programs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let default = [in_project("tests/workloads")];
+    let mut programs = Vec::new();
+    for path in if paths.is_empty() { &default } else { paths } {
+        if path.is_file() {
+            programs.push(path.clone());
+            continue;
+        }
+        let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
+        let mut found = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<PathBuf>>>()?;
+        found.retain(|path| path.extension().is_some_and(|extension| extension == "rb"));
+        ensure!(!found.is_empty(), "{} holds no Ruby program", path.display());
+        found.sort();
+        programs.extend(found);
+    }
+    Ok(programs)
+}
+
+fn name_of(program: &Path) -> String {
+    program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Runs a step of the set-up in sight of the user, and gives the line that it prints.
+fn prepare(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(String::from_utf8(output.stdout)?.trim_end().into())
+}
+
+fn build_solder() -> Result<PathBuf> {
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or(in_project("target"), PathBuf::from);
+    let mut cargo = Command::new("cargo");
+    cargo.args(["build", "--release", "--package", "solder", "--manifest-path"]).arg(in_project("Cargo.toml"));
+    prepare(cargo.arg("--target-dir").arg(&target))?;
+    Ok(target.join("release/solder"))
+}
+
+fn measure_program(program: &Path, solder: &Path, options: &Options) -> Result<Row> {
+    let expected = std::fs::read(program.with_extension("out")).context("cannot read its .out file")?;
+    let folder = tempfile::tempdir()?;
+    let executable = folder.path().join(name_of(program));
+    let mut build = Command::new(solder);
+    build.arg("build").arg(program).arg("-o").arg(&executable).args(options.unoptimised.then_some("-O0"));
+    // The first build may have to fill the compiler's cache.
+    let compile_seconds = measure::run(&mut build)?.wall_seconds.min(measure::run(&mut build)?.wall_seconds);
+    let best = measure::best_of(options.runs, Command::new("qemu-arm").arg(&executable), &expected)?;
+    let time_peer = |peer: &Peer| {
+        let mut command = Command::new(&peer.command[0]);
+        Ok(measure::best_of(options.peer_runs, command.args(&peer.command[1..]).arg(program), &expected)?.cpu_seconds)
+    };
+    Ok(Row {
+        program: name_of(program),
+        seconds: best.cpu_seconds,
+        instructions: count_instructions(&executable).inspect_err(|error| eprintln!("not counted: {error:#}")).ok(),
+        peak_bytes: best.peak_bytes,
+        executable_bytes: executable.metadata()?.len(),
+        compile_seconds,
+        peer_seconds: options.peers.iter().map(time_peer).collect::<Result<_>>()?,
+    })
+}
+
+/// Not every QEMU takes the counter.
+fn count_instructions(executable: &Path) -> Result<u64> {
+    let errors = measure::run(Command::new(in_project("qemu-scripts/count")).arg(executable))?.errors;
+    let count = errors.lines().rev().find_map(|line| line.strip_prefix("instructions: "));
+    Ok(count.context("the counter reported nothing")?.parse()?)
+}

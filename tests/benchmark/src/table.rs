@@ -1,0 +1,73 @@
+//! The report, as a Markdown table that is printed a row at a time.
+
+pub struct Row {
+    pub program: String,
+    pub seconds: f64,
+    pub instructions: Option<u64>,
+    pub peak_bytes: u64,
+    pub executable_bytes: u64,
+    pub compile_seconds: f64,
+    pub peer_seconds: Vec<f64>,
+}
+
+pub struct Table {
+    widths: Vec<usize>,
+    /// For each peer, its time over solder's on each program so far.
+    ratios: Vec<Vec<f64>>,
+}
+
+const OWN_COLUMNS: [&str; 5] = ["solder (s)", "instructions (M)", "peak (MB)", "size (KB)", "compile (s)"];
+const LAST_ROW: &str = "geometric mean";
+
+impl Table {
+    pub fn begin(longest_name: usize, peers: &[&str]) -> Table {
+        let mut titles = vec![format!("{:1$}", "program", longest_name.max(LAST_ROW.len()))];
+        titles.extend(OWN_COLUMNS.map(String::from));
+        titles.extend(peers.iter().flat_map(|peer| [format!("{peer} (s)"), "speed-up".into()]));
+        let widths: Vec<usize> = titles.iter().map(String::len).collect();
+        let rule = |(index, width): (usize, &usize)| "-".repeat(width - 1) + if index == 0 { "-" } else { ":" };
+        let rules = widths.iter().enumerate().map(rule).collect();
+        let table = Table { widths, ratios: vec![Vec::new(); peers.len()] };
+        table.print(titles);
+        table.print(rules);
+        table
+    }
+
+    pub fn add(&mut self, row: Row) {
+        let mut cells = vec![
+            row.program,
+            format!("{:.3}", row.seconds),
+            row.instructions.map_or("-".into(), |count| format!("{:.1}", count as f64 / 1e6)),
+            format!("{:.1}", row.peak_bytes as f64 / 1e6),
+            format!("{:.0}", row.executable_bytes as f64 / 1e3),
+            format!("{:.2}", row.compile_seconds),
+        ];
+        for (seconds, ratios) in row.peer_seconds.into_iter().zip(&mut self.ratios) {
+            ratios.push(seconds / row.seconds);
+            cells.extend([format!("{seconds:.3}"), format!("{:.2}×", seconds / row.seconds)]);
+        }
+        self.print(cells);
+    }
+
+    pub fn end(self) {
+        if self.ratios.is_empty() {
+            return;
+        }
+        let mut cells = vec![LAST_ROW.to_string()];
+        cells.extend(OWN_COLUMNS.map(|_| String::new()));
+        cells.extend(self.ratios.iter().flat_map(|ratios| [String::new(), format!("{:.2}×", geometric_mean(ratios))]));
+        self.print(cells);
+    }
+
+    fn print(&self, cells: Vec<String>) {
+        let pad = |(index, (cell, &width)): (usize, (String, &usize))| match index {
+            0 => format!("{cell:<width$}"),
+            _ => format!("{cell:>width$}"),
+        };
+        println!("| {} |", cells.into_iter().zip(&self.widths).enumerate().map(pad).collect::<Vec<_>>().join(" | "));
+    }
+}
+
+fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
