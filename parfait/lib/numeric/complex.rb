@@ -69,7 +69,7 @@ class Complex < Numeric
   end
 
   def /(other)
-    return _divided(other) { |top, bottom| top.__send__(:quo, bottom) } if Complex === other || Complexes.real?(other)
+    return _divided(other) { |top, bottom| Complexes.quo(top, bottom) } if Complex === other || Complexes.real?(other)
 
     Coercion.arithmetic(self, other) { |left, right| left.__send__(:quo, right) }
   end
@@ -204,8 +204,6 @@ class Complex < Numeric
   end
 
   def _complex_power(exponent)
-    return Complexes.make(0, 0) if Complexes.zero?(self)
-
     logarithm = Math.log(abs)
     length = Math.exp((exponent.real * logarithm) - (exponent.imaginary * arg))
     Complexes.from_polar(length, (arg * exponent.real) + (exponent.imaginary * logarithm))
@@ -217,8 +215,6 @@ class Complex < Numeric
     return nil unless eighths
 
     size = eighths < 2 ? @real_part : @imaginary_part
-    return exponent < 0 ? Integers.divided_by_zero : Complexes.make(0, 0) if Complexes.zero?(size)
-
     eighths += 4 if Coercion.negative?(size)
     size = size.__send__(:abs)
     power = eighths.even? ? size**exponent : (2 * size * size)**(exponent / 2)

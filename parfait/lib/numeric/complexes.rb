@@ -44,10 +44,10 @@ module Parfait
       multiply(left, right)
     end
 
+    def self.quo(top, bottom) = Rational === top && Float === bottom ? top.fdiv(bottom) : top.__send__(:quo, bottom)
     def self.simplify(number) = Rational === number && number.denominator == 1 ? number.numerator : number
 
     def self.from_polar(length, angle)
-      return make(length, 0) if Risc.same?(angle, 0)
       return make(length, 0.0) if zero?(length) || zero?(angle)
       return make(length.__send__(:-@), 0.0) if Float === angle && angle == Math::PI
       return make(0.0, length) if Float === angle && angle == Angles::RIGHT

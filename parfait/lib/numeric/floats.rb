@@ -189,12 +189,5 @@ module Parfait
 
       [Integers.from_double(whole), Risc.box(rest)]
     end
-
-    # `(dividend / divisor).floor`
-    signature %i[double double], :value
-    def self.floor_quotient(dividend, divisor)
-      Integers.divided_by_zero if zero?(divisor)
-      Integers.from_double(floor(dividend / divisor))
-    end
   end
 end

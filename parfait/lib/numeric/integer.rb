@@ -79,7 +79,10 @@ class Integer < Numeric
 
   def div(other)
     return self / other if Integer === other
-    return Floats.floor_quotient(Integers.to_double(self), Risc.unbox(other)) if Float === other
+    if Float === other
+      Integers.divided_by_zero if other.zero?
+      return Integers.fixnum?(self) ? (self / other).floor : (self / other).to_i
+    end
 
     Coercion.arithmetic(self, other) { |left, right| left.__send__(:div, right) }
   end
@@ -110,7 +113,7 @@ class Integer < Numeric
   def ceildiv(other) = -div(0 - other)
 
   def remainder(other)
-    return super unless Integer === other
+    return (Float === other ? to_f.remainder(other) : super) unless Integer === other
 
     self < 0 ? -(-self % other.abs) : self % other.abs
   end

@@ -70,7 +70,7 @@ module Parfait
       kept.odd? || trailing_zeros(number) < count - 1 ? kept + 1 : kept
     end
 
-    # The quotient as a Float. Like CRuby, it rounds both sides first if the divisor is a Fixnum.
+    # The quotient as a Float. Like CRuby, it rounds both sides first if the divisor is short.
     def self.float_quotient(dividend, divisor)
       unless divisor.zero? || (Risc.small?(dividend) && Risc.small?(divisor))
         common = gcd(dividend, divisor)
@@ -78,7 +78,8 @@ module Parfait
         divisor /= common
       end
       rounded = to_double(dividend)
-      return Risc.box(rounded / to_double(divisor)) if divisor.zero? || (fixnum?(divisor) && Floats.finite?(rounded))
+      plain = fixnum?(dividend) ? magnitude_bits(divisor) <= Float::MANT_DIG : fixnum?(divisor) && Floats.finite?(rounded)
+      return Risc.box(rounded / to_double(divisor)) if plain || divisor.zero?
 
       magnitude = ratio(dividend.abs, divisor.abs)
       Risc.same?(negative?(dividend), negative?(divisor)) ? magnitude : -magnitude

@@ -38,6 +38,7 @@ class Integer
     Risc.out_of_line
     return Integers.multiply(self, other) if Integer === other
     return Risc.box(Integers.to_double(self) * Risc.unbox(other)) if Float === other
+    return other * self if Complex === other && Integers.fixnum?(self)
 
     Coercion.arithmetic(self, other) { |left, right| left.__send__(:*, right) }
   end

@@ -37,21 +37,21 @@ module Parfait
 
     # How many bits to shift off an Integer that a Float cannot hold, before taking its logarithm.
     def self.excess_bits(number) = huge?(number) ? number.bit_length - Float::MANT_DIG : 0
-    def self.leading_bits(number) = huge?(number) ? number >> excess_bits(number) : number
 
-    def self.log(number)
-      logarithm = Risc.box(Powers.log(not_negative(leading_bits(number), :log)))
-      huge?(number) ? logarithm + (excess_bits(number) * Powers::LOG_2) : logarithm
-    end
+    signature %i[value value], :double
+    def self.leading(number, function) = not_negative(huge?(number) ? number >> excess_bits(number) : number, function)
+
+    def self.log(number) = (excess_bits(number) * Powers::LOG_2) + Risc.box(Powers.log(leading(number, :log)))
+    def self.log2(number, function) = excess_bits(number) + Risc.box(Powers.log2(leading(number, function)))
+    def self.log10(number) = (excess_bits(number) * Powers::LOG10_OF_2) + Risc.box(Powers.log10(leading(number, :log10)))
 
     def self.log_to_base(number, base)
-      leading = Risc.box(not_negative(leading_bits(number), :log))
-      divisor = log(base)
-      return divisor == -Float::INFINITY ? Float::NAN : -Float::INFINITY if leading.zero?
+      logarithm = Risc.box(Powers.log2(leading(number, :log)))
+      divisor = log2(base, :log)
+      return divisor == logarithm ? Float::NAN : logarithm if logarithm == -Float::INFINITY
       return -0.0 if divisor == -Float::INFINITY
 
-      quotient = log(leading) / divisor
-      huge?(number) ? quotient + (excess_bits(number) * Powers::LOG_2 / divisor) : quotient
+      (excess_bits(number) / divisor) + (logarithm / divisor)
     end
   end
 end
@@ -77,7 +77,10 @@ module Math
   def hypot(x, y) = Risc.box(Powers.hypot(MathArgument.any(x), MathArgument.any(y)))
   def exp(x) = Risc.box(Powers.exp(MathArgument.any(x)))
   def expm1(x) = Risc.box(Hyperbolic.expm1(MathArgument.any(x)))
-  def log1p(x) = Risc.box(Hyperbolic.log1p(MathArgument.at_least(x, -1.0, :log1p)))
+
+  def log1p(x)
+    MathArgument.huge?(x) ? MathArgument.log(x) : Risc.box(Hyperbolic.log1p(MathArgument.at_least(x, -1.0, :log1p)))
+  end
 
   def log(x, base = Risc.unset)
     if Risc.unset?(base) && (Risc.float?(x) || Risc.small?(x))
@@ -92,15 +95,14 @@ module Math
     return Risc.box(Powers.log2(MathArgument.not_negative(x, :log2))) if Risc.float?(x) || Risc.small?(x)
 
     Risc.out_of_line
-    MathArgument.excess_bits(x) + Risc.box(Powers.log2(MathArgument.not_negative(MathArgument.leading_bits(x), :log2)))
+    MathArgument.log2(x, :log2)
   end
 
   def log10(x)
     return Risc.box(Powers.log10(MathArgument.not_negative(x, :log10))) if Risc.float?(x) || Risc.small?(x)
 
     Risc.out_of_line
-    leading = Risc.box(Powers.log10(MathArgument.not_negative(MathArgument.leading_bits(x), :log10)))
-    (MathArgument.excess_bits(x) * 0.3010299956639812) + leading
+    MathArgument.log10(x)
   end
 
   def sin(x) = Risc.box(Circular.evaluate(MathArgument.any(x), Circular::SINE))

@@ -15,7 +15,9 @@ module Parfait
         fill(state, Integers.to_word(seed))
       else
         fill(state, 19_650_218)
-        mix(state, seed.digits(1 << 32))
+        keys = seed.digits(1 << 32)
+        keys.pop if keys.last == 1
+        mix(state, keys)
       end
       state
     end

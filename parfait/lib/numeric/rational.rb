@@ -49,6 +49,7 @@ class Rational < Numeric
 
   def **(other)
     return _whole_power(other.numerator) if _exact?(other) && other.denominator == 1
+    return _whole_power(0) if Numeric === other && Complexes.exact_zero?(other)
 
     if Rational === other && @bottom == 1 && (@top == 0 || @top == 1)
       return other.negative? ? 1 / self : self
@@ -92,9 +93,7 @@ class Rational < Numeric
   def inspect = String._buffer(16, Codec::US_ASCII)._append("(")._append(to_s)._append(")")
   def rationalize(tolerance = Risc.unset) = Risc.unset?(tolerance) ? self : Rationals.simplest_near(self, tolerance)
 
-  def to_f
-    Integers.fixnum?(@top) && Integers.fixnum?(@bottom) ? @top.to_f / @bottom.to_f : Integers.float_quotient(@top, @bottom)
-  end
+  def to_f = @top.fdiv(@bottom)
 
   def _exact?(number) = Integer === number || Rational === number
 

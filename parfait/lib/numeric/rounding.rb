@@ -78,7 +78,7 @@ module Parfait
 
       scale = Decimal.exact_power(Risc.untag(digits))
       return Risc.box(scaled_floor(double, scale)) if Risc.same?(mode, :floor)
-      return Risc.box(-scaled_floor(-double, scale)) if Risc.same?(mode, :ceil)
+      return Risc.box(-Floats.floor(-double * scale) / scale) if Risc.same?(mode, :ceil)
 
       Risc.box(Floats.with_sign(scaled_nearest(Risc.abs(double), scale, mode) / scale, double))
     end

@@ -17,6 +17,7 @@ module Parfait
     INVERSE_LOG_2 = 1.4426950408889634
     INVERSE_LOG_2_TAIL = 2.0355273740931033e-17
     INVERSE_LOG_10 = 0.4342944819032518
+    LOG10_OF_2 = 0.3010299956639812
     LOG10_OF_2_HEAD = 0.30102999566361177
     LOG10_OF_2_TAIL = 3.694239077158931e-13
     # Upper halves of doubles: 512, and where the logarithm's table starts, near the root of a half.
@@ -207,7 +208,7 @@ module Parfait
       Risc.same?(base < 1.0, exponent < 0.0) ? Floats.infinity : Risc.double(0.0)
     end
 
-    # The root of the sum of the squares, corrected by what the squares lose in rounding.
+    # The root of the sum of the squares, with a step of Newton's method that cancels little (Borges, 2019).
     signature %i[double double], :double
     def self.hypot(x, y)
       return Floats.infinity if Floats.infinite?(x) || Floats.infinite?(y)
@@ -221,12 +222,15 @@ module Parfait
         count = Floats.exponent(x)
         return Floats.scale(hypot(Floats.scale(x, -count), Floats.scale(y, -count)), count)
       end
-      root = Floats.head(Risc.sqrt((x * x) + (y * y)))
-      x_head = Floats.head(x)
-      y_head = Floats.head(y)
-      excess = (x_head * x_head) - (root * root) + (y_head * y_head)
-      excess += ((x - x_head) * (x + x_head)) + ((y - y_head) * (y + y_head))
-      root + (excess / (root + Risc.sqrt((x * x) + (y * y))))
+      root = Risc.sqrt((x * x) + (y * y))
+      if root <= y + y
+        gap = root - y
+        excess = (x * (gap + gap - x)) + ((gap - ((x - y) * 2.0)) * gap)
+      else
+        gap = root - x
+        excess = ((gap + gap) * (x - (y + y))) + ((((gap * 4.0) - y) * y) + (gap * gap))
+      end
+      root - (excess / (root + root))
     end
 
     # CRuby follows the C library's cube root with a step of Newton's method, which shows in the last bit.
