@@ -113,7 +113,8 @@ class Integer < Numeric
   def ceildiv(other) = -div(0 - other)
 
   def remainder(other)
-    return (Float === other ? to_f.remainder(other) : super) unless Integer === other
+    return to_f.remainder(other) if Float === other && !Integers.fixnum?(self)
+    return super unless Integer === other
 
     self < 0 ? -(-self % other.abs) : self % other.abs
   end
