@@ -84,10 +84,16 @@ module Parfait
   module Exit
     def self.add(block) = (@handlers ||= [])._push(block)
 
+    # The handler of `trap("EXIT")`, which runs before the others.
+    def self.first=(block)
+      @first = block
+    end
+
     def self.run(&)
       failure = attempt(&)
       status = status_of(failure)
       Exceptions.current = failure
+      add(@first) if @first
       while @handlers && (handler = @handlers.pop)
         later = attempt { handler.call }
         next unless later
@@ -97,6 +103,7 @@ module Parfait
         Exceptions.current = later
       end
       report(failure)
+      Signals.end_by(failure) if status == 1
       status
     end
 
@@ -114,7 +121,7 @@ module Parfait
     end
 
     def self.report(error)
-      return if error.nil? || SystemExit === error
+      return if error.nil? || SystemExit === error || Signals.silent?(error)
 
       text = "#{Objects.class_of(error)._module_name}"
       attempt { text = Reports.full(error, Exception.to_tty?, false, {}) }

@@ -25,6 +25,7 @@ module Parfait
     signature %i[value], :value, inline: false
     def self.main(_nothing)
       Heap.start(Risc.untag(@image_bytes) + Risc::IMAGE_BASE)
+      System.start
       status = Exit.run { run_file(@program) }
       System.flush
       Risc.syscall(:exit_group, Risc.untag(status))

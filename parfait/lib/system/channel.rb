@@ -1,0 +1,240 @@
+# frozen_string_literal: true
+
+module Parfait
+  # A file descriptor and its two buffers: the bytes beneath an IO. At most one buffer holds anything at a time, unless
+  # the file cannot seek.
+  class Channel
+    BUFFER_BYTES = 8192
+
+    # `descriptor` is nil once closed. `at_terminal` is nil until the first write. `listed` says that the Channel is
+    # among those to drain at exit.
+    slots :descriptor, :channel_path, :can_read, :can_write, :synchronous, :at_terminal, :listed, :patience,
+          :input_buffer, :input_start, :input_stop, :output_buffer, :output_count
+
+    def self.make(descriptor, path, readable, writable)
+      channel = Risc.instantiate(Channel)
+      channel._descriptor = descriptor
+      channel._channel_path = path
+      channel._can_read = readable
+      channel._can_write = writable
+      channel._input_start = channel._input_stop = channel._output_count = 0
+      channel
+    end
+
+    def self.list(channel) = (@writers ||= [])._push(channel)
+    def self.unlist(channel) = @writers.delete_at(@writers.rindex { |other| Risc.same?(other, channel) })
+    def self.drain_all = @writers&._each_own { |channel| channel._try_drain }
+
+    def _duplicate
+      descriptor = _checked(Linux.fcntl(@descriptor, Linux::F_DUPFD_CLOEXEC, 3))
+      copy = Channel.make(descriptor, @channel_path, @can_read, @can_write)
+      copy._synchronous = @synchronous
+      copy._patience = @patience
+      copy
+    end
+
+    def _mode_name = @can_read ? (@can_write && "r+") || "r" : "w"
+
+    def _checked(result, function = nil)
+      return result if result >= 0
+
+      error = System.error(-result, @channel_path, function)
+      # A program whose reader has gone away ends without a word, as `ruby x.rb | head` does.
+      error._fatal_signal = Signals::PIPE if result == -System::EPIPE && (@descriptor == 1 || @descriptor == 2)
+      raise error
+    end
+
+    # Makes a call that may block, whether or not the descriptor is one that does.
+    def _blocking(events)
+      Signals.deliver
+      _await(events) if @patience
+      until (result = yield) >= 0
+        break unless result == -System::EINTR || result == -System::EAGAIN
+
+        result == -System::EINTR ? Signals.deliver : _await(events)
+        raise IOError, "closed stream" unless @descriptor
+      end
+      result
+    end
+
+    def _await(events)
+      raise IO::TimeoutError, "Blocking operation timed out!" if _poll(events, @patience) == 0
+    end
+
+    # The events that came to pass within the time, which is a number of seconds or nil.
+    def _poll(events, seconds)
+      entry = Linux.poll_entry(Bytes.make(8), 0, @descriptor, events)
+      timeout = seconds && Clock.interval(seconds)
+      System.check(System.patiently { Linux.poll(entry, 1, timeout) })
+      Linux.polled(entry, 0)
+    end
+
+    # Adds to the output. `_end_output` must follow the last part.
+    def _emit(string)
+      length = string._bytesize
+      _begin_output if @output_count == 0
+      if length > BUFFER_BYTES - @output_count
+        _drain("io_write")
+        return _emit_directly(string._snapshot) if length > BUFFER_BYTES
+      end
+      Bytes.copy(@output_buffer, @output_count, string._bytes, 0, length)
+      @output_count += length
+    end
+
+    def _begin_output
+      _give_back_input
+      return if @listed
+
+      @output_buffer = Bytes.make(BUFFER_BYTES)
+      @at_terminal = Linux.terminal?(@descriptor)
+      @listed = true
+      Channel.list(self)
+    end
+
+    def _emit_directly(string)
+      done = 0
+      while done < string._bytesize
+        written = _blocking(Linux::POLLOUT) { Linux.write(@descriptor, string._bytes, done, string._bytesize - done) }
+        done += _checked(written, "io_write")
+      end
+    end
+
+    # What a synchronous stream fails to write is not kept for later.
+    def _end_output
+      return unless @synchronous || @at_terminal
+
+      result = _try_drain
+      @output_count = 0
+      _checked(result, "io_write")
+    end
+
+    def _drain(function) = _checked(_try_drain, function)
+
+    # Gives zero, or an error. The buffer is right at every step, since a signal's handler may write too.
+    def _try_drain
+      while @output_count > 0
+        written = _blocking(Linux::POLLOUT) { Linux.write(@descriptor, @output_buffer, 0, @output_count) }
+        return written if written < 0
+
+        @output_count -= written
+        Bytes.copy(@output_buffer, 0, @output_buffer, written, @output_count)
+      end
+      0
+    end
+
+    # Makes the kernel's position the program's.
+    def _synchronise(function = "rb_io_flush_raw")
+      _drain(function)
+      _give_back_input
+    end
+
+    def _give_back_input
+      _forget_input if _unread > 0 && Linux.seek(@descriptor, -_unread, IO::SEEK_CUR) >= 0
+    end
+
+    def _forget_input = @input_start = @input_stop = 0
+    def _unread = @input_stop - @input_start
+
+    # The descriptor is given up even if the output cannot be written. The three standard ones stay open, as in CRuby.
+    def _shut(closing)
+      result = _try_drain
+      closed = closing && @descriptor > 2 ? Linux.close(@descriptor) : 0
+      Channel.unlist(self) if @listed
+      @descriptor = @listed = @input_buffer = @output_buffer = nil
+      @can_read = @can_write = false
+      @output_count = _forget_input
+      _checked(result, "fptr_finalize_flush")
+      _checked(closed, "fptr_finalize_flush") unless closed == -System::EINTR
+    end
+
+    # Whether there is input in the buffer, after reading more if there was none.
+    def _input?
+      return true if @input_start < @input_stop
+
+      @input_buffer ||= Bytes.make(BUFFER_BYTES)
+      count = _read_into(@input_buffer, 0, BUFFER_BYTES)
+      System.check(count, "fd:#{@descriptor} #{@channel_path}", "io_fillbuf") if count < 0
+      @input_start = 0
+      @input_stop = count
+      count > 0
+    end
+
+    def _read_into(bytes, offset, length)
+      _drain("io_fflush") if @output_count > 0
+      _blocking(Linux::POLLIN) { Linux.read(@descriptor, bytes, offset, length) }
+    end
+
+    def _peek_input = _input? ? Linux.u8(@input_buffer, @input_start) : nil
+
+    def _next_input
+      byte = _peek_input
+      @input_start += 1 if byte
+      byte
+    end
+
+    # Moves at most `count` of the buffered bytes to the end of a String.
+    def _take_input(string, count)
+      count = _unread if count > _unread
+      return string if count == 0
+
+      Bytes.copy(string._reserve(count)._bytes, string._bytesize, @input_buffer, @input_start, count)
+      @input_start += count
+      Channel.lengthen(string, count)
+    end
+
+    def self.lengthen(string, count)
+      string._bytesize += count
+      string._ascii = nil
+      string
+    end
+
+    # Appends `count` bytes, or all if that is nil. It stops short only at the end of the file.
+    def _take_all(string, count)
+      stop = count ? string._bytesize + count : Risc::SMALL_MAX
+      _take_input(string, stop - string._bytesize)
+      while (wanted = stop - string._bytesize) > 0
+        if wanted < BUFFER_BYTES
+          _input? ? _take_input(string, wanted) : break
+        else
+          room = Risc.capacity(string._reserve(BUFFER_BYTES)._bytes) - string._bytesize
+          break if _take_directly(string, room < wanted ? room : wanted) == 0
+        end
+      end
+      string
+    end
+
+    # One read, past the buffer.
+    def _take_directly(string, count)
+      count = _checked(_read_into(string._reserve(count)._bytes, string._bytesize, count), "io_fread")
+      Channel.lengthen(string, count)
+      count
+    end
+
+    # Appends up to and including the next such byte, and says whether it was found within `limit` bytes.
+    def _take_through(string, byte, limit)
+      while limit > 0 && _input?
+        count = _unread < limit ? _unread : limit
+        found = Risc.tag(ByteRuns.find_byte(ByteRuns.at(@input_buffer, @input_start), Risc.untag(count), Risc.untag(byte)))
+        _take_input(string, found < 0 ? count : found + 1)
+        return true if found >= 0
+
+        limit -= count
+      end
+      false
+    end
+
+    def _put_back(string)
+      length = string._bytesize
+      if @input_buffer.nil? || length > @input_start
+        room = length + _unread > BUFFER_BYTES ? length + _unread : BUFFER_BYTES
+        moved = Bytes.make(room)
+        Bytes.copy(moved, room - _unread, @input_buffer, @input_start, _unread) if @input_buffer
+        @input_start = room - _unread
+        @input_stop = room
+        @input_buffer = moved
+      end
+      @input_start -= length
+      Bytes.copy(@input_buffer, @input_start, string._bytes, 0, length)
+    end
+  end
+end

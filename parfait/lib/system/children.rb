@@ -1,0 +1,92 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The processes that this one started.
+  module Children
+    def self.last_status = @last_status
+
+    def self.last_status=(status)
+      @last_status = status
+    end
+
+    # A Process::Status, or nil if the child runs on and `flags` say not to wait for it.
+    def self.status_of(pid, flags)
+      bits = Bytes.make(4)
+      found = Signals.interruptibly { Linux.wait(pid, bits, flags) }
+      found == 0 ? nil : Process::Status._make(found < 0 ? -1 : found, Linux.u32(bits, 0), found)
+    end
+
+    # The same, and it sets `$?`.
+    def self.wait(pid, flags)
+      status = status_of(pid, flags)
+      System.check(status._wait_result) if status
+      @last_status = status
+    end
+  end
+
+  Globals.define_computed(:$?) { Children.last_status }
+  Globals.define_computed(:$$) { Linux.pid }
+end
+
+module Process
+  WNOHANG = 1
+  WUNTRACED = 2
+
+  # How a child ended or stopped.
+  class Status
+    slots :status_pid, :status_bits, :wait_result
+
+    class << self
+      undef new
+    end
+
+    def self.wait(pid = -1, flags = 0) = Children.status_of(System.int(pid), System.int(flags || 0))
+
+    def self._make(pid, bits, result)
+      status = Risc.instantiate(Status)
+      status._status_pid = pid
+      status._status_bits = bits
+      status._wait_result = result
+      status
+    end
+
+    def pid = @status_pid
+    def to_i = @status_bits
+    def ==(other) = Risc.same?(self, other) || @status_bits == (Status === other ? other.to_i : other)
+    def exited? = @status_bits & 0x7f == 0
+    def stopped? = @status_bits & 0xff == 0x7f
+    def signaled? = !exited? && @status_bits & 0x7f != 0x7f
+    def coredump? = signaled? && @status_bits & 0x80 != 0
+    def exitstatus = exited? ? (@status_bits >> 8) & 0xff : nil
+    def stopsig = stopped? ? (@status_bits >> 8) & 0xff : nil
+    def termsig = signaled? ? @status_bits & 0x7f : nil
+    def success? = exited? ? exitstatus == 0 : nil
+    def inspect = "#<#{Objects.class_of(self)}: #{self}>"
+    def to_s = "pid #{@status_pid} #{_ending}"
+
+    def _ending
+      return "exit #{exitstatus}" if exited?
+
+      signal = stopsig || termsig
+      name = Signals.names[signal]
+      "#{"stopped " if stopped?}#{name ? "SIG#{name} (signal #{signal})" : "signal #{signal}"}#{" (core dumped)" if coredump?}"
+    end
+  end
+
+  def self.last_status = Children.last_status
+
+  module_function
+
+  def wait(pid = -1, flags = 0) = Children.wait(System.int(pid), System.int(flags || 0))&.pid
+  def wait2(pid = -1, flags = 0) = (pid = Process.wait(pid, flags)) && [pid, Children.last_status]
+  def waitpid(pid = -1, flags = 0) = Process.wait(pid, flags)
+  def waitpid2(pid = -1, flags = 0) = Process.wait2(pid, flags)
+
+  def waitall
+    ended = []
+    while (status = Children.status_of(-1, 0)).pid > 0
+      ended << [status.pid, Children.last_status = status]
+    end
+    ended
+  end
+end

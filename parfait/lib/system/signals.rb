@@ -1,0 +1,198 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Signals and their handlers.
+  #
+  # The kernel only notes that a signal came. Its handler runs at the next `deliver`: when the program sleeps, waits,
+  # reads or writes a file, reads a clock or sends a signal. So a signal that has no `trap` is left to end the program at
+  # once, except in `interruptibly`, where it is the exception that it would be in CRuby.
+  module Signals
+    HUP = 1
+    INT = 2
+    PIPE = 13
+    TERM = 15
+    CHLD = 17
+    COUNT = 65
+    SA_ONSTACK = 0x800_0000
+    STACK_BYTES = 0x4000
+
+    # In order of number.
+    def self.names
+      @names ||= %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP
+                    TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS]
+    end
+
+    def self.list = names.each_with_index.to_h.merge!("IOT" => 6, "CLD" => CHLD, "POLL" => 29)
+
+    # The signals that CRuby turns into exceptions.
+    def self.raises?(signal) = [HUP, INT, 3, 10, 12, 14, TERM].include?(signal)
+
+    # `name` is a String or a Symbol, with or without "SIG".
+    def self.number_of(name)
+      text = Symbol === name ? name.name : Convert.try_str(name)
+      raise ArgumentError, "bad signal type: '#{Objects.class_of(name)}'" unless text
+
+      short = text.delete_prefix("SIG")
+      list[short] || raise(ArgumentError, "unsupported signal 'SIG#{short}'")
+    end
+
+    # What the kernel calls, on a stack of its own. The first byte says that one of the others is set.
+    signature %i[word], :value, inline: false, allocates: false, checks_stack: false
+    def self.note(signal)
+      Risc.store_u8(@pending, signal, 1)
+      Risc.store_u8(@pending, 0, 1)
+      nil
+    end
+
+    def self.catch(signal)
+      unless @pending
+        @pending = Bytes.make(COUNT)
+        Linux.signal_stack(@stack = Bytes.make(STACK_BYTES))
+      end
+      Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :note)), SA_ONSTACK)
+    end
+
+    def self.deliver
+      deliver_pending if @pending && Linux.u8(@pending, 0) != 0
+    end
+
+    def self.deliver_pending
+      while (signal = (1...COUNT).find { |number| Linux.u8(@pending, number) != 0 })
+        Risc.store_u8(@pending, signal, 0)
+        handle(signal)
+      end
+      Risc.store_u8(@pending, 0, 0)
+    end
+
+    def self.commands = @commands ||= {}
+
+    def self.handle(signal)
+      case (command = commands.fetch(signal, "DEFAULT"))
+      when "DEFAULT" then raise signal == INT ? Interrupt.new("") : SignalException.new(signal)
+      when "EXIT" then Kernel.exit
+      else command.call(signal)
+      end
+    end
+
+    # Makes a call that may wait for long, as `System.patiently` does.
+    def self.interruptibly(signals = [HUP, INT, TERM], &)
+      borrowed = signals.select { |signal| raises?(signal) && commands.fetch(signal, "DEFAULT") == "DEFAULT" }
+      before = borrowed.map { |signal| catch(signal) }
+      borrowed.zip(before) { |signal, action| Linux.handle_signal(signal, action) if action == Linux::SIG_IGN }
+      begin
+        result = System.patiently(&)
+      ensure
+        borrowed.zip(before) { |signal, action| Linux.handle_signal(signal, action, SA_ONSTACK) }
+      end
+      deliver
+      result
+    end
+
+    def self.trap(signal, command)
+      signal = Integer === signal ? signal : number_of(signal)
+      raise ArgumentError, "invalid signal number (#{signal})" unless signal >= 0 && signal < COUNT
+      raise ArgumentError, "can't trap reserved signal: SIG#{names[signal]}" if [4, 7, 8, 11, 26].include?(signal)
+
+      command = plain_command(command)
+      command = "SYSTEM_DEFAULT" if command == "DEFAULT" && !raises?(signal) && signal != 0 && signal != CHLD
+      before = signal == 0 ? trap_exit : System.check(install(signal, command), "SIG#{names[signal]}")
+      previous = commands.fetch(signal) { untrapped_command(signal, before) }
+      commands[signal] = command
+      previous
+    end
+
+    def self.plain_command(command)
+      text = Symbol === command ? command.name : Convert.try_str(command)
+      case text
+      when nil then command
+      when "", "SIG_IGN", "IGNORE" then "IGNORE"
+      when "SIG_DFL", "DEFAULT" then "DEFAULT"
+      when "SYSTEM_DEFAULT", "EXIT" then text.dup
+      else raise NotImplementedError, "trap cannot run a String of code, since an executable holds no compiler"
+      end
+    end
+
+    def self.install(signal, command)
+      case command
+      when nil, "IGNORE" then Linux.handle_signal(signal, Linux::SIG_IGN)
+      when "DEFAULT", "SYSTEM_DEFAULT" then Linux.handle_signal(signal, Linux::SIG_DFL)
+      else catch(signal)
+      end
+    end
+
+    def self.untrapped_command(signal, action)
+      return "IGNORE" if action == Linux::SIG_IGN && signal != PIPE
+
+      raises?(signal) || signal == 0 || signal == CHLD ? "DEFAULT" : "SYSTEM_DEFAULT"
+    end
+
+    def self.trap_exit
+      Exit.first = proc { commands[0].call(0) unless commands[0].nil? || String === commands[0] }
+      Linux::SIG_DFL
+    end
+
+    def self.fatal_signal(error)
+      return error._signal_number if SignalException === error
+
+      SystemCallError === error ? error._fatal_signal : nil
+    end
+
+    # Whether an uncaught exception goes unreported, since the signal that ends the program says it all.
+    def self.silent?(error) = SystemCallError === error ? error._fatal_signal : Risc.same?(Objects.class_of(error), SignalException)
+
+    # Ends the program by the signal that an uncaught exception stands for, if it stands for one.
+    def self.end_by(error)
+      signal = fatal_signal(error)
+      return unless signal
+
+      System.flush
+      Linux.handle_signal(signal, Linux::SIG_DFL)
+      Linux.kill(Linux.pid, signal)
+    end
+  end
+end
+
+class SignalException < Exception
+  slots :signal_number
+
+  def initialize(signal, name = Risc.unset)
+    number = Convert.try_int(signal)
+    if number
+      raise ArgumentError, "invalid signal number (#{number})" unless number >= 0 && number < Signals::COUNT
+    else
+      Errors.arity(2, 1, 1) unless Risc.unset?(name)
+      number = Signals.number_of(Symbol === signal ? signal : Convert.to_str(signal))
+    end
+    @signal_number = number
+    @error_message = Risc.unset?(name) ? "SIG#{Signals.names[number] || number}" : name
+  end
+
+  def signo = @signal_number
+  def signm = message
+end
+
+class Interrupt < SignalException
+  def initialize(message = "Interrupt") = super(Signals::INT, message)
+end
+
+module Signal
+  module_function
+
+  def list = Signals.list
+
+  def signame(number)
+    number = System.int(number)
+    number < 0 ? nil : Signals.names[number]&.dup
+  end
+
+  def trap(signal, command = Risc.unset, &block)
+    command = block || raise(ArgumentError, "tried to create Proc object without a block") if Risc.unset?(command)
+    Signals.trap(signal, command)
+  end
+end
+
+module Kernel
+  module_function
+
+  def trap(...) = Signal.trap(...)
+end
