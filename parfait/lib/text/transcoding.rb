@@ -218,7 +218,7 @@ module Parfait
       shown = code ? String._with_capacity(8)._append("U+")._append_hex(code, 4) : char.b.dump
       path = [@from_number, Codec::UTF_8, @to_number].uniq.map { |number| converter_name(number) }
       names = [Codec.name_of(@from_number), Codec.name_of(@to_number)]
-      return "#{shown} from #{Codec.label_of(@from_number)} to #{Codec.label_of(@to_number)}" if path == names
+      return "#{shown} from #{names.first} to #{names.last}" if path == names
 
       "#{shown} to #{code ? path.last : 'UTF-8'} in conversion from #{names.first} to #{path.drop(1).join(' to ')}"
     end

@@ -100,10 +100,12 @@ module Parfait
     end
 
     def self.uudecoded(text)
-      out = String._buffer(text._bytesize * 3 / 4, Codec::BINARY)
+      limit = text._bytesize * 3 / 4
+      out = String._buffer(limit, Codec::BINARY)
       at = 0
       while text._peek_byte(at) > 32 && text._byte(at) < 97
         stop = out._bytesize + ((text._byte(at) - 32) & 63)
+        stop = limit if stop > limit
         at += 1
         at = uudecode_group(out, text, at) while out._bytesize < stop && at < text._bytesize
         out._bytesize < stop ? out._append_bytes(0, stop - out._bytesize) : out._truncate(stop)
@@ -145,7 +147,6 @@ module Parfait
         at += 3
       end
       out._append_part(text, at, text._bytesize - at)
-      out._ascii? ? out._relabel(Codec::US_ASCII) : out
     end
   end
 end

@@ -29,9 +29,9 @@ module Parfait
       @packed_encoding == Codec::BINARY ? @packed : @packed._relabel(@packed_encoding)
     end
 
-    # The result is UTF-8 if `U` comes before any binary directive, and ASCII if there are only textual ones.
+    # The result is ASCII if every directive writes text, UTF-8 if `U` is among them, and otherwise binary.
     def choose_encoding(letter)
-      return if @packed_encoding != Codec::US_ASCII || letter == :m || letter == :M || letter == :u
+      return if @packed_encoding == Codec::BINARY || letter == :m || letter == :M || letter == :u
 
       @packed_encoding = letter == :U ? Codec::UTF_8 : Codec::BINARY
     end

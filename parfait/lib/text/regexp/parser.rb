@@ -32,9 +32,7 @@ module Parfait
         @group_names = {}
         @calls = []
         @highest_reference = @behind_depth = 0
-        options = @modes
         tree._inner = alternation
-        @modes = options
         reject("unmatched close parenthesis") unless peek == END_OF_SOURCE
         reject("invalid pattern in look-behind") if @captures_behind && !mixes_groups?
         resolve_references
@@ -146,7 +144,7 @@ module Parfait
         reject("target of repeat operator is not specified") if quantifier_follows?
         case (code = take)
         when 40 then nested { parenthesised }
-        when 91 then OneOf.new(bracketed_class)
+        when 91 then OneOf.new(bracketed_class(true))
         when 46 then OneOf.new(mode?(Regexp::MULTILINE) ? CharSet.all : CharSet.range(10, 10).complement)
         when 94 then Anchor.new(:line_start)
         when 36 then Anchor.new(:line_end)
@@ -156,7 +154,7 @@ module Parfait
       end
 
       def escape
-        set = shorthand_class || property_class
+        set = shorthand_class || property_class(mode?(Regexp::IGNORECASE))
         return OneOf.new(set) if set
 
         anchor_escape || reference_escape || composite_escape || escaped_codes

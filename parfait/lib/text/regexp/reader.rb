@@ -12,11 +12,12 @@ module Parfait
       DEEPEST = 4095
 
       # required_encoding is the encoding that the pattern ties itself to, or nil.
-      slots :pattern_source, :source_codes, :place, :modes, :alphabet, :required_encoding, :uses_property, :nesting
+      slots :pattern_source, :source_codes, :place, :modes, :alphabet, :required_encoding, :uses_property, :nesting,
+            :given_options, :foldable
 
       def initialize(source, options, encoding)
         @pattern_source = source
-        @modes = options
+        @modes = @given_options = options
         @alphabet = Alphabet.new(encoding)
         @place = @nesting = 0
         reject("invalid multibyte character") unless source._valid?
@@ -24,7 +25,7 @@ module Parfait
         @required_encoding = source._encoding unless source._ascii?
       end
 
-      def reject(message) = raise(RegexpError, "#{message}: #{RegexpText.literal(@pattern_source, @modes)}")
+      def reject(message) = raise(RegexpError, "#{message}: #{RegexpText.literal(@pattern_source, @given_options)}")
 
       def peek(ahead = 0) = @source_codes[@place + ahead] || END_OF_SOURCE
       def mode?(mode) = @modes & mode != 0
@@ -95,7 +96,7 @@ module Parfait
         return (byte = modified_byte("control")) == 63 ? 0x7f : byte & 0x9f if skip("C-") || skip("c")
 
         reject("too short meta escape") if at?("M")
-        reject("too short escape sequence") if at?("C")
+        reject("too short control escape") if at?("C")
         if (octal = number(8, 3))
           return octal > 0xff ? reject("invalid escape code") : octal
         end
@@ -105,7 +106,7 @@ module Parfait
       end
 
       def modified_byte(modifier)
-        reject(modifier == "meta" ? "too short meta escape" : "too short escape sequence") if peek < 0 || peek >= 0x80
+        reject("too short #{modifier} escape") if peek < 0 || peek >= 0x80
         skip("\\") ? escaped_byte || take : take
       end
 
@@ -159,7 +160,7 @@ module Parfait
       def named_class(name) = mode?(ASCII_CLASSES) ? Alphabet.ascii_class(name) : @alphabet.posix_class(name)
 
       # The set of `\p{…}` or `\P{…}`, or nil.
-      def property_class
+      def property_class(caseless)
         return nil unless peek | 32 == 112 && at?("{", 1)
 
         inverted = take == 80
@@ -168,12 +169,13 @@ module Parfait
         name = text_until(125) or reject("invalid character property name {#{@pattern_source[@place..]}}")
         @uses_property = true
         set = @alphabet.property(name.downcase(:ascii).delete(" _-")) or reject("invalid character property name {#{name}}")
-        set = @alphabet.caseless(set) if mode?(Regexp::IGNORECASE)
+        set = @alphabet.caseless(set) if caseless
         inverted ? set.complement : set
       end
 
-      # [^a-z&&[:alpha:]], after the opening bracket.
-      def bracketed_class
+      # [^a-z&&[:alpha:]], after the opening bracket. Case is ignored once, for the outermost class.
+      def bracketed_class(outermost)
+        @foldable = CharSet.none if outermost
         inverted = skip("^")
         reject("empty char-class") if at?("]") && !@source_codes.drop(@place + 1).include?(93)
         set = class_members(at?("]"))
@@ -181,23 +183,36 @@ module Parfait
           @place += 2
           set = set.intersection(class_members(false))
         end
+        set = caseless_class(set) if outermost && mode?(Regexp::IGNORECASE)
         inverted ? set.complement : set
       end
 
-      # The members up to `]` or `&&`. Ignoring case does not widen the classes among them.
+      # What came from `\w` or `\W` does not cross the edge of ASCII, as `k` would to the Kelvin sign.
+      def caseless_class(set)
+        return @alphabet.caseless(set) unless @alphabet.unicode?
+
+        sides = [CharSet.range(0, 0x7f), CharSet.range(0, 0x7f).complement]
+        sides.inject(@alphabet.caseless(set.intersection(@foldable))) do |all, side|
+          all.union(@alphabet.caseless(set.intersection(side)).intersection(side))
+        end
+      end
+
+      # The members up to `]` or `&&`.
       def class_members(starts_with_bracket)
-        letters = classes = CharSet.none
+        set = CharSet.none
         while starts_with_bracket || !(at?("]") || (at?("&") && at?("&", 1)))
           starts_with_bracket = false
           member = class_member
-          if CharSet === member
-            reject("unmatched range specifier in char-class") if range_follows?
-            classes = classes.union(member)
-          else
-            letters = letters.union(range_follows? ? class_range(member) : CharSet.of(member))
-          end
+          reject("unmatched range specifier in char-class") if CharSet === member && range_follows?
+          member = foldable(range_follows? ? class_range(member) : CharSet.of(member)) unless CharSet === member
+          set = set.union(member)
         end
-        classes.union(mode?(Regexp::IGNORECASE) ? @alphabet.caseless(letters) : letters)
+        set
+      end
+
+      def foldable(set)
+        @foldable = @foldable.union(set) if set && mode?(Regexp::IGNORECASE)
+        set
       end
 
       def range_follows? = at?("-") && !at?("]", 1) && !(at?("&", 1) && at?("&", 2)) && peek(1) != END_OF_SOURCE
@@ -213,10 +228,10 @@ module Parfait
       # A CharSet, or a list of codes.
       def class_member
         reject("premature end of char-class") if peek == END_OF_SOURCE
-        return posix_bracket || nested { bracketed_class } if skip("[")
+        return foldable(posix_bracket) || nested { bracketed_class(false) } if skip("[")
         return [take] unless skip("\\")
 
-        shorthand_class || property_class || escaped_codes
+        shorthand_class || foldable(property_class(false)) || escaped_codes
       end
 
       # [:alpha:], after the opening bracket, or nil.
@@ -225,7 +240,6 @@ module Parfait
         if skip(":")
           inverted = skip("^")
           set = (name = text_until(58)) && skip("]") && named_class(name)
-          set &&= @alphabet.caseless(set) if mode?(Regexp::IGNORECASE)
           return inverted ? set.complement : set if set
         end
         @place = start

@@ -229,8 +229,10 @@ class String
   def _boundary?(at) = @ascii || _head(at) == at
 
   def _check_boundary(at)
-    raise IndexError, "offset #{at} does not land on character boundary" unless _boundary?(at)
+    raise IndexError, "offset #{at} does not land on character boundary" unless _boundary?(at) && !_inside_broken_character?(at)
   end
+
+  def _inside_broken_character?(at) = @encoding == Codec::UTF_8 && at > 0 && _peek_byte(at) & 0xc0 == 0x80 && _byte(at - 1) >= 0xc0
 
   # The byte offset that lies `count` characters on, or the end.
   def _advance(at, count)

@@ -96,6 +96,7 @@ class String
 
   # Yields each match of a Regexp or String in this frozen text, and leaves the last in `$~`.
   def _each_match(pattern)
+    pattern = Regexp.new(RegexpText.quote(pattern)) unless Regexp === pattern || pattern._valid?
     last = nil
     at = 0
     while at <= @bytesize && (match = _match_from(pattern, at))
@@ -176,8 +177,10 @@ class String
   def _cut_match(regexp, group)
     match = Matches.record(regexp._search(self, 0)) or return nil
     number = _group_counted(match, group)
-    at = number && match._begin_byte(number)
+    return nil unless number
+
     _check_unchanged(match._subject._bytesize)
-    at && _cut(at, match._end_byte(number) - at)
+    at = match._begin_byte(number)
+    at ? _cut(at, match._end_byte(number) - at) : String._empty(@encoding)
   end
 end

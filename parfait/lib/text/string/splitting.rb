@@ -128,7 +128,7 @@ class String
 
     paragraphs = separator._bytesize == 0
     newline = paragraphs || separator._newline?
-    separator = Codec.character(10, @encoding) if newline && (paragraphs || Codec.wide?(@encoding))
+    separator = Codec.character(10, @encoding) if paragraphs || (Codec.wide?(@encoding) && Risc.same?(separator, $/))
     return yield _unfrozen_copy if newline && Codec.dummy?(@encoding)
 
     _ascii?
