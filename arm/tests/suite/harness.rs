@@ -9,14 +9,15 @@ use solder_parfait::Layout;
 use solder_risc::text::{Program, parse};
 use solder_risc::{Runtime, verify};
 
+/// One that divides, and one that does not.
+pub const PROCESSORS: [&str; 2] = ["cortex-a15", "cortex-a9"];
+
 /// `print` writes one word. `refill` hands out one cell at a time, and spoils every register.
 const RUNTIME: &str = "
 fn start unchecked {
 b0(stack: word):
     limit = sub stack, 400000
     store word raw [state], limit
-    cells = add state, 4096
-    store word raw [state + 1028], cells
     done: value = call main()
     never = syscall exit_group(0)
     unreachable
@@ -40,9 +41,11 @@ b0:
 fn refill -> word unchecked {
 b0(bytes: word):
     spoilt: word = call spoil()
-    cell = load word raw [state + 1028]
-    next = add cell, bytes
+    used = load word raw [state + 1028]
+    next = add used, bytes
     store word raw [state + 1028], next
+    cells = add state, 0x500000
+    cell = add cells, used
     return cell
 }
 fn stack_overflow unchecked {
@@ -86,7 +89,7 @@ pub fn execute(executable: &[u8], cpu: &str) -> Output {
     file.write_all(executable).unwrap();
     file.as_file().set_permissions(PermissionsExt::from_mode(0o700)).unwrap();
     let path = file.into_temp_path();
-    let output = Command::new("qemu-arm").args(["-cpu", cpu]).arg(&path).output();
+    let output = Command::new("qemu-arm").args(["-cpu", cpu]).arg(&path).current_dir(path.parent().unwrap()).output();
     output.expect("qemu-arm is needed: qemu-scripts/set-up installs it")
 }
 
@@ -94,11 +97,11 @@ pub fn words(bytes: &[u8]) -> Vec<i32> {
     bytes.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect()
 }
 
-/// What `main` prints, which must be the same on a processor that divides and on one that does not.
+/// What `main` prints, which must be the same on every processor.
 pub fn printed(text: &str) -> Vec<i32> {
     let (program, runtime) = program(text);
     let executable = link(&program, &runtime);
-    let [new, old] = ["cortex-a15", "cortex-a9"].map(|cpu| execute(&executable, cpu));
+    let [new, old] = PROCESSORS.map(|cpu| execute(&executable, cpu));
     assert!(new.status.success(), "{new:?}");
     assert_eq!(new, old);
     words(&new.stdout)

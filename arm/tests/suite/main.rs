@@ -1,4 +1,7 @@
 //! Runs risc under qemu-arm.
 
+mod executables;
+mod files;
 mod harness;
 mod messages;
+mod random;
