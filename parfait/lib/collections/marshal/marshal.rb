@@ -47,7 +47,7 @@ module Parfait
     end
 
     def self.exception_fields(error)
-      fields = { mesg: error._message, bt: error.backtrace }
+      fields = { mesg: error._error_message, bt: error.backtrace }
       fields[:cause] = error.cause if error.cause
       fields
     end
@@ -58,8 +58,8 @@ module Parfait
       when Range then object._fill(fields.delete(:begin), fields.delete(:end), fields.delete(:excl) ? true : false)
       when Set then Convert.to_hash(fields.delete(:@hash)).then { |table| object._use(table.transform_values { true }) }
       when Exception
-        object._message = fields.delete(:mesg)
-        object._cause = fields.delete(:cause)
+        object._error_message = fields.delete(:mesg)
+        object._error_cause = fields.delete(:cause)
         object.set_backtrace(fields.delete(:bt))
       end
     end
