@@ -22,14 +22,7 @@ module Parfait
     end
 
     # Above the bits of `Regexp#options` is the code of the letter that fixes the encoding, if any.
-    def self.regexp(source, options)
-      case options >> 8
-      when 0x65 then source = source.dup.force_encoding("EUC-JP")
-      when 0x73 then source = source.dup.force_encoding("Windows-31J")
-      when 0x75 then source = source.dup.force_encoding("UTF-8")
-      end
-      Objects.freeze(Regexp.new(source, options & 0xff))
-    end
+    def self.regexp(source, options) = Regexp._literal(source, options)
 
     def self.rational(numerator, denominator) = Kernel.Rational(numerator, denominator)
     def self.imaginary(number) = Kernel.Complex(0, number)

@@ -11,21 +11,21 @@ class String
 
   slots :bytes, :bytesize, :encoding, :ascii, :owned, :char_count
 
-  def self._allocate = Risc.instantiate(self)._fill(SharedBytes.empty, 0, Codec::BINARY, true, nil)
+  def self._allocate = Risc.instantiate(self)._set_text(SharedBytes.empty, 0, Codec::BINARY, true, nil)
 
   # The String takes the Bytes for its own.
-  def self._from_bytes(bytes, length, encoding) = Risc.instantiate(String)._fill(bytes, length, encoding, nil, true)
+  def self._from_bytes(bytes, length, encoding) = Risc.instantiate(String)._set_text(bytes, length, encoding, nil, true)
   def self._with_capacity(capacity) = _buffer(capacity, Codec::UTF_8)
 
   def self._buffer(capacity, encoding)
-    Risc.instantiate(String)._fill(SharedBytes.room_for(capacity), 0, encoding, Codec.ascii_compatible?(encoding), true)
+    Risc.instantiate(String)._set_text(SharedBytes.room_for(capacity), 0, encoding, Codec.ascii_compatible?(encoding), true)
   end
 
-  def self._empty(encoding) = Risc.instantiate(String)._fill(SharedBytes.empty, 0, encoding, nil, nil)
+  def self._empty(encoding) = Risc.instantiate(String)._set_text(SharedBytes.empty, 0, encoding, nil, nil)
 
   def self._from_byte(byte, encoding)
     ascii = byte < 0x80 && Codec.ascii_compatible?(encoding)
-    Risc.instantiate(String)._fill(SharedBytes.single(byte), 1, encoding, ascii, nil)
+    Risc.instantiate(String)._set_text(SharedBytes.single(byte), 1, encoding, ascii, nil)
   end
 
   def self.try_convert(object) = Convert.try_str(object)
@@ -43,14 +43,26 @@ class String
 
   def replace(other)
     Errors.check_frozen(self)
-    _become(Convert.to_str(other))
+    _share_text(Convert.to_str(other))
   end
 
   def initialize_copy(other) = replace(other)
 
+  def dup
+    return _unfrozen_copy if _plain?
+
+    @owned = nil
+    super
+  end
+
+  def clone(freeze: nil)
+    @owned = nil
+    super
+  end
+
   def clear
     Errors.check_frozen(self)
-    _fill(SharedBytes.empty, 0, @encoding, nil, nil)
+    _set_text(SharedBytes.empty, 0, @encoding, nil, nil)
   end
 
   def bytesize = @bytesize
@@ -70,8 +82,7 @@ class String
   def +@ = Risc.frozen?(self) ? dup : self
 
   def -@
-    plain = Risc.same?(Objects.class_of(self), String) && instance_variables.empty?
-    return Risc.frozen?(self) ? self : dup.freeze unless plain
+    return Risc.frozen?(self) ? self : dup.freeze unless _plain?
 
     SharedBytes.deduplicate(self)
   end
@@ -104,7 +115,7 @@ class String
     _relabel(Encoding._index_of(encoding))
   end
 
-  def _fill(bytes, length, encoding, ascii, owned)
+  def _set_text(bytes, length, encoding, ascii, owned)
     @bytes = bytes
     @bytesize = length
     @encoding = encoding
@@ -113,9 +124,15 @@ class String
     self
   end
 
+  # Whether it is a String and no more: not of a subclass, and with no singleton class or instance variables.
+  def _plain?
+    type = String._instance_type
+    Risc.same?(Risc.type_of(self), type) || Risc.same?(Risc.type_of(self), type._frozen_twin)
+  end
+
   def _unfrozen_copy
     @owned = nil
-    copy = Risc.instantiate(String)._fill(@bytes, @bytesize, @encoding, @ascii, nil)
+    copy = Risc.instantiate(String)._set_text(@bytes, @bytesize, @encoding, @ascii, nil)
     copy._char_count = @char_count
     copy
   end
@@ -123,23 +140,23 @@ class String
   # A String that will always have today's text.
   def _snapshot = Risc.frozen?(self) ? self : Objects.freeze(_unfrozen_copy)
 
-  def _become(other)
+  def _share_text(other)
     other._owned = nil
     @char_count = other._char_count
-    _fill(other._bytes, other._bytesize, other._encoding, other._ascii, nil)
+    _set_text(other._bytes, other._bytesize, other._encoding, other._ascii, nil)
   end
 
   # Takes over the text of a String that nobody else will use.
-  def _adopt(other)
+  def _take_text(other)
     Errors.check_frozen(self)
     @char_count = other._char_count
-    _fill(other._bytes, other._bytesize, other._encoding, other._ascii, other._owned)
+    _set_text(other._bytes, other._bytesize, other._encoding, other._ascii, other._owned)
   end
 
   # What a method with a bang answers: nil if nothing changes.
-  def _adopt_if_changed(other)
+  def _take_if_changed(other)
     Errors.check_frozen(self)
-    _same_bytes?(other) ? nil : _adopt(other)
+    _same_bytes?(other) ? nil : _take_text(other)
   end
 
   def _relabel(encoding)
@@ -184,7 +201,7 @@ class String
 
     bytes = Bytes.make((length + 7) & ~7)
     Bytes.copy(bytes, 0, @bytes, at, length)
-    Risc.instantiate(String)._fill(bytes, length, @encoding, @ascii || nil, true)
+    Risc.instantiate(String)._set_text(bytes, length, @encoding, @ascii || nil, true)
   end
 
   def _rest(at) = _part(at, @bytesize - at)

@@ -3,10 +3,22 @@
 class Symbol
   include Comparable
 
+  class << self
+    undef new
+  end
+
+  def self._allocate = raise(TypeError, "allocator undefined for Symbol")
+
+  def self.all_symbols
+    list = []
+    Symbols.each_symbol { |symbol| list._push(symbol) unless symbol._hidden_name }
+    list
+  end
+
   def ==(other) = Risc.same?(self, other)
   alias === ==
 
-  def <=>(other) = Symbol === other ? @string._compare(other._string) : nil
+  def <=>(other) = Symbol === other ? @string._compare_text(other._string) : nil
   def casecmp(other) = Symbol === other ? @string.casecmp(other._string) : nil
   def casecmp?(other) = Symbol === other ? @string.casecmp?(other._string) : nil
 
@@ -87,7 +99,7 @@ module Parfait
     def self.letter?(name, at)
       return Ascii.word?(name._byte(at)) if name._byte(at) < 0x80
 
-      name._encoding == Encoding._for_inspect && name._valid? && name._printable?(name._code(at))
+      name._encoding == Encoding._for_inspect && name._valid? && name._printable?(name._code_at(at))
     end
   end
 end

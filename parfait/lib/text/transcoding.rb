@@ -11,7 +11,7 @@ class String
 
   def encode!(...)
     Errors.check_frozen(self)
-    _adopt(encode(...))
+    _take_text(encode(...))
   end
 end
 

@@ -28,8 +28,8 @@ module Parfait
       @open = {}.compare_by_identity
       @callback = callback
       @freezes = freezes
-      major = _byte
-      minor = _byte
+      major = _next_byte
+      minor = _next_byte
       return _read if major == Marshal::MAJOR_VERSION && minor <= Marshal::MINOR_VERSION
 
       raise TypeError, "incompatible marshal file format (can't be read)\n" \
@@ -47,7 +47,7 @@ module Parfait
 
     def _too_short = raise(ArgumentError, "marshal data too short")
 
-    def _byte
+    def _next_byte
       return @input.__send__(:getbyte) || raise(EOFError, "end of file reached") unless @offset
 
       @input.getbyte((@offset += 1) - 1) || _too_short
@@ -63,16 +63,16 @@ module Parfait
     def _text = _take(_number)
 
     def _number
-      first = _byte
+      first = _next_byte
       first -= 256 if first > 127
       return first - (5 * (first <=> 0)) if first == 0 || first.abs > 4
 
-      number = first.abs.times.sum { |index| _byte << (8 * index) }
+      number = first.abs.times.sum { |index| _next_byte << (8 * index) }
       first < 0 ? number - (1 << (-8 * first)) : number
     end
 
     def _read
-      letter = _byte.chr
+      letter = _next_byte.chr
       return _linked if letter == "@"
       return _symbol_after(letter) if letter == ";"
 
@@ -109,7 +109,7 @@ module Parfait
     # `attributed` says that attributes follow. `wrappers` are the subclass and modules that came before.
     def _value(letter, attributed, wrappers)
       case letter
-      when "I" then _value(_byte.chr, true, wrappers)
+      when "I" then _value(_next_byte.chr, true, wrappers)
       when "e" then _wrapped(_module_named(_symbol.name), attributed, wrappers)
       when "C" then _wrapped(_class_named(_symbol.name), attributed, wrappers)
       when ":" then _new_symbol(attributed)
@@ -123,7 +123,7 @@ module Parfait
     end
 
     def _wrapped(wrapper, attributed, wrappers)
-      object = _value(_byte.chr, attributed, wrappers._push(wrapper))
+      object = _value(_next_byte.chr, attributed, wrappers._push(wrapper))
       return object.extend(wrapper) unless Class === wrapper
       raise ArgumentError, "dump format error (user class)" unless Objects.kind?(object, wrapper)
 
@@ -158,7 +158,7 @@ module Parfait
     def _instance(base, wrappers) = _subclass(base, wrappers)._allocate
 
     def _big_integer
-      negative = _byte.chr == "-"
+      negative = _next_byte.chr == "-"
       magnitude = _take(_number * 2).reverse.unpack1("H*").to_i(16)
       negative ? -magnitude : magnitude
     end
@@ -178,18 +178,18 @@ module Parfait
     def _regexp(attributed, wrappers)
       number = _reserve
       source = _text
-      options = _byte
+      options = _next_byte
       fields = attributed ? _fields : {}
       _apply(_remember(_subclass(Regexp, wrappers).new(_encode(source, fields), options), number), fields)
     end
 
-    def _symbol = _symbol_after(_byte.chr)
+    def _symbol = _symbol_after(_next_byte.chr)
 
     def _symbol_after(letter)
       case letter
       when ":" then _new_symbol(false)
       when ";" then (number = _number) >= 0 && @symbols[number] || raise(ArgumentError, "bad symbol")
-      when "I" then _byte.chr == ":" ? _new_symbol(true) : raise(ArgumentError, "dump format error (symlink with encoding)")
+      when "I" then _next_byte.chr == ":" ? _new_symbol(true) : raise(ArgumentError, "dump format error (symlink with encoding)")
       else raise ArgumentError, "dump format error for symbol(0x#{letter._byte(0).to_s(16)})"
       end
     end

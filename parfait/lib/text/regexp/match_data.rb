@@ -150,12 +150,12 @@ class MatchData
   # Appends a replacement, with its backslash references filled in.
   def _expand(out, template)
     kept = at = 0
-    while (at = template._find(template._backslash, at))
+    while (at = template._find_text(template._backslash, at))
       following = at + template._width(at)
       stop = following < template._bytesize ? following + template._width(following) : following
       sign = template._ascii_at(following)
       if sign == 107 && template._ascii_at(stop) == 60
-        closer = template._find(Codec.character(62, template._encoding), stop) or raise "invalid group name reference format"
+        closer = template._find_text(Codec.character(62, template._encoding), stop) or raise "invalid group name reference format"
         piece = self[template._part(stop, closer - stop)[1..]] || ""
         stop = closer + template._width(closer)
       else

@@ -120,7 +120,7 @@ module Parfait
         end
         reject("invalid multibyte escape") if width <= 0
         require_encoding(encoding, "escaped non ASCII character in UTF-8 regexp")
-        char._code(0)
+        char._code_at(0)
       end
 
       def unicode_escape

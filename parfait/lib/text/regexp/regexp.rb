@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-class RegexpError < StandardError; end
-
 class Regexp
   IGNORECASE = 1
   EXTENDED = 2
@@ -227,7 +225,7 @@ class Regexp
     forward = {}
     text._each_width do |at, _|
       forward[at] = shadow._bytesize
-      shadow._append_utf8(text._code(at))
+      shadow._append_utf8(text._code_at(at))
     end
     forward[text._bytesize] = shadow._bytesize
     start, origin, at = forward.values_at(*positions)

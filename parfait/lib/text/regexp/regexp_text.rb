@@ -91,7 +91,7 @@ module Parfait
       valid = Codec.width(source, at) > 0
       return out._append_part(source, at, width) if valid && keep
 
-      code = valid ? source._code(at) : source._byte(at)
+      code = valid ? source._code_at(at) : source._byte(at)
       append_ascii(out, Escapes.append_code(String._with_capacity(10), code, valid && Codec.unicode?(source._encoding)))
     end
 

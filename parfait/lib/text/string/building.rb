@@ -27,7 +27,7 @@ class String
     Errors.check_frozen(self)
     addition = String._buffer(16, @encoding)
     others.each { |other| addition._append(Convert.to_str(other)) }
-    _splice(0, 0, addition)
+    _splice_text(0, 0, addition)
   end
 
   def append_as_bytes(*others)
@@ -50,7 +50,7 @@ class String
     bytes = SharedBytes.room_for(length)
     Bytes.copy(bytes, 0, @bytes, 0, @bytesize)
     Bytes.copy(bytes, @bytesize, other._bytes, 0, other._bytesize)
-    Risc.instantiate(String)._fill(bytes, length, encoding, (@ascii && other._ascii) || nil, true)
+    Risc.instantiate(String)._set_text(bytes, length, encoding, (@ascii && other._ascii) || nil, true)
   end
 
   def *(times)

@@ -9,10 +9,10 @@ class String
     _in_case(Casing::TITLE, Casing.options(first, second, false))
   end
 
-  def upcase!(...) = _adopt_if_changed(upcase(...))
-  def downcase!(...) = _adopt_if_changed(downcase(...))
-  def swapcase!(...) = _adopt_if_changed(swapcase(...))
-  def capitalize!(...) = _adopt_if_changed(capitalize(...))
+  def upcase!(...) = _take_if_changed(upcase(...))
+  def downcase!(...) = _take_if_changed(downcase(...))
+  def swapcase!(...) = _take_if_changed(swapcase(...))
+  def capitalize!(...) = _take_if_changed(capitalize(...))
 
   def _in_case(wanted, option)
     bytewise = @encoding == Codec::BINARY || @encoding == Codec::US_ASCII || (option != :turkic && _ascii?)
@@ -35,7 +35,7 @@ class String
       Risc.store_u8(bytes, index, byte)
       index += 1
     end
-    result = Risc.instantiate(String)._fill(bytes, @bytesize, @encoding, @ascii || nil, true)
+    result = Risc.instantiate(String)._set_text(bytes, @bytesize, @encoding, @ascii || nil, true)
     result._put_byte(0, Ascii.upcase(_byte(0))) if wanted == Casing::TITLE && @bytesize > 0
     result
   end
@@ -77,7 +77,7 @@ module Parfait
       encoding = string._encoding
       out = String._buffer(string._bytesize, encoding)
       string._each_width do |at, width|
-        code = string._code(at)
+        code = string._code_at(at)
         here = wanted == TITLE && at > 0 ? DOWN : wanted
         if code >= 0x80 && (option == :ascii || !(Codec.unicode?(encoding) || Unicode.charset?(encoding)))
           out._append_part(string, at, width)

@@ -16,7 +16,7 @@ class String
   def ord
     raise ArgumentError, "empty string" if @bytesize == 0
 
-    _code(0)
+    _code_at(0)
   end
 
   def chr = @bytesize == 0 ? _unfrozen_copy : _part(0, _width(0))
@@ -87,10 +87,10 @@ class String
     else
       _each_width { |at, width| Bytes.copy(bytes, @bytesize - at - width, @bytes, at, width) }
     end
-    Risc.instantiate(String)._fill(bytes, @bytesize, @encoding, @ascii || nil, true)
+    Risc.instantiate(String)._set_text(bytes, @bytesize, @encoding, @ascii || nil, true)
   end
 
-  def reverse! = _adopt(reverse)
+  def reverse! = _take_text(reverse)
 
   def sum(bits = 16)
     bits = Convert.to_index(bits)
@@ -178,7 +178,7 @@ class String
     unit < @bytesize - at ? unit : @bytesize - at
   end
 
-  def _code(at)
+  def _code_at(at)
     return _byte(at) if @ascii
 
     width = Codec.width(self, at)
@@ -190,7 +190,7 @@ class String
   def _ascii_at(at)
     return -1 if at >= @bytesize
 
-    code = Codec.wide?(@encoding) && Codec.width(self, at) > 0 ? _code(at) : _byte(at)
+    code = Codec.wide?(@encoding) && Codec.width(self, at) > 0 ? _code_at(at) : _byte(at)
     code < 0x80 && (!Codec.wide?(@encoding) || Codec.width(self, at) > 0) ? code : -1
   end
 
@@ -204,7 +204,7 @@ class String
     end
   end
 
-  def _each_code = _each_width { |at, _| yield _code(at) }
+  def _each_code = _each_width { |at, _| yield _code_at(at) }
 
   # Where the character that holds a byte starts.
   def _head(at)

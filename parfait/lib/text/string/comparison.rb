@@ -13,10 +13,10 @@ class String
   def hash = Hashing.bytes(@bytes, @bytesize)
 
   def <=>(other)
-    return _compare(other) if String === other
+    return _compare_text(other) if String === other
 
     converted = Convert.try_str(other)
-    return _compare(converted) if converted
+    return _compare_text(converted) if converted
     return nil unless Objects.responds?(other, :<=>)
 
     order = Recursion.guard(:<=>, self, other) { |recursive| recursive ? nil : other <=> self }
@@ -64,7 +64,7 @@ class String
   # Whether the same bytes mean the same text in both.
   def _comparable?(other) = @encoding == other._encoding || @bytesize == 0 || (_ascii? && other._ascii?)
 
-  def _compare(other)
+  def _compare_text(other)
     order = _compare_bytes(other)
     order != 0 || _comparable?(other) ? order : @encoding <=> other._encoding
   end

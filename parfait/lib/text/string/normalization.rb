@@ -17,7 +17,7 @@ class String
     out
   end
 
-  def unicode_normalize!(form = :nfc) = _adopt(unicode_normalize(form))
+  def unicode_normalize!(form = :nfc) = _take_text(unicode_normalize(form))
   def unicode_normalized?(form = :nfc) = _same_bytes?(unicode_normalize(form))
 end
 

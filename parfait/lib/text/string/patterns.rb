@@ -38,7 +38,7 @@ class String
   def sub!(pattern, replacement = Risc.unset, &)
     Errors.arity(1, 1, 2) if Risc.unset?(replacement) && !block_given?
     Errors.check_frozen(self)
-    (result = _substitute(pattern, replacement, true, &)) && _adopt(result)
+    (result = _substitute(pattern, replacement, true, &)) && _take_text(result)
   end
 
   def gsub(pattern, replacement = Risc.unset, &)
@@ -51,7 +51,7 @@ class String
     Errors.check_frozen(self)
     return _enumerate(:gsub!, pattern) if Risc.unset?(replacement) && !block_given?
 
-    (result = _substitute(pattern, replacement, false, &)) && _adopt(result)
+    (result = _substitute(pattern, replacement, false, &)) && _take_text(result)
   end
 
   def each_grapheme_cluster(&block)
@@ -112,7 +112,7 @@ class String
   def _match_from(pattern, at)
     return pattern._search(self, at) if Regexp === pattern
 
-    (found = _find(pattern, at)) && MatchData._of_text(pattern, self, found)
+    (found = _find_text(pattern, at)) && MatchData._of_text(pattern, self, found)
   end
 
   # The text with one or all matches replaced, or nil if there is none.
@@ -171,7 +171,7 @@ class String
     value = Convert.to_str(value)
     Errors.check_frozen(self)
     _check_unchanged(match._subject._bytesize)
-    _splice(at, match._end_byte(number) - at, value)
+    _splice_text(at, match._end_byte(number) - at, value)
   end
 
   def _cut_match(regexp, group)
@@ -181,6 +181,6 @@ class String
 
     _check_unchanged(match._subject._bytesize)
     at = match._begin_byte(number)
-    at ? _cut(at, match._end_byte(number) - at) : String._empty(@encoding)
+    at ? _cut_bytes(at, match._end_byte(number) - at) : String._empty(@encoding)
   end
 end

@@ -12,7 +12,7 @@ class String
       width = @encoding == Codec::UTF_8 ? _width(at) : 1
       if Escapes.append_short(out, byte, _peek_byte(at + 1)) then nil
       elsif Ascii.printable?(byte) then out._append_byte(byte)
-      else Escapes.append_code(out, width > 1 ? _code(at) : byte, width > 1)
+      else Escapes.append_code(out, width > 1 ? _code_at(at) : byte, width > 1)
       end
       at += width
     end

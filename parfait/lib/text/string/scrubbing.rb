@@ -21,7 +21,7 @@ class String
     out._append_part(text, kept, at - kept)
   end
 
-  def scrub!(replacement = nil, &) = _valid? ? self : _adopt(scrub(replacement, &))
+  def scrub!(replacement = nil, &) = _valid? ? self : _take_text(scrub(replacement, &))
 
   # How many bytes one replacement stands for, given what `Codec.width` said.
   def _broken_width(at, width) = width < 0 ? -width : _width(at)

@@ -2,7 +2,7 @@
 
 # Finding one String in another.
 class String
-  def include?(other) = !_find(Convert.to_str(other), 0).nil?
+  def include?(other) = !_find_text(Convert.to_str(other), 0).nil?
 
   def index(pattern, position = 0)
     at = Risc.same?(position, 0) ? 0 : _offset_of(Convert.to_position(position))
@@ -56,13 +56,13 @@ class String
 
   def delete_prefix!(prefix)
     Errors.check_frozen(self)
-    _narrow(_prefix_bytes(prefix), @bytesize)
+    _keep_between(_prefix_bytes(prefix), @bytesize)
   end
 
   def delete_suffix!(suffix)
     Errors.check_frozen(self)
     length = _suffix_bytes(suffix)
-    _narrow(0, @bytesize - length)
+    _keep_between(0, @bytesize - length)
   end
 
   def partition(pattern)
@@ -71,7 +71,7 @@ class String
       return _around(match._begin_byte(0), match._group(0)) if match
     else
       separator = Convert.try_str(pattern) or raise TypeError, "type mismatch: #{Objects.class_of(pattern)} given"
-      at = _find(separator, 0)
+      at = _find_text(separator, 0)
       return _around(at, separator._unfrozen_copy) if at
     end
     [_unfrozen_copy, String._empty(@encoding), String._empty(@encoding)]
@@ -92,7 +92,7 @@ class String
   def _around(at, middle) = [_part(0, at), middle, _rest(at + middle._bytesize)]
 
   # Keeps only the bytes between two offsets, and answers nil if those are all.
-  def _narrow(start, stop)
+  def _keep_between(start, stop)
     Errors.check_frozen(self)
     stop - start == @bytesize ? nil : _truncate(stop)._keep_around(0, start)
   end
@@ -101,7 +101,7 @@ class String
   def _next_occurrence(pattern, at)
     return Matches.record(at && pattern._search(self, at))&._begin_byte(0) if Regexp === pattern
 
-    at && _find(Convert.to_str(pattern), at)
+    at && _find_text(Convert.to_str(pattern), at)
   end
 
   def _previous_occurrence(pattern, at)
@@ -111,7 +111,7 @@ class String
   end
 
   # The byte offset of the first copy of a String at or after `at`, or nil.
-  def _find(needle, at)
+  def _find_text(needle, at)
     _encoding_with(needle)
     return nil unless needle._valid?
     return at if needle._bytesize == 0

@@ -4,7 +4,7 @@
 class String
   def [](index, count = Risc.unset)
     if @ascii && Risc.unset?(count) && Risc.small?(index) && Risc.small_below?(index, @bytesize)
-      return Risc.instantiate(String)._fill(SharedBytes.single(_byte(index)), 1, @encoding, true, nil)
+      return Risc.instantiate(String)._set_text(SharedBytes.single(_byte(index)), 1, @encoding, true, nil)
     end
 
     Risc.out_of_line
@@ -12,7 +12,7 @@ class String
     return _substring(Convert.to_position(index), Convert.to_position(count)) unless Risc.unset?(count)
 
     case index
-    when String then _find(index, 0) && index._unfrozen_copy
+    when String then _find_text(index, 0) && index._unfrozen_copy
     when Range then (span = index._span(length)) && _substring(span._at(0), span._at(1))
     else (char = _substring(Convert.to_position(index), 1)) && char._bytesize > 0 ? char : nil
     end
@@ -25,7 +25,7 @@ class String
     elsif !Risc.unset?(count)
       _replace_characters(Convert.to_position(index), Convert.to_position(count), value)
     elsif String === index
-      at = _find(index, 0) or raise IndexError, "string not matched"
+      at = _find_text(index, 0) or raise IndexError, "string not matched"
       _replace_characters(_count_between(0, at), index.length, value)
     elsif Range === index
       span = index._span(length) or raise RangeError, "#{index.inspect} out of range"
@@ -42,7 +42,7 @@ class String
     return _cut_characters(Convert.to_position(index), Convert.to_position(count)) unless Risc.unset?(count)
 
     case index
-    when String then (at = _find(index, 0)) && _cut(at, index._bytesize)._relabel(index._encoding)
+    when String then (at = _find_text(index, 0)) && _cut_bytes(at, index._bytesize)._relabel(index._encoding)
     when Range then (span = index._span(length)) && _cut_characters(span._at(0), span._at(1))
     else (char = _cut_characters(Convert.to_position(index), 1)) && char._bytesize > 0 ? char : nil
     end
@@ -126,15 +126,15 @@ class String
     _encoding_with(value)
     at = _offset_of(index) or raise IndexError, "index #{index} out of string"
     Errors.check_frozen(self)
-    _splice(at, _advance(at, count) - at, value)
+    _splice_text(at, _advance(at, count) - at, value)
   end
 
   def _cut_characters(index, count)
     at = count < 0 ? nil : _offset_of(index)
-    at && _cut(at, _advance(at, count) - at)
+    at && _cut_bytes(at, _advance(at, count) - at)
   end
 
-  def _cut(at, length)
+  def _cut_bytes(at, length)
     Errors.check_frozen(self)
     removed = _part(at, length)
     _keep_around(at, length)
@@ -147,7 +147,7 @@ class String
     _truncate(@bytesize - length)
   end
 
-  def _splice(at, length, other)
+  def _splice_text(at, length, other)
     encoding = _encoding_with(other)
     _splice_bytes(at, length, other)._relabel(encoding)
   end

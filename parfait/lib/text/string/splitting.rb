@@ -59,12 +59,12 @@ class String
 
   def _cut_at_string(fields, cuts, separator)
     _encoding_with(separator._check_valid)
-    return _cut_words(fields, cuts) if separator._bytesize == Codec.unit(separator._encoding) && separator._code(0) == 32
+    return _cut_words(fields, cuts) if separator._bytesize == Codec.unit(separator._encoding) && separator._code_at(0) == 32
 
     _check_valid
     start = 0
     while cuts > 0 && start < @bytesize
-      stop = separator._bytesize == 0 ? start + _width(start) : _find(separator, start)
+      stop = separator._bytesize == 0 ? start + _width(start) : _find_text(separator, start)
       break unless stop
 
       fields._push(_part(start, stop - start))
@@ -91,7 +91,7 @@ class String
   # Skips white space, or everything else.
   def _skip_blanks(at, blank)
     if Codec.wide?(@encoding)
-      at += _width(at) while at < @bytesize && Ascii.space?(_code(at)) == blank
+      at += _width(at) while at < @bytesize && Ascii.space?(_code_at(at)) == blank
       return at
     end
     index = Risc.untag(at)
@@ -134,7 +134,7 @@ class String
     _ascii?
     start = 0
     while start < @bytesize
-      found = paragraphs ? _find_blank_line(separator, start) : _find(separator, start)
+      found = paragraphs ? _find_blank_line(separator, start) : _find_text(separator, start)
       return yield _rest(start) unless found
 
       stop = found + separator._bytesize
@@ -152,7 +152,7 @@ class String
 
   # Where the line feed is that ends the first empty line after a line that starts at or after `at`, or nil.
   def _find_blank_line(newline, at)
-    while (at = _find(newline, at))
+    while (at = _find_text(newline, at))
       at += newline._bytesize
       following = _ascii_at(at) == 13 ? at + newline._bytesize : at
       return following if _ascii_at(following) == 10

@@ -4,7 +4,7 @@ class String
   def succ = _succ
   alias next succ
 
-  def succ! = _adopt(_succ)
+  def succ! = _take_text(_succ)
   alias next! succ!
 
   def upto(last, exclusive = false, &block)
@@ -33,7 +33,7 @@ class String
   end
 
   def _each_until(last, exclusive)
-    order = _compare(last)
+    order = _compare_text(last)
     return if order > 0 || (exclusive && order == 0)
 
     beyond = last.succ
@@ -68,7 +68,7 @@ module Parfait
         at = text._head(at - 1)
         next if Codec.width(text, at) <= 0
 
-        code = text._code(at)
+        code = text._code_at(at)
         sort = sort_of(code, text._encoding)
         # A carry crosses punctuation only to another digit or another letter.
         break if gap && wrapped_at && sort && code < 0x80 && carry < 0x80 && sort != sort_of(carry, text._encoding)
@@ -135,7 +135,7 @@ module Parfait
     def self.advance_bytes(text, at, width)
       encoding = text._encoding
       if Codec.unicode?(encoding)
-        code = text._code(at) == 0xd7ff ? 0xe000 : text._code(at) + 1
+        code = text._code_at(at) == 0xd7ff ? 0xe000 : text._code_at(at) + 1
         char = Codec.append(String._buffer(4, encoding), code)
         fits = char && char._bytesize == width
         put(text, at, fits ? code : first_of_width(encoding, width))

@@ -32,10 +32,10 @@ class String
   def tr(from, to) = _translate(Convert.to_str(from), Convert.to_str(to), false)
   def tr_s(from, to) = _translate(Convert.to_str(from), Convert.to_str(to), true)
 
-  def delete!(...) = _adopt_if_changed(delete(...))
-  def squeeze!(...) = _adopt_if_changed(squeeze(...))
-  def tr!(from, to) = _adopt_if_changed(tr(from, to))
-  def tr_s!(from, to) = _adopt_if_changed(tr_s(from, to))
+  def delete!(...) = _take_if_changed(delete(...))
+  def squeeze!(...) = _take_if_changed(squeeze(...))
+  def tr!(from, to) = _take_if_changed(tr(from, to))
+  def tr_s!(from, to) = _take_if_changed(tr_s(from, to))
 
   # Whether a String is one ASCII character whose byte can mean nothing else here.
   def _finds_as_byte?(other) = other._bytesize == 1 && other._ascii? && (@encoding <= Codec::US_ASCII || _ascii?)
@@ -52,7 +52,7 @@ class String
 
   def _each_listed_code
     bytewise = _single_bytes?
-    _each_width { |at, width| yield bytewise || (width == 1 && _byte(at) < 0x80) ? _byte(at) : _code(at), at, width }
+    _each_width { |at, width| yield bytewise || (width == 1 && _byte(at) < 0x80) ? _byte(at) : _code_at(at), at, width }
   end
 
   def _keep_codes

@@ -10,18 +10,18 @@ class String
     _part(start, _stripped_stop(selectors, start) - start)
   end
 
-  def lstrip!(*selectors) = _narrow(_stripped_start(selectors), @bytesize)
-  def rstrip!(*selectors) = _narrow(0, _stripped_stop(selectors, 0))
+  def lstrip!(*selectors) = _keep_between(_stripped_start(selectors), @bytesize)
+  def rstrip!(*selectors) = _keep_between(0, _stripped_stop(selectors, 0))
 
   def strip!(*selectors)
     start = _stripped_start(selectors)
-    _narrow(start, _stripped_stop(selectors, start))
+    _keep_between(start, _stripped_stop(selectors, start))
   end
 
   def chomp(separator = Risc.unset) = _part(0, _chomped_size(Risc.unset?(separator) ? $/ : separator))
-  def chomp!(separator = Risc.unset) = _narrow(0, _chomped_size(Risc.unset?(separator) ? $/ : separator))
+  def chomp!(separator = Risc.unset) = _keep_between(0, _chomped_size(Risc.unset?(separator) ? $/ : separator))
   def chop = _part(0, _chopped_size)
-  def chop! = _narrow(0, _chopped_size)
+  def chop! = _keep_between(0, _chopped_size)
 
   def _stripped_start(selectors)
     chosen = selectors.size == 0 ? nil : CharSelection.new(self, selectors)
@@ -29,7 +29,7 @@ class String
     if _single_bytes?
       at += 1 while at < @bytesize && _strips?(_byte(at), chosen)
     else
-      at += _width(at) while at < @bytesize && _strips?(_code(at), chosen)
+      at += _width(at) while at < @bytesize && _strips?(_code_at(at), chosen)
     end
     at
   end
@@ -43,7 +43,7 @@ class String
     stop = @bytesize
     while stop > start
       last = _head(stop - 1)
-      break unless _strips?(_code(last), chosen)
+      break unless _strips?(_code_at(last), chosen)
 
       stop = last
     end
