@@ -9,7 +9,7 @@ class IO
     channel._take_all(string, length)
     return string._bytesize == 0 && length > 0 ? nil : string if length
 
-    string._adopt(_incoming(string._relabel(_source_encoding)))
+    string._take_text(_incoming(string._relabel(_source_encoding)))
   end
 
   def readpartial(length, buffer = nil)
@@ -57,7 +57,7 @@ class IO
     count = channel._checked(System.patiently { Linux.pread(channel._descriptor, string._bytes, length, offset) })
     _end_of_file if count == 0
     Channel.lengthen(string, count)
-    buffer ? buffer._adopt(string) : string
+    buffer ? buffer._take_text(string) : string
   end
 
   def eof? = !_reader._input?
