@@ -5,6 +5,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use crate::translate::{Role, translate_file};
 use crate::{BodyId, Diagnostic, File, FileId, Severity, Sol, Source};
 
@@ -41,6 +43,8 @@ pub(crate) struct Loader {
     in_place: bool,
     pub load_path: Vec<PathBuf>,
     pub found: Vec<Found>,
+    /// The other names of `$~` and its kin.
+    pub special_aliases: FxHashMap<String, String>,
 }
 
 impl Loader {
@@ -126,12 +130,29 @@ fn load(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf], in_place: bool) 
     let mut loader = Loader {
         root: real_path.parent().unwrap_or(&real_path).to_owned(),
         load_path: include_dirs.iter().map(|folder| absolute(folder)).collect(),
-        found: Vec::new(),
         in_place,
+        ..Loader::default()
     };
-    let file = sol.add_file(loader.name_of(&real_path), false);
+    let (start, body_count, file_count) = (loader.clone(), sol.bodies.len(), sol.files.len());
+    let program = translate_all(sol, &mut loader, main, &real_path)?;
+    if loader.special_aliases.is_empty() {
+        return Ok(program);
+    }
+    // Files that were translated before the alias was seen may use it.
+    sol.bodies.truncate(body_count);
+    sol.files.truncate(file_count);
+    translate_all(sol, &mut Loader { special_aliases: loader.special_aliases, ..start }, main, &real_path)
+}
+
+fn translate_all(
+    sol: &mut Sol,
+    loader: &mut Loader,
+    main: &Source,
+    real_path: &Path,
+) -> Result<Program, Vec<Diagnostic>> {
+    let file = sol.add_file(loader.name_of(real_path), false);
     let body = sol.reserve_body(file);
-    let mut diagnostics = translate_file(sol, &mut loader, main, &real_path, Role::Main, body);
+    let mut diagnostics = translate_file(sol, loader, main, real_path, Role::Main, body);
     let mut sources = vec![(file, main.clone())];
 
     let mut done = 0;
@@ -142,7 +163,7 @@ fn load(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf], in_place: bool) 
         match std::fs::read(&real_path) {
             Ok(bytes) => {
                 let source = Source { path: shown, bytes };
-                diagnostics.extend(translate_file(sol, &mut loader, &source, &real_path, Role::Loaded, body));
+                diagnostics.extend(translate_file(sol, loader, &source, &real_path, Role::Loaded, body));
                 sources.push((file, source));
             }
             Err(error) => diagnostics.push(Diagnostic::error(file, 1, format!("this file cannot be read: {error}"))),

@@ -10,20 +10,26 @@ pub struct Source {
 }
 
 /// The offset at which each line starts.
-pub(crate) struct Lines(Vec<u32>);
+pub(crate) struct Lines {
+    first: u32,
+    starts: Vec<u32>,
+}
 
 impl Lines {
     pub fn new(bytes: &[u8]) -> Lines {
-        let after_newlines = (1..).zip(bytes).filter(|(_, byte)| **byte == b'\n').map(|(next, _)| next);
-        Lines(std::iter::once(0).chain(after_newlines).collect())
+        Lines::starting_at(1, bytes)
     }
 
-    /// Lines count from 1.
+    pub fn starting_at(first: u32, bytes: &[u8]) -> Lines {
+        let after_newlines = (1..).zip(bytes).filter(|(_, byte)| **byte == b'\n').map(|(next, _)| next);
+        Lines { first, starts: std::iter::once(0).chain(after_newlines).collect() }
+    }
+
     pub fn line_of(&self, offset: u32) -> u32 {
-        self.0.partition_point(|start| *start <= offset) as u32
+        self.first + self.starts.partition_point(|start| *start <= offset) as u32 - 1
     }
 
     pub fn start_of(&self, line: u32) -> Option<u32> {
-        self.0.get(line.checked_sub(1)? as usize).copied()
+        self.starts.get(line.checked_sub(self.first)? as usize).copied()
     }
 }

@@ -26,6 +26,19 @@ module Parfait
     def self.method_name(scope) = scope._running_entry&._original_name
     def self.callee_name(scope) = scope._running_entry&._entry_name
 
+    def self.stock?(object, name) = Objects.stock?(object, name)
+    def self.lexical_constant(scope, name) = Constants.lexical(scope, name)
+
+    # The body of a singleton class gives one of these to `return` from the method around it.
+    def self.returning(value)
+      jump = Risc.instantiate(Jump)
+      jump._jump_value = value
+      jump
+    end
+
+    def self.returning?(result) = Jump === result
+    def self.returned_value(jump) = jump._jump_value
+
     def self.refuse_bare_super(scope)
       raise "super called outside of method" unless scope._running_entry
 

@@ -18,10 +18,7 @@ class BasicObject
     Sends.evaluate(block, nil, self, arguments, keywords)
   end
 
-  def instance_eval(*source, &block)
-    Sends.check_evaluation(source, block)
-    Sends.evaluate(block, nil, self, [self], nil)
-  end
+  def instance_eval(*source, &block) = Evaluator.run_in(nil, self, source, block)
 
   private
 

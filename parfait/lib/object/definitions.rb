@@ -22,7 +22,8 @@ module Parfait
 
     # The method that a change to `mod` starts from. A module may name one of Object's.
     def self.existing(mod, name)
-      Methods.lookup(mod, name) || (Methods.lookup(Object, name) unless Class === mod) || no_method(mod, name)
+      Methods.lookup(mod, name) || (Methods.lookup(mod._refined_module || Object, name) unless Class === mod) ||
+        no_method(mod, name)
     end
 
     def self.no_method(mod, name)

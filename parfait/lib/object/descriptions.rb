@@ -11,6 +11,7 @@ module Parfait
     def self.path(mod) = mod._module_name || plain(mod)
 
     def self.of_module(mod)
+      return Refinements.describe(mod) if mod._refined_module
       return path(mod)._unfrozen_copy unless mod._singleton
 
       attached = mod._attached_object

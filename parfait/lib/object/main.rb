@@ -12,7 +12,11 @@ module Parfait
     def public(*names) = Definitions.restrict(Object, names, :public)
     def private(*names) = Definitions.restrict(Object, names, :private)
     def define_method(name, body = Risc.unset, &block) = Definitions.define(Object, Convert.to_name(name), body, block, :public)
-    def ruby2_keywords(*names) = Object.__send__(:ruby2_keywords, *names)
+
+    def using(mod)
+      Refinements.use(Runtime.take_scope, mod)
+      self
+    end
   end
 
   Copies.copy_methods(MainMethods, Classes.singleton_of(Objects.main))

@@ -154,10 +154,7 @@ class Module
   end
   alias class_exec module_exec
 
-  def module_eval(*source, &block)
-    Sends.check_evaluation(source, block)
-    Sends.evaluate(block, self, self, [self], nil)
-  end
+  def module_eval(*source, &block) = Evaluator.run_in(self, self, source, block)
   alias class_eval module_eval
 
   def _mix_into(target, prepend)
@@ -198,7 +195,7 @@ end
 
 # Making classes, and the tree that they form. `new` belongs to the runtime.
 class Class
-  undef append_features, prepend_features, extend_object, module_function
+  undef append_features, prepend_features, extend_object, module_function, refine
 
   def self.new(superclass = Object, &block)
     unless Class === superclass

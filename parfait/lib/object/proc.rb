@@ -54,6 +54,7 @@ class Proc
   end
   alias inspect to_s
 
+  def binding = raise(NotImplementedError, "a compiled block does not keep its variables; pass `binding` instead")
   def curry(count = nil) = Compositions.curry(self, count)
   def >>(other) = Compositions.chain(self, Compositions.callable(other), @strict)
   def <<(other) = Compositions.chain(Compositions.callable(other), self, !(Proc === other) || other._strict)

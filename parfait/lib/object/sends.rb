@@ -15,16 +15,8 @@ module Parfait
       Dispatch.call_spread(moved, object, nil, arguments, keywords)
     end
 
-    def self.check_evaluation(source, block)
-      return source._size == 0 || Errors.arity(source._size, 0, 0) if block
-
-      Errors.arity(source._size, 1, 3) if source._size == 0 || source._size > 3
-      refuse_source(source._at(0))
-    end
-
-    def self.refuse_source(source)
-      Convert.to_str(source)
-      raise NotImplementedError, "this code was not known when the program was compiled, so it cannot be evaluated"
+    def self.refuse_indirect(name)
+      raise NotImplementedError, "'#{name}' depends on its caller, so a compiled program must call it directly"
     end
 
     # Whether `respond_to_missing?` says that there is such a method.

@@ -25,13 +25,15 @@ module Parfait
     # definee             a module; or nil under instance_eval, for the singleton class of `evaluated_on`
     # default_visibility  :public, :protected, :private or :module_function
     # running_entry       the MethodEntry that the code belongs to, or nil
-    slots :definee, :outer_scope, :lexical, :default_visibility, :running_entry, :evaluated_on
+    # used_modules        an Array of the modules whose refinements are active, newest first, or nil
+    slots :definee, :outer_scope, :lexical, :default_visibility, :running_entry, :evaluated_on, :used_modules
 
     def self.make(definee, outer, lexical)
       scope = Risc.instantiate(Scope)
       scope._definee = definee
       scope._outer_scope = outer
       scope._lexical = lexical
+      scope._used_modules = outer&._used_modules
       scope._default_visibility = :public
       scope
     end

@@ -9,7 +9,7 @@ class Module
   # record_shape      the members, if `Struct.new` or `Data.define` made it
   slots :module_name, :parent_class, :segment, :segment_version, :first_method, :stock_methods, :first_constant,
         :singleton, :attached_object, :instance_type, :child_classes, :mixed_in, :extends_objects,
-        :first_class_variable, :record_shape
+        :first_class_variable, :own_refinements, :refined_module, :record_shape
 end
 
 class Class

@@ -15,6 +15,8 @@ module Parfait
 
     # The method that instances of `mod` have, or nil. With `after`, it is the one that `super` reaches.
     def self.lookup(mod, name, after = nil)
+      return Refinements.lookup_past(mod, name, after) if after&._refined_module
+
       Ancestry.each_ancestor(mod) do |ancestor|
         if after
           after = nil if Risc.same?(ancestor, after)

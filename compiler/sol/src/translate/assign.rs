@@ -4,11 +4,11 @@ use solder_syntax::ast::{AssignOperator, Node, NodeKind, Target, TargetKind};
 
 use super::Translator;
 use super::build::{Held, listed};
-use crate::{Arguments, Expr, Kind, Variable};
+use crate::{Arguments, Expr, Kind};
 
 /// A target whose receiver and indices have been computed.
 enum Place<'n> {
-    Local(Variable),
+    Local(&'n str),
     Ivar(&'n str),
     ClassVariable(&'n str),
     Global(&'n str),
@@ -61,6 +61,7 @@ impl Translator<'_, '_> {
             TargetKind::Index { receiver, arguments, message_offset } if !used && !has_splat(arguments) => {
                 return self.plain_setter(receiver, "[]", arguments, value, *message_offset);
             }
+            TargetKind::Local(name) | TargetKind::InstanceVariable(name) => self.note_text(name, value),
             _ => {}
         }
         let place = self.place(target, &mut steps);
@@ -123,7 +124,7 @@ impl Translator<'_, '_> {
 
     fn place<'n>(&self, target: &'n Target, steps: &mut Vec<Expr>) -> Place<'n> {
         match &target.kind {
-            TargetKind::Local(name) => Place::Local(self.variable(name)),
+            TargetKind::Local(name) => Place::Local(name),
             TargetKind::InstanceVariable(name) => Place::Ivar(name),
             TargetKind::ClassVariable(name) => Place::ClassVariable(name),
             TargetKind::Global(name) => Place::Global(name),
@@ -197,7 +198,7 @@ impl Translator<'_, '_> {
 
     fn load(&self, place: &Place) -> Expr {
         match place {
-            Place::Local(variable) => self.local(*variable),
+            Place::Local(name) => self.read_local(name),
             Place::Ivar(name) => self.make(Kind::Ivar(self.name(name))),
             Place::ClassVariable(name) => self.class_variable(name),
             Place::Global(name) => self.global(name),
@@ -230,7 +231,7 @@ impl Translator<'_, '_> {
 
     fn store(&self, place: &Place, value: Expr) -> Expr {
         match place {
-            Place::Local(variable) => self.set_local(*variable, value),
+            Place::Local(name) => self.write_local(name, value),
             Place::Ivar(name) => self.make(Kind::SetIvar(self.name(name), Box::new(value))),
             Place::ClassVariable(name) => self.runtime("set_class_variable", [self.scope(), self.symbol(name), value]),
             Place::Global(name) => self.set_global(name, value),

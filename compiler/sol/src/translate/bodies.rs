@@ -25,6 +25,10 @@ pub(super) struct Frame {
     pub retries: Vec<Label>,
     /// Where `redo` goes outside any loop.
     pub restart: Option<Label>,
+    /// Whether a refinement may be active from here on.
+    pub refined: bool,
+    /// Whether this body of a singleton class has a `return`.
+    pub returns: bool,
 }
 
 impl Frame {
@@ -88,7 +92,7 @@ impl Translator<'_, '_> {
     }
 
     /// Looks at the bodies whose variables are in sight, innermost first.
-    fn with_visible_frames<T>(&self, look: impl FnOnce(&mut dyn Iterator<Item = &Frame>) -> T) -> T {
+    pub(super) fn with_visible_frames<T>(&self, look: impl FnOnce(&mut dyn Iterator<Item = &Frame>) -> T) -> T {
         let frames = self.state.frames.borrow();
         let home = frames.iter().rposition(|frame| frame.kind != BodyKind::Block).unwrap_or(0);
         look(&mut frames[home..].iter().rev())
@@ -122,7 +126,7 @@ impl Translator<'_, '_> {
         locals: &[String],
         write: impl FnOnce() -> Expr,
     ) {
-        let parent = self.state.frames.borrow().last().map(|frame| frame.id);
+        let (parent, refined) = self.state.frames.borrow().last().map(|frame| (frame.id, frame.refined)).unzip();
         self.state.frames.borrow_mut().push(Frame {
             id,
             kind,
@@ -134,6 +138,8 @@ impl Translator<'_, '_> {
             loops: Vec::new(),
             retries: Vec::new(),
             restart: None,
+            refined: refined.unwrap_or(false),
+            returns: false,
         });
         let code = write();
         let frame = self.state.frames.borrow_mut().pop().expect("pushed above");
@@ -178,8 +184,20 @@ impl Translator<'_, '_> {
     /// `class << object; end`
     pub(super) fn open_singleton(&self, object: &Node, inside: &ast::Scope) -> Expr {
         let object = Box::new(self.value(object));
-        let body = self.body(BodyKind::SingletonClass, "", &inside.locals, || self.value(&inside.body));
-        self.make(Kind::OpenSingleton { object, body })
+        let mut returns = false;
+        let body = self.body(BodyKind::SingletonClass, "", &inside.locals, || {
+            let code = self.value(&inside.body);
+            returns = self.frame(|frame| frame.returns);
+            code
+        });
+        let opened = self.make(Kind::OpenSingleton { object, body });
+        if !returns {
+            return opened;
+        }
+        let mut steps = Vec::new();
+        let result = self.hold(opened, &mut steps);
+        let onward = self.return_jump(self.runtime("returned_value", [self.read(&result)]));
+        self.after(steps, self.branch(self.runtime("returning?", [self.read(&result)]), onward, self.read(&result)))
     }
 
     /// `->(parameters) { body }`

@@ -171,7 +171,15 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn send_of(&self, send: Send) -> Expr {
-        self.make(Kind::Send(Box::new(send)))
+        self.make(Kind::Send(Box::new(Send { receiver: self.refined(send.receiver, send.name), ..send })))
+    }
+
+    /// Where a refinement has the method, the runtime puts a stand-in in the receiver's place.
+    pub(super) fn refined(&self, receiver: Expr, name: Name) -> Expr {
+        if !self.frame(|frame| frame.refined) {
+            return receiver;
+        }
+        self.runtime("refined", [self.scope(), receiver, self.make(Kind::Symbol(name))])
     }
 
     /// A send with no block. To `self`, it may reach a private method.

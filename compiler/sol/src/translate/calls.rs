@@ -9,7 +9,8 @@ use crate::{Arguments, BlockArgument, Expr, Kind, Name, Parameter, Send, Style, 
 fn needs_scope(call: &Call) -> bool {
     match call.name.as_str() {
         "private" | "public" | "protected" | "module_function" => call.arguments.is_empty() && call.receiver.is_none(),
-        "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "define_method" => call.receiver.is_none(),
+        "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "define_method" | "using" => call.receiver.is_none(),
+        "used_modules" | "used_refinements" => is_constant(call.receiver.as_ref(), "Module"),
         "autoload" | "autoload?" => call.receiver.is_none() || is_constant(call.receiver.as_ref(), "Kernel"),
         "nesting" | "constants" => call.arguments.is_empty() && is_constant(call.receiver.as_ref(), "Module"),
         _ => false,
@@ -33,6 +34,9 @@ impl Translator<'_, '_> {
             return known;
         }
         let receiver = self.receiver(call);
+        if call.vcall && self.belongs_to_binding(&call.name) {
+            return self.branch(self.is_bound(&call.name), self.read_local(&call.name), self.call_on(receiver, call));
+        }
         if !call.safe_navigation {
             return self.call_on(receiver, call);
         }
@@ -51,7 +55,10 @@ impl Translator<'_, '_> {
         self.at(call.message_offset, || {
             let arguments = self.arguments(&call.arguments);
             let matches = self.may_match(&call.name, &arguments);
+            let refined = self.frame(|frame| frame.refined);
+            self.frame(|frame| frame.refined |= call.name == "refine" && !self.in_library());
             let block = self.block_argument(call.block.as_ref(), &call.arguments, matches);
+            self.frame(|frame| frame.refined = refined || call.name == "using" && call.receiver.is_none());
             let style = match &call.receiver {
                 None if call.vcall => Style::Bare,
                 None | Some(Node { kind: NodeKind::SelfValue, .. }) => Style::Function,
@@ -85,14 +92,31 @@ impl Translator<'_, '_> {
             ("__method__", [], None) if on_kernel => self.runtime("method_name", [self.scope()]),
             ("__callee__", [], None) if on_kernel => self.runtime("callee_name", [self.scope()]),
             ("__dir__", [], None) if on_kernel => self.source_directory(),
+            ("binding", [], None) if on_kernel => self.unless_overridden(call, self.binding()),
+            ("local_variables", [], None) if on_kernel && self.belongs_to_binding("") => {
+                self.send(self.binding(), "local_variables", [])
+            }
             ("local_variables", [], None) if on_kernel => {
-                self.array_of(self.visible_locals().iter().map(|name| self.symbol(name)))
+                self.unless_overridden(call, self.array_of(self.visible_locals().iter().map(|name| self.symbol(name))))
             }
             ("last_match", [] | [_], None) if is_constant(receiver, "Regexp") => {
                 self.last_match(call.arguments.first())
             }
-            _ => return self.loading_call(call, on_kernel, span),
+            _ => {
+                return self
+                    .loading_call(call, on_kernel, span)
+                    .or_else(|| self.evaluating_call(call, on_kernel, span));
+            }
         })
+    }
+
+    /// What a call on `self` means, unless the program has a method of that name.
+    pub(super) fn unless_overridden(&self, call: &Call, meaning: Expr) -> Expr {
+        if call.receiver.is_some() {
+            return meaning;
+        }
+        let stock = self.runtime("stock?", [self.self_value(), self.symbol(&call.name)]);
+        self.branch(stock, meaning, self.call_on(self.self_value(), call))
     }
 
     /// The block of the method around, which other bodies do not have.
@@ -160,7 +184,7 @@ impl Translator<'_, '_> {
     }
 
     /// `{ }`, `&block`, `&:name`, and the block that `...` passes on.
-    fn block_argument(
+    pub(super) fn block_argument(
         &self,
         block: Option<&ast::BlockArgument>,
         arguments: &[Node],
@@ -175,6 +199,9 @@ impl Translator<'_, '_> {
                 self.block(block, false, || after_match.then(|| self.take_match()).into_iter().collect()),
             ),
             Some(ast::BlockArgument::Pass(Some(value))) => match &value.kind {
+                NodeKind::Symbol(_) if self.frame(|frame| frame.refined) => {
+                    BlockArgument::Pass(Box::new(self.runtime("refined_sender", [self.scope(), self.value(value)])))
+                }
                 NodeKind::Symbol(text) if let Some(name) = self.symbol_name(text) => {
                     let body = self.hidden_block(1, |parameters| self.send(self.local(parameters[0]), name, []));
                     BlockArgument::Symbol(self.name(name), body)

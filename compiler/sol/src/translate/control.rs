@@ -175,12 +175,14 @@ impl Translator<'_, '_> {
         self.matching_send(pattern, "===", self.read(subject))
     }
 
-    pub(super) fn return_jump(&self, value: Expr, span: Span) -> Expr {
+    pub(super) fn return_jump(&self, value: Expr) -> Expr {
         let (in_block, lambda) = self.frame(|frame| (frame.kind == BodyKind::Block, frame.lambda));
         if in_block && !lambda {
             self.make(Kind::Return(Box::new(value)))
         } else if self.frame(|frame| frame.kind == BodyKind::SingletonClass) {
-            self.error(span, "solder cannot `return` from the body of a singleton class")
+            // The body ends with a marked value, and the code around it returns.
+            self.frame(|frame| frame.returns = true);
+            self.make(Kind::Finish(Box::new(self.runtime("returning", [value]))))
         } else {
             self.make(Kind::Finish(Box::new(value)))
         }

@@ -4,6 +4,7 @@ use solder_syntax::ast::{Call, ConstantBase, HashElement, Node, NodeKind};
 
 use super::Translator;
 use super::build::Held;
+use super::specials::is_special_global;
 use crate::{Encoding, Expr, Kind};
 
 fn has_literal_block(call: &Call) -> bool {
@@ -44,8 +45,20 @@ fn description(node: &Node) -> &'static str {
 impl Translator<'_, '_> {
     pub(super) fn defined(&self, operand: &Node) -> Expr {
         let operand = unwrapped(operand);
-        let bytes = description(operand).into();
-        let answer = self.make(Kind::String { bytes, encoding: Encoding::UsAscii, frozen: true });
+        match &operand.kind {
+            NodeKind::Call(call) if call.vcall && self.belongs_to_binding(&call.name) => {
+                self.branch(self.is_bound(&call.name), self.answer("local-variable"), self.describe(operand))
+            }
+            _ => self.describe(operand),
+        }
+    }
+
+    fn answer(&self, text: &str) -> Expr {
+        self.make(Kind::String { bytes: text.into(), encoding: Encoding::UsAscii, frozen: true })
+    }
+
+    fn describe(&self, operand: &Node) -> Expr {
+        let answer = self.answer(description(operand));
         let mut test = self.is_defined(operand);
         if matches!(test.kind, Kind::True) {
             return answer;
@@ -64,7 +77,7 @@ impl Translator<'_, '_> {
                 self.runtime("ivar_defined?", [self.self_value(), self.symbol(name)])
             }
             NodeKind::ClassVariableRead(name) => self.class_variable_defined(name),
-            NodeKind::GlobalRead(name) if !["$~", "$_", "$!", "$@"].contains(&name.as_str()) => {
+            NodeKind::GlobalRead(name) if !is_special_global(&self.original_global(name)) => {
                 self.runtime("global_defined?", [self.symbol(name)])
             }
             NodeKind::NumberedReference(_) | NodeKind::BackReference(_) => self.value(node),

@@ -84,7 +84,8 @@ impl Translator<'_, '_> {
                 }
                 StringPart::Code(code) => {
                     capacity += BYTES_PER_INTERPOLATION;
-                    self.read(&self.hold(self.runtime("to_text", [self.value(code)]), &mut steps))
+                    let value = self.refined(self.value(code), self.name("to_s"));
+                    self.read(&self.hold(self.runtime("to_text", [value]), &mut steps))
                 }
             });
         }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use solder_syntax::ast::{Call, Node, NodeKind, Span, StringPart};
 
-use super::Translator;
 use super::calls::is_constant;
+use super::{Role, Translator};
 use crate::load::{Found, normalize};
 use crate::{BodyId, Encoding, Expr, Kind};
 
@@ -16,18 +16,24 @@ use crate::{BodyId, Encoding, Expr, Kind};
 const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "pp", "rational", "ruby2_keywords", "set", "thread"];
 
 impl Translator<'_, '_> {
-    fn file_name(&self) -> Expr {
+    pub(super) fn file_name(&self) -> Expr {
         let path = self.state.sol.borrow().file(self.unit.file).path.clone();
         self.frozen_string(&path)
     }
 
     /// `__FILE__`
     pub(super) fn source_file(&self) -> Expr {
+        if self.unit.role == Role::Evaluated {
+            return self.send(self.file_name(), "dup", []);
+        }
         self.runtime("source_file", [self.file_name()])
     }
 
     /// `__dir__`
     pub(super) fn source_directory(&self) -> Expr {
+        if self.unit.role == Role::Evaluated {
+            return self.runtime("evaluated_directory", [self.file_name()]);
+        }
         self.runtime("source_directory", [self.file_name()])
     }
 
@@ -36,7 +42,10 @@ impl Translator<'_, '_> {
             self.state.loader.borrow().run_folder().map_or_else(|| self.nil(), |path| self.frozen_string(&path));
         let built_in = self.frozen_string(&format!(" {} ", BUILT_IN.join(" ")));
         let mut steps = vec![self.runtime("start_program", [self.file_name(), folder, built_in])];
-        if let Some(offset) = self.unit.program.data_offset {
+        if self.source_mentions("TOPLEVEL_BINDING") {
+            steps.push(self.runtime("adopt_top_binding", [self.binding()]));
+        }
+        if let Some(offset) = self.unit.program.data_offset.filter(|_| self.source_mentions("DATA")) {
             let bytes = self.unit.source.bytes[offset as usize..].to_vec();
             let data = self.make(Kind::String { bytes, encoding: Encoding::Utf8, frozen: true });
             steps.push(self.runtime("define_data", [data]));
@@ -60,7 +69,7 @@ impl Translator<'_, '_> {
             // Many classes have a `load` of their own.
             ("load", [name]) if on_kernel && self.known_text(name)?.ends_with(".rb") => {
                 let found = self.find_file(call, name, span)?;
-                Some(self.passing(self.make(Kind::RunFile(found.body))))
+                Some(self.unless_overridden(call, self.passing(self.make(Kind::RunFile(found.body)))))
             }
             ("autoload", [_, feature]) => {
                 let found = self.find_file(call, feature, span)?;

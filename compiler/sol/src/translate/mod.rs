@@ -12,6 +12,7 @@ mod build;
 mod calls;
 mod control;
 mod defined;
+mod evaluation;
 mod literals;
 mod loading;
 mod patterns;
@@ -20,10 +21,11 @@ mod specials;
 use std::cell::{Cell, RefCell};
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use solder_syntax::ast::{self, ConstantBase, Node, NodeKind, Span};
 
 use self::bodies::Frame;
+use self::evaluation::Setting;
 use self::specials::Special;
 use crate::load::Loader;
 use crate::source::Lines;
@@ -34,6 +36,8 @@ pub(crate) enum Role {
     Library,
     Main,
     Loaded,
+    /// A string for `eval` that is not said to come from one of the program's files.
+    Evaluated,
 }
 
 struct State<'a> {
@@ -48,6 +52,8 @@ struct State<'a> {
     line: Cell<u32>,
     /// How many `begin` bodies with a `rescue` lie around the current node.
     rescue_depth: Cell<u32>,
+    /// The literal that was last assigned to each variable's name.
+    last_texts: RefCell<FxHashMap<String, ast::Text>>,
 }
 
 /// One parsed source text.
@@ -58,6 +64,8 @@ struct Unit<'a> {
     lines: Lines,
     role: Role,
     program: &'a ast::Program,
+    /// Only a string for `eval` has one.
+    setting: Option<Setting>,
 }
 
 struct Translator<'a, 's> {
@@ -79,7 +87,8 @@ pub(crate) fn translate_file(
         Ok(program) => program,
         Err(error) => return vec![Diagnostic::error(file, 1, error.message).marking(source, error.span)],
     };
-    let unit = Unit { source, real_path, file, lines: Lines::new(&source.bytes), role, program: &program };
+    let unit =
+        Unit { source, real_path, file, lines: Lines::new(&source.bytes), role, program: &program, setting: None };
     let (body_count, file_count, loader_before) = (sol.bodies.len(), sol.files.len(), loader.clone());
     let mut specials = FxHashSet::default();
     // A read of `$~` changes the sends before it too, so a file that has one is written twice.
@@ -93,6 +102,7 @@ pub(crate) fn translate_file(
             specials: RefCell::new(specials),
             line: Cell::new(1),
             rescue_depth: Cell::new(0),
+            last_texts: RefCell::default(),
         };
         Translator { state: &state, unit: &unit }.file(body);
         let diagnostics = state.diagnostics.into_inner();
@@ -130,7 +140,11 @@ impl Translator<'_, '_> {
 
     /// Reports what cannot be translated, and gives an expression to stand in its place.
     fn error(&self, span: Span, message: &str) -> Expr {
-        let error = Diagnostic::error(self.unit.file, self.state.line.get(), message);
+        let line = self.state.line.get();
+        if self.unit.setting.is_some() {
+            return self.runtime("refuse_syntax", [self.file_name(), self.integer(line), self.frozen_string(message)]);
+        }
+        let error = Diagnostic::error(self.unit.file, line, message);
         self.state.diagnostics.borrow_mut().push(error.marking(self.unit.source, span));
         self.nil()
     }
@@ -182,7 +196,7 @@ impl Translator<'_, '_> {
             NodeKind::Hash(elements) | NodeKind::Keywords(elements) => self.hash(elements),
             NodeKind::Range { start, end, exclusive } => self.range(start.as_deref(), end.as_deref(), *exclusive),
 
-            NodeKind::LocalRead(name) => self.local(self.variable(name)),
+            NodeKind::LocalRead(name) => self.read_local(name),
             NodeKind::InstanceVariableRead(name) => self.make(Kind::Ivar(self.name(name))),
             NodeKind::ClassVariableRead(name) => self.class_variable(name),
             NodeKind::GlobalRead(name) => self.global(name),
@@ -225,7 +239,7 @@ impl Translator<'_, '_> {
             NodeKind::MatchPredicate { value, pattern } => self.match_predicate(value, pattern),
             NodeKind::MatchRequired { value, pattern } => self.match_required(value, pattern),
             NodeKind::Begin(begin) => self.begin(begin, used),
-            NodeKind::Return(value) => self.return_jump(self.optional(value.as_deref(), true), node.span),
+            NodeKind::Return(value) => self.return_jump(self.optional(value.as_deref(), true)),
             NodeKind::Break(value) => self.break_jump(self.optional(value.as_deref(), true), node.span),
             NodeKind::Next(value) => self.next_jump(self.optional(value.as_deref(), true), node.span),
             NodeKind::Redo => self.redo_jump(node.span),
@@ -240,7 +254,7 @@ impl Translator<'_, '_> {
             NodeKind::Alias { new, old } => {
                 self.runtime("alias_method", [self.scope(), self.value(new), self.value(old)])
             }
-            NodeKind::AliasGlobal { new, old } => self.alias_global(new, old, node.span),
+            NodeKind::AliasGlobal { new, old } => self.alias_global(new, old),
             NodeKind::Undef(names) => self.sequence(
                 names.iter().map(|name| self.runtime("undef_method", [self.scope(), self.value(name)])).collect(),
             ),
@@ -266,6 +280,9 @@ impl Translator<'_, '_> {
     }
 
     fn constant(&self, scope: Option<Expr>, name: &str) -> Expr {
+        if scope.is_none() && self.unit.setting.is_some_and(|setting| setting != Setting::Here) {
+            return self.runtime("lexical_constant", [self.scope(), self.symbol(name)]);
+        }
         self.make(Kind::Constant { scope: scope.map(Box::new), name: self.name(name) })
     }
 

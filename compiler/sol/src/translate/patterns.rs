@@ -103,7 +103,7 @@ impl Translator<'_, '_> {
     }
 
     fn bind(&self, name: &str, value: Expr) -> Expr {
-        self.passing(self.set_local(self.variable(name), value))
+        self.passing(self.write_local(name, value))
     }
 
     fn value_pattern(&self, node: &Node, subject: &Subject) -> Expr {

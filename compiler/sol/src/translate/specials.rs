@@ -8,7 +8,7 @@
 //!
 //! `$_` is an ordinary global to the library, and is copied to a hidden local after `gets`.
 
-use solder_syntax::ast::{Node, Span};
+use solder_syntax::ast::Node;
 
 use super::Translator;
 use super::build::{is_fixed, listed};
@@ -30,6 +30,10 @@ const MATCHING: &[&str] = &[
 const MATCHING_ELEMENTS: &[&str] = &["grep", "grep_v", "all?", "any?", "none?", "one?"];
 const READING_LINES: &[&str] = &["gets", "readline"];
 
+pub(super) fn is_special_global(name: &str) -> bool {
+    ["$~", "$&", "$`", "$'", "$+", "$_", "$!", "$@"].contains(&name)
+}
+
 impl Translator<'_, '_> {
     fn special(&self, special: Special) -> Variable {
         let name = if special == Special::Match { "$~" } else { "$_" };
@@ -49,7 +53,8 @@ impl Translator<'_, '_> {
 
     /// `$name`
     pub(super) fn global(&self, name: &str) -> Expr {
-        match name {
+        match self.original_global(name).as_str() {
+            sign @ ("$&" | "$`" | "$'" | "$+") => self.back_reference(sign.as_bytes()[1].into()),
             "$!" => self.runtime("current_error", []),
             "$@" => self.runtime("current_backtrace", []),
             "$~" => self.current_match(),
@@ -61,8 +66,10 @@ impl Translator<'_, '_> {
     /// `$name = value`
     pub(super) fn set_global(&self, name: &str, value: Expr) -> Expr {
         let plain = |value| self.make(Kind::SetGlobal(self.name(name), Box::new(value)));
-        match name {
-            "$!" => self.after(vec![value], self.runtime("refuse_assignment", [self.symbol(name)])),
+        match self.original_global(name).as_str() {
+            "$!" | "$&" | "$`" | "$'" | "$+" => {
+                self.after(vec![value], self.runtime("refuse_assignment", [self.symbol(name)]))
+            }
             "$@" => self.runtime("replace_current_backtrace", [value]),
             "$~" => self.set_local(self.special(Special::Match), self.runtime("checked_match", [value])),
             "$_" if !self.in_library() => plain(self.set_local(self.special(Special::Line), value)),
@@ -71,11 +78,17 @@ impl Translator<'_, '_> {
     }
 
     /// `alias $new $old`
-    pub(super) fn alias_global(&self, new: &str, old: &str, span: Span) -> Expr {
-        if ["$~", "$&", "$`", "$'", "$+", "$_", "$!", "$@"].contains(&old) {
-            return self.error(span, &format!("solder cannot give `{old}` another name"));
+    pub(super) fn alias_global(&self, new: &str, old: &str) -> Expr {
+        let old = self.original_global(old);
+        if is_special_global(&old) {
+            self.state.loader.borrow_mut().special_aliases.insert(new.to_owned(), old.clone());
         }
-        self.runtime("alias_global", [self.symbol(new), self.symbol(old)])
+        self.runtime("alias_global", [self.symbol(new), self.symbol(&old)])
+    }
+
+    /// An alias of a special variable holds in the whole program.
+    pub(super) fn original_global(&self, name: &str) -> String {
+        self.state.loader.borrow().special_aliases.get(name).map_or(name, String::as_str).to_owned()
     }
 
     /// `$1`
@@ -107,7 +120,7 @@ impl Translator<'_, '_> {
         let result = self.hold(self.value(call), &mut steps);
         for name in names {
             let group = self.runtime("match_group", [self.current_match(), self.symbol(name)]);
-            steps.push(self.set_local(self.variable(name), group));
+            steps.push(self.write_local(name, group));
         }
         self.after(steps, self.read(&result))
     }

@@ -1,0 +1,210 @@
+//! `eval` and its kin with a string that is known now, and `binding`.
+//!
+//! The string is compiled as a block, which is *offered* to the runtime just before the call. The
+//! library's `eval` runs the block only if it is given that very text. So a wrong guess at the text
+//! gives an error, never other code, and a program's own method called `eval` is left alone.
+
+use solder_syntax::Options;
+use solder_syntax::ast::{Call, Integer, Node, NodeKind, Span, Text};
+
+use super::calls::is_constant;
+use super::{Role, Translator, Unit};
+use crate::source::Lines;
+use crate::{BlockArgument, BodyId, BodyKind, Expr, Kind, Parameter, Send, Source, Variable};
+
+/// How evaluated code relates to the code around the call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Setting {
+    /// It shares the variables and the lexical modules.
+    Here,
+    /// It shares the variables, and runs in another module.
+    Module,
+    /// It finds everything through the Binding that is the block's parameter.
+    Binding,
+}
+
+/// The hidden variable that holds the Binding, in `Setting::Binding`.
+const BINDING: &str = "<binding>";
+
+fn is_plain_binding(node: &Node) -> bool {
+    matches!(&node.kind, NodeKind::Nil)
+        || matches!(&node.kind, NodeKind::Call(call) if call.name == "binding" && call.vcall)
+}
+
+impl Translator<'_, '_> {
+    /// `eval(code, binding, file, line)`, `binding.eval(code, file, line)`, `class_eval` and `instance_eval`.
+    pub(super) fn evaluating_call(&self, call: &Call, on_kernel: bool, span: Span) -> Option<Expr> {
+        let (code, rest) = call.arguments.split_first()?;
+        let (setting, place) = match (call.name.as_str(), rest) {
+            _ if call.safe_navigation => return None,
+            ("eval", _) if !is_constant(call.receiver.as_ref(), "Kernel") && self.defines_eval() => return None,
+            ("eval", []) if on_kernel => (Setting::Here, rest),
+            ("eval", [binding, place @ ..]) if on_kernel => {
+                (if is_plain_binding(binding) { Setting::Here } else { Setting::Binding }, place)
+            }
+            ("eval", _) if call.receiver.as_ref().is_some_and(is_plain_binding) => (Setting::Here, rest),
+            ("eval", _) => (Setting::Binding, rest),
+            ("class_eval" | "module_eval" | "instance_eval", _) => (Setting::Module, rest),
+            _ => return None,
+        };
+        let Some(text) = self.likely_text(code) else {
+            if on_kernel || call.name != "eval" {
+                let message = format!("this `{}` will raise: its string is only known at run time", call.name);
+                self.warn(span, &message, "the executable holds no compiler; use a block or `define_method`");
+            }
+            return None;
+        };
+        let mut steps = Vec::new();
+        let mut receiver = self.receiver(call);
+        let receiver = self.hoist(&mut receiver, &mut steps);
+        let mut arguments = self.arguments(&call.arguments);
+        self.hoist_arguments(&mut arguments, &mut steps);
+        let block = Some(BlockArgument::Literal(self.evaluated(&text, setting, place)));
+        let operands = vec![self.string_literal(&text, true), self.boolean(setting == Setting::Binding)];
+        let offer = self.plain_send(self.runtime("evaluator", []), "offer", super::build::listed(operands));
+        steps.push(self.make(Kind::Send(Box::new(Send { block, ..offer }))));
+        let block = self.block_argument(call.block.as_ref(), &call.arguments, false);
+        let send = Send { block, ..self.plain_send(self.read(&receiver), &call.name, arguments) };
+        Some(self.after(steps, self.send_of(send)))
+    }
+
+    fn defines_eval(&self) -> bool {
+        self.source_mentions("def eval") || self.source_mentions("def self.eval")
+    }
+
+    pub(super) fn source_mentions(&self, word: &str) -> bool {
+        self.unit.source.bytes.windows(word.len()).any(|window| window == word.as_bytes())
+    }
+
+    /// A literal, or the one that was last assigned to a variable.
+    fn likely_text(&self, node: &Node) -> Option<Text> {
+        match &node.kind {
+            NodeKind::String(text) => Some(text.clone()),
+            NodeKind::LocalRead(name) | NodeKind::InstanceVariableRead(name) => {
+                self.state.last_texts.borrow().get(name).cloned()
+            }
+            NodeKind::Sequence(statements) => self.likely_text(statements.last()?),
+            NodeKind::Call(call) if matches!(call.name.as_str(), "dup" | "freeze" | "+@" | "-@" | "b") => {
+                self.likely_text(call.receiver.as_ref()?)
+            }
+            _ => None,
+        }
+    }
+
+    /// Remembers `name = "text"`, in case that is evaluated later.
+    pub(super) fn note_text(&self, name: &str, value: &Node) {
+        if let Some(text) = self.likely_text(value) {
+            self.state.last_texts.borrow_mut().insert(name.to_owned(), text);
+        }
+    }
+
+    fn known_line(&self, node: &Node) -> Option<i64> {
+        match &node.kind {
+            NodeKind::Integer(Integer::Small(number)) => Some(*number),
+            NodeKind::SourceLine => Some(self.at(node.span.start, || self.state.line.get()).into()),
+            NodeKind::Call(call) if call.name == "+" => {
+                Some(self.known_line(call.receiver.as_ref()?)? + self.known_line(call.arguments.first()?)?)
+            }
+            _ => None,
+        }
+    }
+
+    /// The block for a string. `place` is the file and line arguments. What is wrong with the string is
+    /// raised when the block runs.
+    fn evaluated(&self, text: &Text, setting: Setting, place: &[Node]) -> BodyId {
+        let own_name = self.state.sol.borrow().file(self.unit.file).path.clone();
+        let (name, role) = match place.first().map(|file| &file.kind) {
+            Some(NodeKind::SourceFile) => {
+                (own_name, if self.unit.role == Role::Evaluated { Role::Evaluated } else { Role::Loaded })
+            }
+            Some(NodeKind::String(name)) => (String::from_utf8_lossy(&name.bytes).into_owned(), Role::Evaluated),
+            _ => (format!("(eval at {own_name}:{})", self.state.line.get()), Role::Evaluated),
+        };
+        let first_line = place.get(1).and_then(|line| self.known_line(line)).unwrap_or(1).clamp(0, 1 << 29) as u32;
+        let source = Source { path: name.clone().into(), bytes: text.bytes.clone() };
+        let lines = Lines::starting_at(first_line, &source.bytes);
+        let refusal = |line: u32, message: &str| {
+            let operands = [self.frozen_string(&name), self.integer(line), self.frozen_string(message)];
+            self.hidden_block(0, |_| self.runtime("refuse_syntax", operands))
+        };
+
+        let locals = if setting == Setting::Binding { Vec::new() } else { self.visible_locals() };
+        let mut program = match solder_syntax::parse(&source.bytes, &Options { locals, eval: true }) {
+            Ok(program) => program,
+            Err(error) => return refusal(lines.line_of(error.span.start), &error.message),
+        };
+        program.encoding = program.encoding.or_else(|| self.unit.program.encoding.clone());
+        let file = self.state.sol.borrow_mut().add_file(name.clone(), false);
+        let bound = setting == Setting::Binding;
+        let setting = self.unit.setting.filter(|_| setting == Setting::Here).unwrap_or(setting);
+        let unit = Unit { source: &source, file, lines, role, program: &program, setting: Some(setting), ..*self.unit };
+        let inner = Translator { state: self.state, unit: &unit };
+        inner.at(0, || inner.evaluated_block(bound))
+    }
+
+    fn evaluated_block(&self, bound: bool) -> BodyId {
+        let scope = &self.unit.program.scope;
+        if !bound {
+            return self.body(BodyKind::Block, "", &scope.locals, || self.value(&scope.body));
+        }
+        self.body(BodyKind::Block, "", &[BINDING.to_owned()], || {
+            self.frame(|frame| frame.parameters.required = vec![Parameter { name: None, index: 0 }]);
+            let declare = |name: &String| self.runtime("declare_local", [self.own_binding(), self.symbol(name)]);
+            self.after(scope.locals.iter().map(declare).collect(), self.value(&scope.body))
+        })
+    }
+
+    fn own_binding(&self) -> Expr {
+        self.local(self.variable(BINDING))
+    }
+
+    /// Whether a name, if it is a variable at all, is one of the Binding's.
+    pub(super) fn belongs_to_binding(&self, name: &str) -> bool {
+        self.with_visible_frames(|frames| {
+            let mut deciding = frames
+                .filter_map(|frame| frame.find(name).map(|_| false).or_else(|| frame.find(BINDING).map(|_| true)));
+            deciding.next().unwrap_or(false)
+        })
+    }
+
+    pub(super) fn read_local(&self, name: &str) -> Expr {
+        if self.belongs_to_binding(name) {
+            return self.runtime("bound_local", [self.own_binding(), self.symbol(name)]);
+        }
+        self.local(self.variable(name))
+    }
+
+    pub(super) fn write_local(&self, name: &str, value: Expr) -> Expr {
+        if self.belongs_to_binding(name) {
+            return self.runtime("set_bound_local", [self.own_binding(), self.symbol(name), value]);
+        }
+        self.set_local(self.variable(name), value)
+    }
+
+    /// Tests whether a bare name is one of the Binding's variables.
+    pub(super) fn is_bound(&self, name: &str) -> Expr {
+        self.runtime("bound_local?", [self.own_binding(), self.symbol(name)])
+    }
+
+    /// `binding`: the variables in sight, with a lambda that reads one by its index and one that writes.
+    pub(super) fn binding(&self) -> Expr {
+        if self.belongs_to_binding("") {
+            return self.send(self.own_binding(), "dup", []);
+        }
+        let names = self.visible_locals();
+        let accessor = |count, access: &dyn Fn(Variable, &[Variable]) -> Expr| {
+            let body = self.hidden_block(count, |parameters| {
+                let clauses = names.iter().enumerate().map(|(index, name)| {
+                    (self.same(self.local(parameters[0]), self.count(index)), access(self.variable(name), parameters))
+                });
+                self.first_of(clauses.collect(), self.nil())
+            });
+            self.make(Kind::Lambda(body))
+        };
+        let reader = accessor(1, &|variable, _| self.local(variable));
+        let writer = accessor(2, &|variable, parameters| self.set_local(variable, self.local(parameters[1])));
+        let symbols = self.array_of(names.iter().map(|name| self.symbol(name)));
+        let place = self.array_of([self.source_file(), self.integer(self.state.line.get())]);
+        self.runtime("make_binding", [self.self_value(), self.scope(), symbols, reader, writer, place])
+    }
+}

@@ -1,0 +1,165 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Runs strings of code. The compiler makes a block of each string that it can see, and the program offers
+  # that block just before the call that is given the string.
+  module Evaluator
+    # If `bound`, the block takes the Binding that holds its variables.
+    def self.offer(text, bound, &code)
+      @text = text
+      @bound = bound
+      @code = code
+      nil
+    end
+
+    def self.take(source)
+      text = Convert.to_str(source)
+      code = @code
+      @code = nil
+      return code if code && @text._same_bytes?(text)
+
+      raise NotImplementedError, "this code was not known when the program was compiled, so it cannot be evaluated"
+    end
+
+    def self.run(source, binding)
+      code = take(source)
+      return code.call unless @bound
+      raise NotImplementedError, "this call of eval needs a Binding" unless binding
+
+      Dispatch.call_spread(Procs.rescoped(code, binding._binding_scope), binding._binding_self, nil, [binding], nil)
+    end
+
+    # `instance_eval` if `definee` is nil, else `class_eval`. Unlike a block, a string sees the module's constants.
+    def self.run_in(definee, object, source, block)
+      Errors.arity(source._size, 0, 0) if block && source._size > 0
+      return Sends.evaluate(block, definee, object, [object], nil) if block
+
+      Errors.arity(source._size, 1, 3) if source._size == 0 || source._size > 3
+      check_place(source._element(1), source._element(2))
+      code = take(source._at(0))
+      definee ||= Classes.singleton_of(object) unless Copies.unique?(object)
+      scope = Scope.evaluating(code._scope, definee, object)
+      scope._lexical = !definee.nil?
+      Dispatch.call_spread(Procs.rescoped(code, scope), object, nil, [], nil)
+    end
+
+    def self.check_place(file, line)
+      Convert.to_str(file) unless file.nil?
+      Convert.to_int(line) unless line.nil?
+    end
+  end
+
+  # `eval` and `binding`.
+  module Runtime
+    def self.evaluator = Evaluator
+    def self.evaluated_directory(name) = name.start_with?("(eval at ") ? nil : File.dirname(name)
+    def self.bound_local(binding, name) = binding._local(name)
+    def self.bound_local?(binding, name) = binding._local?(name)
+    def self.set_bound_local(binding, name, value) = binding._set_local(name, value)
+    def self.declare_local(binding, name) = binding._local?(name) || binding._set_local(name, nil)
+
+    def self.make_binding(object, scope, names, reader, writer, place)
+      Risc.instantiate(Binding)._bind(object, scope, names, reader, writer, place)
+    end
+
+    def self.adopt_top_binding(binding) = TOPLEVEL_BINDING._bind_like(binding)
+
+    def self.refuse_syntax(file, line, reason)
+      error = SyntaxError.new("#{file}:#{line}: syntax error found: #{reason}")
+      Variables.set(error, :@path, file.dup)
+      raise error
+    end
+  end
+end
+
+# The variables, `self` and modules of one place in a program.
+class Binding
+  # local_reader, local_writer   lambdas that take the index of a name in `local_names`
+  # added_locals                 a Hash from the names of new variables to an Array of their one value
+  slots :binding_self, :binding_scope, :local_names, :local_reader, :local_writer, :binding_place, :added_locals
+
+  class << self
+    undef new
+    def _allocate = _refuse_allocation
+  end
+
+  def receiver = @binding_self
+  def source_location = @binding_place.dup
+  def local_variables = @added_locals.keys.reverse + @local_names
+  def local_variable_defined?(name) = _local?(_local_name(name))
+  def local_variable_set(name, value) = _set_local(_local_name(name), value)
+
+  def local_variable_get(name)
+    name = _local_name(name)
+    return _local(name) if _local?(name)
+
+    raise NameError.new("local variable '#{name}' is not defined for #{inspect}", name, receiver: self)
+  end
+
+  def eval(source, file = nil, line = nil)
+    Evaluator.check_place(file, line)
+    Evaluator.run(source, self)
+  end
+
+  def initialize_copy(original) = _bind_like(original)
+
+  def _bind(object, scope, names, reader, writer, place)
+    @binding_self = object
+    @binding_scope = scope
+    @local_names = names
+    @local_reader = reader
+    @local_writer = writer
+    @binding_place = place
+    @added_locals = {}
+    self
+  end
+
+  def _bind_like(other)
+    _bind(other._binding_self, other._binding_scope, other._local_names, other._local_reader, other._local_writer,
+          other._binding_place)
+    @added_locals = other._added_locals.dup
+    self
+  end
+
+  def _local?(name) = @local_names.include?(name) || @added_locals.key?(name)
+
+  def _local(name)
+    index = @local_names.index(name)
+    index ? @local_reader.call(index) : @added_locals[name]._at(0)
+  end
+
+  def _set_local(name, value)
+    index = @local_names.index(name)
+    index ? @local_writer.call(index, value) : (@added_locals[name] ||= [nil])._put(0, value)
+  end
+
+  def _local_name(given)
+    name = Convert.to_name(given)
+    return name if Spelling.identifier?(name._string, 0) && !Spelling.constant?(name._string)
+
+    raise NameError.new("'#{name}' is not allowed as a local variable name", name, receiver: self)
+  end
+end
+
+TOPLEVEL_BINDING = Runtime.make_binding(Objects.main, Scope.top, [], nil, nil, ["main", 0])
+
+# The compiler answers these where they are written plainly. Called in any other way, they cannot see their caller.
+module Kernel
+  module_function
+
+  def eval(source, binding = nil, file = nil, line = nil)
+    unless binding.nil? || Binding === binding
+      raise TypeError, "wrong argument type #{Convert.describe(binding)} (expected binding)"
+    end
+
+    Evaluator.check_place(file, line)
+    Evaluator.run(source, binding)
+  end
+
+  def binding = Sends.refuse_indirect(:binding)
+  def local_variables = Sends.refuse_indirect(:local_variables)
+  def block_given? = Sends.refuse_indirect(:block_given?)
+  def __method__ = Sends.refuse_indirect(:__method__)
+  def __callee__ = Sends.refuse_indirect(:__callee__)
+  def __dir__ = Sends.refuse_indirect(:__dir__)
+end

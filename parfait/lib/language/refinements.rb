@@ -1,0 +1,132 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Takes a receiver's place in a send that a refinement answers. It has no methods, so each reaches it.
+  class RefinedReceiver < BasicObject
+    slots :true_receiver, :refined_entry
+
+    undef ==, !=, !, equal?, __id__, __send__, instance_eval, instance_exec, initialize
+
+    def method_missing(_name, *arguments, **keywords, &block)
+      Dispatch.call_spread(@refined_entry, @true_receiver, block, arguments, keywords)
+    end
+  end
+
+  # Finds refined methods. Only sends that are written after a `using` or inside a `refine` ask.
+  module Refinements
+    # The refinements of one module that are active in a Scope, the strongest first.
+    def self.each_active(scope, target)
+      scope._used_modules.each do |mod|
+        refinement = mod._own_refinements&.find { |one| Risc.same?(one._refined_module, target) }
+        yield refinement if refinement
+      end
+    end
+
+    # The refined method that a send reaches, or nil if it reaches an ordinary one or none.
+    def self.entry_for(scope, receiver, name)
+      return nil unless scope._used_modules
+
+      Ancestry.each_ancestor(Objects.lookup_class(receiver)) do |ancestor|
+        each_active(scope, ancestor) do |refinement|
+          entry = Methods.lookup(refinement, name)
+          return entry if entry
+        end
+        return nil if Methods.own(ancestor, name)
+      end
+      nil
+    end
+
+    # `super` in a refinement goes to the module that it refines.
+    def self.lookup_past(klass, name, refinement)
+      target = refinement._refined_module
+      Methods.lookup(target, name) || Methods.lookup(klass, name, target)
+    end
+
+    def self.use(scope, mod)
+      raise "Module#using is not permitted in methods" if scope&._running_entry
+      raise "using must be called directly in a file or a class body" unless scope
+      raise ArgumentError, "refinement module is not allowed" if Definitions.demand_module(mod)._refined_module
+
+      scope._used_modules = Ancestry.list(mod) + (scope._used_modules || [])
+    end
+
+    def self.used(scope) = (scope&._used_modules || []).select { |mod| mod._own_refinements }.uniq
+    def self.describe(refinement) = "#<refinement:#{refinement._refined_module.inspect}@#{refinement._refiner.inspect}>"
+  end
+
+  # Sends where a refinement may be active.
+  module Runtime
+    def self.refined(scope, receiver, name)
+      entry = Refinements.entry_for(scope, receiver, name)
+      return receiver unless entry
+
+      stand_in = Risc.instantiate(RefinedReceiver)
+      stand_in._true_receiver = receiver
+      stand_in._refined_entry = entry
+      stand_in
+    end
+
+    # `&:name`
+    def self.refined_sender(scope, name)
+      lambda do |receiver, *arguments, **keywords, &block|
+        Sends.by_name(Runtime.refined(scope, receiver, name), name, :public, arguments, keywords, block)
+      end
+    end
+  end
+end
+
+# The methods that one module adds to one class.
+class Refinement < Module
+  slots :refiner
+
+  undef append_features, prepend_features, extend_object
+
+  def target = @refined_module
+  def include(*) = raise(TypeError, "Refinement#include has been removed")
+  def prepend(*) = raise(TypeError, "Refinement#prepend has been removed")
+
+  private
+
+  def import_methods(*modules)
+    modules.each { |mod| Definitions.demand_module(mod) }
+    modules.each { |mod| Copies.copy_methods(mod, self) }
+    self
+  end
+end
+
+# Making and using refinements.
+class Module
+  def self.used_modules = Refinements.used(Runtime.take_scope)
+  def self.used_refinements = Refinements.used(Runtime.take_scope).flat_map { |mod| mod._own_refinements }
+
+  def refinements = @own_refinements ? @own_refinements._copy : []
+
+  def _refinement_of(target)
+    found = (@own_refinements ||= []).find { |refinement| Risc.same?(refinement._refined_module, target) }
+    return found if found
+
+    refinement = Classes.make_module(Refinement)
+    refinement._refined_module = target
+    refinement._refiner = self
+    @own_refinements._push(refinement)
+    refinement
+  end
+
+  private
+
+  def refine(target, &block)
+    raise ArgumentError, "no block given" unless block
+    raise TypeError, "wrong argument type #{Convert.describe(target)} (expected Class or Module)" unless Module === target
+
+    refinement = _refinement_of(target)
+    scope = Scope.evaluating(block._scope, refinement, refinement)
+    scope._used_modules = [self] + (scope._used_modules || [])
+    Dispatch.call_spread(Procs.rescoped(block, scope), refinement, nil, [], nil)
+    refinement
+  end
+
+  def using(mod)
+    Refinements.use(Runtime.take_scope, mod)
+    self
+  end
+end
