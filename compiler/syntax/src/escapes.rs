@@ -94,13 +94,13 @@ fn unicode(text: &[u8], mut at: usize) -> Result<(Vec<char>, usize), &'static st
 /// The value of the stretch of literal text at `span`.
 pub fn resolve(source: &Source, span: Span, quoting: Quoting) -> Result<Text, SyntaxError> {
     let raw = &source.bytes[span.range()];
-    let is_valid = match source.encoding {
-        Encoding::Utf8 => str::from_utf8(raw).is_ok(),
-        Encoding::Ascii => raw.is_ascii(),
-        _ => true,
+    let invalid = match source.encoding {
+        Encoding::Utf8 => str::from_utf8(raw).err().map(|error| error.valid_up_to()),
+        Encoding::Ascii => raw.iter().position(|byte| !byte.is_ascii()),
+        _ => None,
     };
-    if !is_valid {
-        return Err(SyntaxError::new(span, "this literal holds bytes that are not valid in the file's encoding"));
+    if let Some(at) = invalid.map(|offset| span.start as usize + offset) {
+        return Err(SyntaxError::new(Span::new(at, at + 1), "this byte is not valid in the file's encoding"));
     }
 
     let text = &source.text.as_bytes()[..span.end as usize];
@@ -113,7 +113,7 @@ pub fn resolve(source: &Source, span: Span, quoting: Quoting) -> Result<Text, Sy
             [b'\r', b'\n', ..] => at += 1,
             [b'\\', b'\n', ..] | [b'\\', b'\r', b'\n', ..] if quoting.interpolates || quoting.is_list() => {
                 at += if text[at + 1] == b'\r' { 3 } else { 2 };
-                if quoting.is_list() || quoting.is_delimiter(b'\n') {
+                if quoting.is_list() {
                     value.bytes.push(b'\n');
                 }
             }
@@ -128,9 +128,10 @@ pub fn resolve(source: &Source, span: Span, quoting: Quoting) -> Result<Text, Sy
                 if matches!(next, b'x' | b'u') {
                     escape(at)?;
                 }
-                // An escaped terminator loses its backslash, unless the regexp engine needs it.
+                // An escaped terminator loses its backslash, unless the regexp engine needs it. So does
+                // a character beyond ASCII.
                 let is_terminator = quoting.delimiters.is_some_and(|(_, close)| close == next);
-                let skipped = usize::from(is_terminator && !b"$)*+.>?]^|}".contains(&next));
+                let skipped = usize::from(next == FOREIGN || is_terminator && !b"$)*+.>?]^|}".contains(&next));
                 value.bytes.extend(&source.bytes[at + skipped..at + 2]);
                 at += 2;
             }

@@ -17,7 +17,8 @@ use std::{fmt, panic, thread};
 use ast::{Program, Span};
 use source::Source;
 
-/// No tree is deeper than this, so code that recurses over one can size its stack.
+/// The most constructs that can lie inside one another, counting each link of `a.b.c` or `1 + 2 + 3`.
+/// Code that recurses over a tree can size its stack by this.
 pub const MAX_DEPTH: usize = 4000;
 
 /// Enough for `MAX_DEPTH` levels of any construct. Only the pages that are used cost anything.

@@ -47,6 +47,7 @@ impl Quoting {
             b'{' => b'}',
             b'<' => b'>',
             _ if open.is_ascii_alphanumeric() || open == FOREIGN => return None,
+            _ if is_space(open) && matches!(kind, LiteralKind::Words | LiteralKind::Symbols) => return None,
             _ => open,
         };
         Some((Quoting { kind, interpolates, delimiters: Some((open, close)) }, length))

@@ -15,6 +15,9 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
 }
 
+/// No construct takes this many rules for each of its levels.
+const MAX_RULE_DEPTH: usize = 12 * crate::MAX_DEPTH;
+
 /// pest's pairs as owned data, with offsets into the whole source.
 #[derive(Debug)]
 pub struct Tree {
@@ -25,20 +28,23 @@ pub struct Tree {
 
 pub enum Failure {
     Mismatch,
-    OutOfStack,
+    TooDeep,
 }
 
 impl Tree {
     /// Matches `rule` against `text` from the offset `base` on.
     pub fn parse(rule: Rule, text: &str, base: usize) -> Result<Tree, Failure> {
         match generated::Grammar::parse(rule, &text[base..]) {
-            Ok(mut pairs) => pairs.next().map(|pair| Tree::from_pair(pair, base)).ok_or(Failure::Mismatch),
-            Err(error) if matches!(error.variant, ErrorVariant::CustomError { .. }) => Err(Failure::OutOfStack),
+            Ok(mut pairs) => Tree::from_pair(pairs.next().ok_or(Failure::Mismatch)?, base, 0),
+            Err(error) if matches!(error.variant, ErrorVariant::CustomError { .. }) => Err(Failure::TooDeep),
             Err(_) => Err(Failure::Mismatch),
         }
     }
 
-    fn from_pair(pair: Pair<'_, Rule>, base: usize) -> Tree {
+    fn from_pair(pair: Pair<'_, Rule>, base: usize, depth: usize) -> Result<Tree, Failure> {
+        if depth > MAX_RULE_DEPTH {
+            return Err(Failure::TooDeep);
+        }
         let (rule, span) = (pair.as_rule(), pair.as_span());
         let mut inner = pair.into_inner();
         let only_wraps = matches!(
@@ -54,10 +60,13 @@ impl Tree {
             && inner.len() == 1
             && let Some(child) = inner.next()
         {
-            return Tree::from_pair(child, base);
+            return Tree::from_pair(child, base, depth + 1);
         }
-        let children = inner.map(|child| Tree::from_pair(child, base)).collect();
-        Tree { rule, span: Span::new(base + span.start(), base + span.end()), children }
+        let mut children = Vec::with_capacity(inner.len());
+        for child in inner {
+            children.push(Tree::from_pair(child, base, depth + 1)?);
+        }
+        Ok(Tree { rule, span: Span::new(base + span.start(), base + span.end()), children })
     }
 
     pub fn child(&self, rule: Rule) -> Option<&Tree> {

@@ -9,7 +9,7 @@ require "prism"
 class PrismTree
   ESCAPES = { "\t" => "\\t", "\n" => "\\n", "\r" => "\\r", "\\" => "\\\\", '"' => '\\"' }.freeze
   SPELT_OUT = %i[true false self source_file source_line source_encoding forwarding_arguments
-                 instance_variable_read class_variable_read global_variable_read constant_read].freeze
+                 instance_variable_read class_variable_read global_variable_read].freeze
   ASSIGNMENT = /_(?:(or|and|operator)_)?write_node\z/
 
   def initialize(result)
@@ -138,6 +138,7 @@ class PrismTree
   def it_local_variable_read_node(node) = form(node, "local", "<it>")
   def numbered_reference_read_node(node) = form(node, "group", node.number)
   def back_reference_read_node(node) = form(node, "group", node.name[1])
+  def constant_read_node(node) = at(node, node.name)
   def constant_path_node(node) = node.parent ? form(node, "::", show(node.parent), node.name) : at(node, constant(node))
   def shareable_constant_node(node) = show(node.write)
 

@@ -32,11 +32,7 @@ pub fn with_hash(mut elements: Vec<Node>) -> Vec<Node> {
 }
 
 fn is_hash_element(tree: &Tree) -> bool {
-    match tree.rule {
-        Rule::labelled | Rule::double_splat => true,
-        Rule::association => tree.child(Rule::match_predicate).is_none(),
-        _ => false,
-    }
+    matches!(tree.rule, Rule::labelled | Rule::association | Rule::double_splat)
 }
 
 impl Builder<'_> {
@@ -63,10 +59,10 @@ impl Builder<'_> {
             return Ok(self.tail(&link.children)?.finish(plain_call(Some(receiver), "[]", Vec::new(), link.span)));
         }
         let operator = link.children[0].span;
+        let is_constant = self.text(operator) == "::" && self.is_constant(link.children[1].span);
         let call = match &link.children[1..] {
-            [message]
-                if message.rule == Rule::message && self.text(operator) == "::" && self.is_constant(message.span) =>
-            {
+            [_, block] if is_constant && block.rule == Rule::do_block => return self.misplaced(block),
+            [message] if is_constant => {
                 return self.constant(ConstantBase::Parent(Box::new(receiver)), message);
             }
             [message, ..] if message.rule == Rule::message => {
@@ -159,13 +155,7 @@ impl Builder<'_> {
         };
         let (positional, rest) = all.split_at(all.iter().take_while(is_positional).count());
         for argument in positional {
-            arguments.push(match argument.rule {
-                Rule::association => {
-                    let value = self.value(&argument.children[0])?;
-                    self.pattern_test(value, &argument.children[1])?.at(argument.span)
-                }
-                _ => self.element_at(argument, place)?,
-            });
+            arguments.push(self.element_at(argument, place)?);
         }
         let (pairs, rest) = rest.split_at(rest.iter().take_while(|tree| is_hash_element(tree)).count());
         if let (Some(first), Some(last)) = (pairs.first(), pairs.last()) {
@@ -180,13 +170,15 @@ impl Builder<'_> {
             }
             [last] if last.rule == Rule::forwarded && pairs.is_empty() => {
                 self.check_anonymous("...", last.span)?;
-                if arguments.iter().any(|argument| argument.kind == NodeKind::Splat(None)) {
+                if list.rule != Rule::call_arguments
+                    || arguments.iter().any(|argument| argument.kind == NodeKind::Splat(None))
+                {
                     return self.misplaced(last);
                 }
                 arguments.push(NodeKind::ForwardedArguments.at(last.span));
             }
-            [first, next, ..] if matches!(first.rule, Rule::block_pass | Rule::forwarded) => {
-                return error(next.span, "nothing can follow the argument that passes the block");
+            [first, _, ..] if matches!(first.rule, Rule::block_pass | Rule::forwarded) => {
+                return error(first.span, "nothing can follow the argument that passes the block");
             }
             [first, ..] => return error(first.span, "this argument cannot follow keyword arguments"),
         }

@@ -2,8 +2,9 @@
 
 use std::{iter, mem};
 
+use super::operators::plain_call;
 use super::{Builder, Result, error};
-use crate::ast::{IT, Node, NodeKind, Scope, Span};
+use crate::ast::{Call, IT, Node, NodeKind, Scope, Span};
 use crate::tree::{Rule, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,10 +118,10 @@ impl Builder<'_> {
     }
 
     pub(super) fn local_read(&mut self, name: String, span: Span) -> Result<NodeKind> {
-        if let Some(number) = parameter_number(&name)
-            && self.scope.kind == ScopeKind::Block
-        {
-            if self.scope.has_parameters {
+        if let Some(number) = parameter_number(&name) {
+            if self.scope.kind != ScopeKind::Block {
+                return Ok(NodeKind::Call(Box::new(Call { vcall: true, ..plain_call(None, &name, Vec::new(), span) })));
+            } else if self.scope.has_parameters {
                 return error(span, format!("`{name}` cannot be used in a block that declares its parameters"));
             } else if self.scope.uses_it {
                 return error(span, format!("`{name}` cannot be used in a block that already uses `it`"));

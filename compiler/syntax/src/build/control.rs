@@ -167,6 +167,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn jump(&mut self, tree: &Tree) -> Result<NodeKind> {
+        if let Some(first) = tree.children.first()
+            && (first.rule == Rule::labelled || first.child(Rule::quoted_label_end).is_some())
+        {
+            return error(first.span, "a hash that starts with `key:` needs braces here");
+        }
         let mut values = self.blockless_arguments(tree)?;
         let value = match &mut values[..] {
             [] => None,
@@ -186,7 +191,7 @@ impl Builder<'_> {
     /// In `defined?(a)` and `not(a)` the parentheses are the keyword's, and do not group.
     fn keyword_operand(&mut self, keyword: &Tree) -> Result<Node> {
         let operand = &keyword.children[0];
-        let is_attached = !self.text(Span { end: operand.span.start, ..keyword.span }).contains(char::is_whitespace);
+        let is_attached = !self.text(keyword.span).trim_start_matches("defined?").starts_with([' ', '\t']);
         match &operand.children[..] {
             [inside] if operand.rule == Rule::parentheses && is_attached && inside.children.len() == 1 => {
                 self.statements(inside)

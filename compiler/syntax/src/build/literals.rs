@@ -35,7 +35,7 @@ fn string(parts: Vec<StringPart>) -> NodeKind {
 
 /// The column reached after each byte of a line's indentation.
 fn columns(line: &str) -> impl Iterator<Item = usize> {
-    line.bytes().take_while(|&byte| is_space(byte) && !matches!(byte, b'\n' | b'\r')).scan(0, |column, byte| {
+    line.bytes().take_while(|&byte| is_space(byte) && byte != b'\n').scan(0, |column, byte| {
         *column = if byte == b'\t' { (*column / TAB_WIDTH + 1) * TAB_WIDTH } else { *column + 1 };
         Some(*column)
     })
@@ -96,30 +96,26 @@ impl Builder<'_> {
     fn heredoc(&mut self, tree: &Tree, opener: HeredocOpener) -> Result<Vec<StringPart>> {
         let mut body = self.findings.heredocs.remove(&(tree.span.start as usize)).expect("its opener parsed the body");
         if opener.squiggly {
-            self.dedent(&mut body.children, opener.quoting);
+            self.dedent(&mut body.children);
         }
         self.parts(&body, opener.quoting)
     }
 
     /// Moves the start of each line past the indentation that all lines with content share.
-    fn dedent(&self, parts: &mut [Tree], quoting: Quoting) {
-        let (mut lines, mut widths) = (Vec::new(), Vec::new());
-        let mut previous = "\n";
+    fn dedent(&self, parts: &mut [Tree]) {
+        let mut lines = Vec::new();
+        let mut starts_line = true;
         for part in parts {
             let text = if part.rule == Rule::text { self.text(part.span) } else { "" };
-            if let Some(line) = previous.strip_suffix('\n') {
-                // A line that a backslash joins to the one before loses indentation, but sets none.
-                let backslashes = line.trim_end_matches('\r').bytes().rev().take_while(|&byte| byte == b'\\').count();
-                let is_joined = quoting.interpolates && backslashes % 2 == 1;
-                let is_blank = text.ends_with('\n') && text.bytes().all(is_space);
-                if !is_joined && !is_blank {
-                    widths.push(columns(text).last().unwrap_or(0));
-                }
+            if starts_line {
                 lines.push((text, &mut part.span));
             }
-            previous = text;
+            starts_line = text.ends_with('\n');
         }
-        let shared = widths.into_iter().min().unwrap_or(0);
+        let is_blank = |line: &str| line.ends_with('\n') && line.bytes().all(is_space);
+        let widths =
+            lines.iter().filter(|(line, _)| !is_blank(line)).map(|(line, _)| columns(line).last().unwrap_or(0));
+        let shared = widths.min().unwrap_or(0);
         for (line, span) in lines {
             span.start += columns(line).take_while(|&column| column <= shared).count() as u32;
         }

@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use super::targets::is_list;
 use super::{Builder, Result, error};
 use crate::ast::{Call, Node, NodeKind, Span};
 use crate::tree::{Rule, Tree};
@@ -45,12 +46,9 @@ enum Precedence {
 /// The operands and operators of `tree`, which is a lone operand if it had nothing else.
 pub fn items(tree: &Tree) -> &[Tree] {
     match tree.rule {
-        Rule::statement
-        | Rule::rescue_statement
-        | Rule::expression
-        | Rule::value
-        | Rule::tight_value
-        | Rule::value_pattern => &tree.children,
+        Rule::statement | Rule::rescue_statement | Rule::expression | Rule::value | Rule::value_pattern => {
+            &tree.children
+        }
         _ => slice::from_ref(tree),
     }
 }
@@ -63,8 +61,14 @@ pub fn is_command(operand: &Tree) -> bool {
             operand.child(Rule::command_arguments).is_some()
         }
         Rule::jump => !operand.children.is_empty(),
+        Rule::def => operand.child(Rule::endless_body).is_some_and(|body| is_command(&body.children[0])),
         _ => false,
     }
+}
+
+fn has_do_block(operand: &Tree) -> bool {
+    operand.child(Rule::do_block).is_some()
+        || operand.rule == Rule::operand && operand.children.iter().any(has_do_block)
 }
 
 /// A call without parentheses or a block.
@@ -105,10 +109,13 @@ fn void_part(node: &Node) -> Option<Span> {
         NodeKind::If { then: Some(then), otherwise: Some(otherwise), .. } => {
             void_part(then).filter(|_| void_part(otherwise).is_some())
         }
-        NodeKind::Begin(begin) => begin.ensure.as_ref().and_then(void_part).or_else(|| {
-            let rescues_jump = begin.rescues.iter().all(|rescue| void_part(&rescue.body).is_some());
-            void_part(&begin.body).or_else(|| void_part(begin.otherwise.as_ref()?)).filter(|_| rescues_jump)
-        }),
+        NodeKind::Begin(begin) => match (&begin.rescues[..], &begin.otherwise) {
+            ([], _) => void_part(&begin.body).or_else(|| void_part(begin.ensure.as_ref()?)),
+            (_, Some(otherwise)) => void_part(&begin.body).and_then(|_| void_part(otherwise)),
+            (rescues, None) => {
+                void_part(&begin.body).filter(|_| rescues.iter().all(|rescue| void_part(&rescue.body).is_some()))
+            }
+        },
         _ => None,
     }
 }
@@ -171,7 +178,7 @@ impl Builder<'_> {
             Rule::match_required | Rule::match_predicate => Precedence::Match,
             Rule::ternary => Precedence::Ternary,
             Rule::range => Precedence::Range,
-            Rule::infix => match self.text(item.span) {
+            Rule::infix | Rule::short_circuit => match self.text(item.span) {
                 "||" => Precedence::Or,
                 "&&" => Precedence::And,
                 "<" | "<=" | ">" | ">=" => Precedence::Comparison,
@@ -211,19 +218,20 @@ impl Builder<'_> {
         let first = &items[0];
         *items = &items[1..];
         match (first.rule, items.first()) {
-            (Rule::prefix | Rule::open_range, _) => self.prefixed(first, items, place),
+            (Rule::prefix | Rule::not | Rule::open_range, _) => self.prefixed(first, items, place),
             (_, Some(suffix)) if matches!(suffix.rule, Rule::assignment | Rule::list_assignment) => {
                 *items = &items[1..];
                 let assignment = self.assignment(first, suffix, place)?;
-                // A list of values runs to the end of the statement.
+                // With several values or targets, the assignment is the whole statement.
                 match items.first() {
-                    Some(next) if next.rule != Rule::logical && super::targets::is_list(suffix) => self.misplaced(next),
+                    Some(next) if is_list(suffix) || first.rule == Rule::parentheses => self.misplaced(next),
                     _ => Ok(assignment),
                 }
             }
             (_, next) => {
-                if is_command(first) && (place == Place::Operand || next.is_some_and(|next| next.rule != Rule::logical))
-                {
+                // A command is an operand only once a `do` block has ended it.
+                let ends_command = |next: &Tree| next.rule == Rule::logical || has_do_block(first);
+                if is_command(first) && (place == Place::Operand || !next.is_none_or(ends_command)) {
                     return error(first.span, "this call needs parentheses around its arguments here");
                 }
                 self.operand(first)
@@ -235,7 +243,9 @@ impl Builder<'_> {
         let sign = self.text(prefix.span);
         let is_expression = matches!(place, Place::Statement | Place::Expression);
         let (precedence, place) = match sign {
-            "not" if !is_expression => return error(prefix.span, "`not` needs parentheses around its operand here"),
+            "not" if place == Place::Operand => {
+                return error(prefix.span, "`not` needs parentheses around its operand here");
+            }
             "not" => (Precedence::Not, Place::Expression),
             "!" if is_expression && is_command(&items[0]) => (Precedence::Unary, Place::OnlyArgument),
             ".." | "..." => (Precedence::Range, Place::Operand),
@@ -289,11 +299,9 @@ impl Builder<'_> {
     }
 
     fn range(&mut self, start: Node, operator: &Tree, items: &mut &[Tree]) -> Result<Node> {
-        let end = match items.first().map(|next| (next, self.precedence(next))) {
-            Some((next, Some(precedence))) if precedence > Precedence::Range => return self.misplaced(next),
-            Some((_, None)) => Some(Box::new(used(self.climb(items, Precedence::Range, Place::Operand)?)?)),
-            _ => None,
-        };
+        let has_end = items.first().is_some_and(|next| self.precedence(next).is_none());
+        let end =
+            has_end.then(|| used(self.climb(items, Precedence::Range, Place::Operand)?)).transpose()?.map(Box::new);
         let span = start.span.to(end.as_ref().map_or(operator.span, |end| end.span));
         Ok(NodeKind::Range { start: Some(Box::new(start)), end, exclusive: self.text(operator.span) == "..." }.at(span))
     }

@@ -21,8 +21,8 @@ pub fn is_list(assignment: &Tree) -> bool {
 
 impl Builder<'_> {
     pub(super) fn assignment(&mut self, left: &Tree, suffix: &Tree, place: Place) -> Result<Node> {
-        let target = self.target(left)?;
         let sign = self.text(suffix.children[0].span);
+        let target = if sign == "=" { self.target(left)? } else { self.updated_target(left)? };
         let is_multiple = matches!(target.kind, TargetKind::Multiple(_));
         if sign != "=" && (is_list(suffix) || is_multiple) {
             return error(suffix.span, format!("`{sign}` takes one target and one value"));
@@ -66,7 +66,7 @@ impl Builder<'_> {
             return error(first.span.to(more.span), "these targets need `=` and a value");
         };
         let target = self.targets(first, &more.children[..more.children.len() - 1])?;
-        let value = Box::new(self.assigned_value(values, Place::Assigned)?);
+        let value = Box::new(self.assigned_value(values, Place::OnlyArgument)?);
         Ok(NodeKind::Assign { target, value }.at(first.span.to(more.span)))
     }
 
@@ -103,6 +103,15 @@ impl Builder<'_> {
     }
 
     pub(super) fn target(&mut self, tree: &Tree) -> Result<Target> {
+        let target = self.updated_target(tree)?;
+        if matches!(target.kind, TargetKind::Constant(_)) && self.in_method() {
+            return error(tree.span, "a constant cannot be assigned inside a method");
+        }
+        Ok(target)
+    }
+
+    /// The target of `+=` or `||=`, which can be a constant even inside a method.
+    fn updated_target(&mut self, tree: &Tree) -> Result<Target> {
         let kind = match tree.rule {
             Rule::assigned_local | Rule::first_target | Rule::local_target => {
                 TargetKind::Local(self.variable_name(tree.span)?)
@@ -114,9 +123,6 @@ impl Builder<'_> {
                     NodeKind::InstanceVariableRead(name) => TargetKind::InstanceVariable(name),
                     NodeKind::ClassVariableRead(name) => TargetKind::ClassVariable(name),
                     NodeKind::GlobalRead(name) => TargetKind::Global(name),
-                    NodeKind::ConstantRead(_) if self.in_method() => {
-                        return error(tree.span, "a constant cannot be assigned inside a method");
-                    }
                     NodeKind::ConstantRead(path) => TargetKind::Constant(path),
                     NodeKind::Call(call) => call_target(*call, is_index, tree)?,
                     _ => return not_assignable(tree),
@@ -130,7 +136,7 @@ impl Builder<'_> {
     fn parenthesized_targets(&mut self, tree: &Tree) -> Result<Target> {
         let [statement] = &tree.children[0].children[..] else { return not_assignable(tree) };
         let inner = match items(statement) {
-            [only] if only.rule == Rule::parentheses => self.nested(tree.span, |builder| builder.target(only))?,
+            [only] if only.rule == Rule::parentheses => self.targets(only, &[])?,
             [first, more] if more.rule == Rule::more_targets && more.child(Rule::assigned_values).is_none() => {
                 self.targets(first, &more.children)?
             }

@@ -9,11 +9,9 @@ use crate::quoting::{is_name_byte, is_name_start};
 pub fn note(context: &mut Context, literal: Span, body: Span) -> Option<()> {
     let end = literal.end as usize;
     let next = spacing::inline(context, end)?;
-    let before = context.text()[..literal.start as usize].trim_ascii_end();
-    let is_taken = before.last().is_some_and(|byte| b"!~+-".contains(byte)) && before.len() == literal.start as usize;
-    if context.rest(next).starts_with(b"=~") && !is_taken {
+    if context.rest(next).starts_with(b"=~") && context.taken_operand != Some(literal.start as usize) {
         let is_extended = context.text()[body.end as usize + 1..end].contains(&b'x');
-        let names = group_names(context, body, is_extended);
+        let names = group_names(context, body, is_extended)?;
         if !names.is_empty() {
             context.findings.captures.insert(end, names);
             context.regexp_before = Some((next, end));
@@ -22,8 +20,9 @@ pub fn note(context: &mut Context, literal: Span, body: Span) -> Option<()> {
     Some(())
 }
 
-fn group_names(context: &Context, body: Span, is_extended: bool) -> Vec<Span> {
-    let text = &context.text()[..body.end as usize];
+fn group_names(context: &mut Context, body: Span, is_extended: bool) -> Option<Vec<Span>> {
+    let source = context.source.text.clone();
+    let text = &source.as_bytes()[..body.end as usize];
     let (mut names, mut class_depth) = (Vec::new(), 0_usize);
     let mut at = body.start as usize;
     while at < text.len() {
@@ -34,8 +33,11 @@ fn group_names(context: &Context, body: Span, is_extended: bool) -> Vec<Span> {
             _ if class_depth > 0 => {}
             [b'#', ..] if is_extended => at = spacing::line_end(context, at),
             [b'(', b'?', b'#', ..] => at = context.scan(at, |byte| byte != b')'),
-            [b'(', b'?', b'<' | b'\'', first, ..] if is_name_start(first) => {
+            [b'(', b'?', b'<' | b'\'', first, ..] if is_name_start(first) || first == b'\\' => {
                 let name = Span::new(at + 3, context.scan(at + 3, is_name_byte));
+                if matches!(context.rest(name.end as usize), [b'\\', b'\n' | b'\r', ..]) {
+                    return context.fail(name, "solder cannot read a group's name that is split across lines");
+                }
                 if matches!(text.get(name.end as usize), Some(b'>' | b'\''))
                     && !context.source.is_capital(at + 3)
                     && (names::keyword(&text[name.range()]).is_none() || scopes::is_local(context, name))
@@ -45,9 +47,15 @@ fn group_names(context: &Context, body: Span, is_extended: bool) -> Vec<Span> {
             }
             _ => {}
         }
-        at += 1;
+        at = spacing::past_heredocs(context, at + 1);
     }
-    names
+    Some(names)
+}
+
+/// Notes that the next operand belongs to the operator before it, so no `=~` can have it.
+pub fn taken(context: &mut Context, at: usize) -> Option<usize> {
+    context.taken_operand = Some(at);
+    Some(at)
 }
 
 /// Looks ahead for the `=~` of a regexp that has named groups.

@@ -62,7 +62,11 @@ pub fn close(context: &mut Context, at: usize) -> Option<usize> {
             LiteralKind::Regexp => "regexp",
             LiteralKind::Words | LiteralKind::Symbols => "list",
         };
-        return context.fail(literal.opener, format!("this {name} is never closed"));
+        // The line is the one that CRuby reports.
+        let is_at_end = literal.quoting.kind == LiteralKind::String && literal.quoting.interpolates;
+        let span = if is_at_end { context.last_line_end(at) } else { literal.opener };
+        let line = context.line(literal.opener.start as usize);
+        return context.fail(span, format!("the {name} that starts on line {line} is never closed"));
     };
     let mut end = at + length;
     if literal.quoting.kind == LiteralKind::Regexp {
@@ -109,9 +113,9 @@ pub fn text(context: &mut Context, start: usize) -> Option<usize> {
             _ if byte == b'\\' && (quoting.interpolates || literal.heredoc.is_none()) => {
                 is_escaped = true;
                 (byte, length) = unit(context, at + 1).map_or((byte, 1), |(next, length)| (next, length + 1));
-                // `"\C-""` holds its own delimiter.
+                // `"\C-""` holds its own delimiter, and `%W[\u{61 62}]` a space.
                 if quoting.interpolates
-                    && matches!(byte, b'c' | b'C' | b'M')
+                    && matches!(byte, b'c' | b'C' | b'M' | b'u')
                     && let Ok((_, end)) = escapes::read(context.text(), at)
                 {
                     length = end - at;
@@ -131,8 +135,7 @@ pub fn text(context: &mut Context, start: usize) -> Option<usize> {
 
 /// The white space between the words of a list.
 pub fn word_gap(context: &mut Context, at: usize) -> Option<usize> {
-    let quoting = context.literals.last()?.quoting;
-    let (_, length) = unit(context, at).filter(|&(byte, _)| is_space(byte) && !quoting.is_delimiter(byte))?;
+    let (_, length) = unit(context, at).filter(|&(byte, _)| is_space(byte))?;
     Some(spacing::past_heredocs(context, at + length))
 }
 

@@ -2,6 +2,7 @@
 
 use super::names::{self, Keyword};
 use super::{Context, literals, nesting, spacing};
+
 use crate::quoting::{HeredocOpener, is_name_byte, is_space};
 
 /// Saves trying every kind of statement on the `end` or `}` that closes a body.
@@ -15,7 +16,7 @@ pub fn statement_start(context: &mut Context, at: usize) -> Option<usize> {
 pub fn jump_value_start(context: &mut Context, at: usize) -> Option<usize> {
     match context.byte(at) {
         b'&' | b'\n' => None,
-        _ => (names::word(context, at).is_empty() || word_starts_argument(context, at)).then_some(at),
+        _ => matches!(names::keyword(names::word(context, at)), None | Some(Keyword::StartsValue)).then_some(at),
     }
 }
 
@@ -41,17 +42,19 @@ pub fn command_start(context: &mut Context, name_end: usize) -> Option<usize> {
     let is_spaced = at > name_end;
     let hugs = |next: u8| is_spaced && !is_space(next) && next != b'=';
     let starts = match *context.rest(at) {
+        _ if context.name_after_local == Some(name_end) => is_plainly_argument(context, at),
         [b'-', b'>', ..] => true,
         [b'[', ..] => is_spaced,
         [b'&', b'&' | b'.', ..] => false,
-        [b'*', b'*', next, ..] | [b':', b':', next, ..] => hugs(next),
+        [b':', b':', ..] => is_spaced,
+        [b'*', b'*', next, ..] => hugs(next),
         [b'-' | b'+' | b'*' | b'&' | b'/' | b'%', next, ..] => hugs(next),
         [b':', next, ..] => !is_space(next) && next != b'#',
         [b'<', b'<', ..] => is_spaced && HeredocOpener::read(context.text(), at).is_some(),
         [b'?', ..] => literals::character(context, at).is_some(),
         _ => is_plainly_argument(context, at),
     };
-    starts.then_some(at)
+    (starts && !nesting::current(context).leaves_arguments).then_some(at)
 }
 
 /// Looks ahead for a block that belongs to the call just read, and not to one further out.
@@ -64,14 +67,19 @@ pub fn block_start(context: &mut Context, at: usize) -> Option<usize> {
     starts.then_some(at)
 }
 
-// The next three only spare the grammar from trying each operator in turn.
+// The next three mostly spare the grammar from trying each operator in turn.
 
 pub fn prefix_start(context: &mut Context, at: usize) -> Option<usize> {
     matches!(context.rest(at), [b'!' | b'~' | b'-' | b'+' | b'.', ..] | [b'n', b'o', b't', ..]).then_some(at)
 }
 
 pub fn postfix_start(context: &mut Context, at: usize) -> Option<usize> {
-    matches!(context.byte(at), b'.' | b'&' | b':' | b'[').then_some(at)
+    match context.byte(at) {
+        b'.' | b'&' | b'[' => Some(at),
+        // The body of `class A ::B` starts with `::B`.
+        b':' => (!nesting::current(context).leaves_arguments || !is_space(context.byte(at - 1))).then_some(at),
+        _ => None,
+    }
 }
 
 pub fn operator_start(context: &mut Context, at: usize) -> Option<usize> {

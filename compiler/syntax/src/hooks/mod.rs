@@ -52,6 +52,11 @@ pub struct Context {
     nesting: Vec<nesting::Level>,
     scopes: Vec<scopes::Scope>,
     literals: Vec<literals::Literal>,
+    /// The end of the last name that came straight after a variable, as `b` does in `a b -1`.
+    /// CRuby reads the sign after such a name as an operator.
+    name_after_local: Option<usize>,
+    /// The start of the last operand that followed an operator tighter than `=~`.
+    taken_operand: Option<usize>,
     /// The offset of the `=~` after the last regexp with named groups, and the end of that regexp.
     regexp_before: Option<(usize, usize)>,
     /// The ends of the regexps whose `=~` is still open.
@@ -130,6 +135,16 @@ impl Context {
         at + self.rest(at).iter().take_while(|&&byte| test(byte)).count()
     }
 
+    fn line(&self, at: usize) -> usize {
+        1 + self.text()[..at].iter().filter(|&&byte| byte == b'\n').count()
+    }
+
+    /// Where to report that the source ends, at `end`, too soon.
+    fn last_line_end(&self, end: usize) -> Span {
+        let at = self.text()[..end].strip_suffix(b"\n").map_or(end, <[u8]>::len);
+        Span::new(at, at)
+    }
+
     /// Ends the parse with this error.
     fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
         self.failed = true;
@@ -142,14 +157,12 @@ impl Context {
             return error;
         }
         let at = self.furthest;
-        if let Failure::OutOfStack = failure {
+        if let Failure::TooDeep = failure {
             return SyntaxError::too_deep(Span::new(at, at));
         }
         if spacing::is_end(self, at) {
-            let last = self.text()[..at].strip_suffix(b"\n").map_or(at, <[u8]>::len);
-            let unfinished =
-                || SyntaxError::new(Span::new(last, last), "the source ends in the middle of an expression");
-            return nesting::unclosed(self).unwrap_or_else(unfinished);
+            let message = nesting::unclosed(self).unwrap_or("the source ends in the middle of an expression".into());
+            return SyntaxError::new(self.last_line_end(at), message);
         }
         let end = match self.byte(at) {
             b'\n' | b'#' => return SyntaxError::new(Span::new(at, at), "the line ends too early"),

@@ -91,6 +91,7 @@ pub fn called(context: &mut Context, at: usize) -> Option<usize> {
         "+@", "-@", "+", "-", "~@", "~", "/", "%", "&", "|", "^", "`",
     ];
     let length = match word(context, at).len() {
+        0 if matches!(context.rest(at), [b'&', b'&', ..] | [b'|', b'|', ..]) => return None,
         0 => OPERATORS.iter().find(|operator| context.rest(at).starts_with(operator.as_bytes()))?.len(),
         length => length,
     };

@@ -50,7 +50,8 @@ pub fn is_local(context: &Context, name: Span) -> bool {
             break;
         }
     }
-    matches!(name, [b'_', b'1'..=b'9']) && context.scopes.last().is_some_and(|scope| scope.is_block)
+    // Numbered parameters are read like variables everywhere, even outside a block.
+    matches!(name, [b'_', b'1'..=b'9'])
 }
 
 /// Declares `name` in the innermost scope, hiding any variable of that name further out.
@@ -78,7 +79,11 @@ pub fn local_name(context: &mut Context, at: usize) -> Option<usize> {
 pub fn local_read(context: &mut Context, at: usize) -> Option<usize> {
     let end = local_name(context, at)?;
     let next = spacing::inline(context, end)?;
-    (!lookahead::is_plainly_argument(context, next) && lookahead::block_start(context, next).is_none()).then_some(end)
+    if lookahead::is_plainly_argument(context, next) {
+        context.name_after_local = Some(next + names::word(context, next).len());
+        return None;
+    }
+    lookahead::block_start(context, next).is_none().then_some(end)
 }
 
 /// The name in the `key:` or `"key":` that ends at `at`.
@@ -110,7 +115,10 @@ pub fn declare_variable(context: &mut Context, at: usize) -> Option<usize> {
 
 /// A variable that is a whole target, and not the receiver in one.
 pub fn declare_target(context: &mut Context, at: usize) -> Option<usize> {
-    declare_if(context, at, |context, next| !matches!(context.byte(next), b'.' | b'&' | b':' | b'[' | b'(' | b'{'))
+    declare_if(context, at, |context, next| {
+        !matches!(context.byte(next), b'.' | b'&' | b':' | b'[' | b'(')
+            && lookahead::block_start(context, next).is_none()
+    })
 }
 
 pub fn declare_before_assignment(context: &mut Context, at: usize) -> Option<usize> {

@@ -1,6 +1,7 @@
 //! White space, comments, `=begin` documents and the end of the source.
 
 use super::{Context, names, nesting};
+
 use crate::ast::Span;
 use crate::quoting::is_space;
 
@@ -87,11 +88,12 @@ fn documents(context: &mut Context, mut at: usize) -> Option<usize> {
         context.rest(at).strip_prefix(marker).is_some_and(|rest| rest.first().is_none_or(|&byte| is_space(byte)))
     };
     while is_marker(context, at, b"=begin") {
-        let opener = Span::new(at, at + "=begin".len());
+        let opener = at;
         while !is_marker(context, at, b"=end") {
             at = line_end(context, at) + 1;
             if at >= context.text().len() {
-                return context.fail(opener, "this `=begin` has no `=end`");
+                return context
+                    .fail(Span::new(opener, opener + "=begin".len()), "this `=begin` has no matching `=end`");
             }
         }
         at = context.text().len().min(line_end(context, at) + 1);
@@ -127,7 +129,7 @@ pub fn terminator(context: &mut Context, at: usize) -> Option<usize> {
     if matches!(context.byte(at), b'\n' | b';') { gap(context, at) } else { None }
 }
 
-/// The space after `key:`, which crosses lines only inside brackets.
+/// The space after `key:` among parameters or in a pattern, which crosses lines only in brackets.
 pub fn label_gap(context: &mut Context, at: usize) -> Option<usize> {
     if nesting::current(context).is_bare { inline(context, at) } else { multiline(context, at) }
 }
