@@ -13,7 +13,18 @@ use crate::load::{Found, normalize};
 use crate::{BodyId, Encoding, Expr, Kind};
 
 /// What Ruby has loaded before a program starts.
-const BUILT_IN: &[&str] = &["complex", "enumerator", "fiber", "pp", "rational", "ruby2_keywords", "set", "thread"];
+const BUILT_IN: &[&str] = &[
+    "complex",
+    "enumerator",
+    "fiber",
+    "pp",
+    "rational",
+    "rbconfig",
+    "rbconfig/sizeof",
+    "ruby2_keywords",
+    "set",
+    "thread",
+];
 
 impl Translator<'_, '_> {
     pub(super) fn file_name(&self) -> Expr {
