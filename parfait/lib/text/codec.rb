@@ -147,7 +147,7 @@ module Parfait
 
     # The String of one character, for any Integer; as `Integer#chr` gives it.
     def self.character(code, encoding)
-      raise RangeError, code.bit_length > 62 ? "bignum out of char range" : "#{code} out of char range" if code >> 32 != 0
+      raise RangeError, "#{Integers.fixnum?(code) ? code : "bignum"} out of char range" if code >> 32 != 0
 
       char = append(String._buffer(4, encoding), code)
       return char if char

@@ -162,9 +162,8 @@ class Encoding
   end
 
   def self._named(name)
-    _all.each { |encoding| return encoding if encoding._name.casecmp(name) == 0 }
-    _all.each { |encoding| encoding.names.each { |known| return encoding if known.casecmp(name) == 0 } }
-    nil
+    _all.find { |encoding| encoding._name.casecmp(name) == 0 } ||
+      _all.find { |encoding| encoding.names.any? { |known| known.casecmp(name) == 0 } }
   end
 
   def name = @name
@@ -178,7 +177,7 @@ class Encoding
     list.map { |name| name._unfrozen_copy._relabel(Codec::US_ASCII).freeze }
   end
 
-  def inspect = "#<Encoding:#{Codec.label_of(@number)}#{' (dummy)' if dummy?}>"._relabel(Codec::US_ASCII)
+  def inspect = "#<Encoding:#{Codec.label_of(@number)}#{" (dummy)" if dummy?}>"._relabel(Codec::US_ASCII)
   def dummy? = Codec.dummy?(@number)
   def ascii_compatible? = Codec.ascii_compatible?(@number)
   def clone(**) = raise(TypeError, "can't clone")

@@ -50,7 +50,9 @@ module Parfait
       length = stop - @template_at
       return out if length == 0
 
-      @template._ascii ? out._append_part(@template, @template_at, length) : out._append(@template._part(@template_at, length))
+      return out._append_part(@template, @template_at, length) if @template._ascii
+
+      out._append(@template._part(@template_at, length))
     end
 
     def peek = @template._peek_byte(@template_at)
@@ -79,7 +81,7 @@ module Parfait
         when 112 then return field.text(Inspection.of(argument)) # p
         when 99 then return field.character(argument) # c
         when 60 then pick_named("<", 62)
-        when 123 then return field.text("#{pick_named('{', 125)}")
+        when 123 then return field.text("#{pick_named("{", 125)}")
         when 37 then return field.percent
         else raise ArgumentError, "malformed format string#{" - %#{letter.chr}" if Ascii.printable?(letter)}"
         end
@@ -143,7 +145,9 @@ module Parfait
     end
 
     def numbered(position)
-      raise ArgumentError, "numbered(#{position}) after #{earlier_addressing}" if @addressing && @addressing != :numbered
+      if @addressing && @addressing != :numbered
+        raise ArgumentError, "numbered(#{position}) after #{earlier_addressing}"
+      end
       raise ArgumentError, "invalid index - #{position}$" if position < 1
 
       @addressing = :numbered

@@ -61,7 +61,9 @@ module Parfait
       return @formatted._append(string) unless @field_width
 
       spare = @field_width - string.length
-      flag?(LEFT) ? @formatted._append(string)._append_bytes(32, spare) : @formatted._append_bytes(32, spare)._append(string)
+      return @formatted._append(string)._append_bytes(32, spare) if flag?(LEFT)
+
+      @formatted._append_bytes(32, spare)._append(string)
     end
 
     def character(value)
@@ -71,7 +73,8 @@ module Parfait
       code = Convert.to_index(value)
       raise ArgumentError, "invalid character" if code < 0
 
-      encoding = @formatted._encoding == Codec::US_ASCII && code > 0x7f && code <= 0xff ? Codec::BINARY : @formatted._encoding
+      encoding = @formatted._encoding
+      encoding = Codec::BINARY if encoding == Codec::US_ASCII && code > 0x7f && code <= 0xff
       char = Codec.append(String._buffer(4, encoding), code)
       raise ArgumentError, "invalid character" if !char && Codec.unicode?(encoding)
 
@@ -146,7 +149,8 @@ module Parfait
       decimals = @field_precision || 6
       scaled = ((value.numerator.abs * (10**decimals)) + (value.denominator / 2)) / value.denominator
       digits = scaled.to_s
-      number(sign(value.numerator < 0), RealDigits.positional(digits, digits._bytesize - decimals, decimals, false), 0, true)
+      shown = RealDigits.positional(digits, digits._bytesize - decimals, decimals, false)
+      number(sign(value.numerator < 0), shown, 0, true)
     end
   end
 

@@ -3,9 +3,9 @@
 # How a String is stored, made and changed.
 #
 # The text is the first `bytesize` of `bytes`. Copies share their Bytes, and only a String that is `owned` may write to
-# them. `ascii` is true if the text is ASCII in an encoding that agrees with ASCII, and nil if nobody has looked. When it
-# is false, `char_count` is the number of characters, -1 for broken text, or nil if nobody has looked. So whoever writes
-# to the Bytes calls `_reserve` first, and sets `ascii` to nil afterwards.
+# them. `ascii` is true if the text is ASCII in an encoding that agrees with ASCII, and nil if nobody has looked. When
+# it is false, `char_count` is the number of characters, -1 for broken text, or nil if nobody has looked. So whoever
+# writes to the Bytes calls `_reserve` first, and sets `ascii` to nil afterwards.
 class String
   include Comparable
 
@@ -18,7 +18,8 @@ class String
   def self._with_capacity(capacity) = _buffer(capacity, Codec::UTF_8)
 
   def self._buffer(capacity, encoding)
-    Risc.instantiate(String)._set_text(SharedBytes.room_for(capacity), 0, encoding, Codec.ascii_compatible?(encoding), true)
+    ascii = Codec.ascii_compatible?(encoding)
+    Risc.instantiate(String)._set_text(SharedBytes.room_for(capacity), 0, encoding, ascii, true)
   end
 
   def self._empty(encoding) = Risc.instantiate(String)._set_text(SharedBytes.empty, 0, encoding, nil, nil)
@@ -38,7 +39,6 @@ class String
       _reserve(spare) if spare > 0
     end
     force_encoding(encoding) unless encoding.nil?
-    self
   end
 
   def replace(other)
@@ -71,9 +71,7 @@ class String
   alias to_str to_s
 
   def to_sym
-    unless _valid?
-      raise EncodingError, "invalid symbol in encoding #{Codec.name_of(@encoding)} :#{_inspect}"
-    end
+    raise EncodingError, "invalid symbol in encoding #{Codec.name_of(@encoding)} :#{_inspect}" unless _valid?
 
     Symbols.intern(self)
   end
@@ -189,7 +187,7 @@ class String
 
   def _truncate(length)
     @bytesize = length
-    @ascii = nil unless @ascii
+    @ascii ||= nil
     self
   end
 

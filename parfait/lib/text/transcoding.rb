@@ -28,7 +28,7 @@ class Encoding
 
     slots :unconverted
 
-    def _conversion_detail(index) = @unconverted && @unconverted._at(index)
+    def _conversion_detail(index) = @unconverted&._at(index)
   end
 
   class InvalidByteSequenceError < EncodingError
@@ -42,7 +42,7 @@ class Encoding
 
     slots :bad_sequence
 
-    def _sequence_detail(index) = @bad_sequence && @bad_sequence._at(index)
+    def _sequence_detail(index) = @bad_sequence&._at(index)
   end
 end
 
@@ -220,17 +220,17 @@ module Parfait
       names = [Codec.name_of(@from_number), Codec.name_of(@to_number)]
       return "#{shown} from #{names.first} to #{names.last}" if path == names
 
-      "#{shown} to #{code ? path.last : 'UTF-8'} in conversion from #{names.first} to #{path.drop(1).join(' to ')}"
+      "#{shown} to #{code ? path.last : "UTF-8"} in conversion from #{names.first} to #{path.drop(1).join(" to ")}"
     end
 
-    def converter_name(number) = Codec.name_of(number).start_with?("Windows") ? Codec.name_of(number).upcase : Codec.name_of(number)
+    def converter_name(number) = (name = Codec.name_of(number))._starts_with?("Windows") ? name.upcase : name
 
     def invalid_bytes(source, at, width)
       length = source._broken_width(at, width)
       bad = source._part(at, length).b
       incomplete = width < 0 && at + length == source._bytesize
       following = width < 0 && !incomplete ? source._part(at + length, 1).b : nil
-      shown = "#{'incomplete ' if incomplete}#{bad.dump}#{" followed by #{following.dump}" if following}"
+      shown = "#{"incomplete " if incomplete}#{bad.dump}#{" followed by #{following.dump}" if following}"
       error = Encoding::InvalidByteSequenceError.new("#{shown} on #{Codec.name_of(@from_number)}")
       target = @from_number == Codec::UTF_8 ? @to_number : Codec::UTF_8
       error._bad_sequence = [Encoding._at(@from_number), Encoding._at(target), bad, following, incomplete]

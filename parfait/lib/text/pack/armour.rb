@@ -59,7 +59,8 @@ module Parfait
         # White space at the end of a line would be lost.
         out._append_byte(PAD)._append_byte(10) if byte == 10 && (previous == 32 || previous == 9)
         plain ? out._append_byte(byte) : out._append_byte(PAD)._append_hex(byte, 2)
-        column = byte == 10 ? 0 : column + (plain ? 1 : 3)
+        column += plain ? 1 : 3
+        column = 0 if byte == 10
         previous = byte
         next if column <= limit
 

@@ -96,7 +96,8 @@ module Parfait
     end
 
     def padded_text(text, letter, template)
-      length = template._star ? text._bytesize + (letter == :Z ? 1 : 0) : template.count
+      length = template._star ? text._bytesize : template.count
+      length += 1 if template._star && letter == :Z
       @packed._append_part(text, 0, length < text._bytesize ? length : text._bytesize)
       @packed._append_bytes(letter == :A ? 32 : 0, length - text._bytesize)
     end

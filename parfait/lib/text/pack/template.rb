@@ -62,7 +62,8 @@ module Parfait
     def unknown
       raise ArgumentError, "% is not supported" if @directive_letter == 37
 
-      shown = Ascii.printable?(@directive_letter) ? letter_text : Escapes.append_code(String._with_capacity(4), @directive_letter, false)
+      shown = letter_text
+      shown = Escapes.append_code(+"", @directive_letter, false) unless Ascii.printable?(@directive_letter)
       template = @directives.b.dump[1..-2]
       raise ArgumentError, "unknown #{@operation} directive '#{shown}' in '#{template}'"
     end
@@ -97,7 +98,7 @@ module Parfait
       Integers.from_unsigned_halves(Risc.high_half(double), Risc.low_half(double))
     end
 
-    def self.to_double(bits) = Risc.box(Risc.join_halves(Integers.to_word(bits >> 32), Integers.to_word(bits & 0xffffffff)))
+    def self.to_double(bits) = Risc.box(Risc.join_halves(Integers.to_word(bits >> 32), Integers.to_word(bits)))
 
     def self.of_single(float)
       return 0x7fc00000 if float.nan?

@@ -59,7 +59,10 @@ module Parfait
         signed = template.signed?(letter)
         each_field(width) { integer(width, big, signed) }
       elsif (width = template.float_width(letter))
-        each_field(width) { width == 4 ? FloatBits.to_single(integer(4, big, false)) : FloatBits.to_double(integer(8, big, false)) }
+        each_field(width) do
+          bits = integer(width, big, false)
+          width == 4 ? FloatBits.to_single(bits) : FloatBits.to_double(bits)
+        end
       else
         other_directive(letter, template)
       end
@@ -152,7 +155,9 @@ module Parfait
 
       width = 8 - (lead ^ 0xff).bit_length
       raise ArgumentError, "malformed UTF-8 character" if width == 1 || width > 6
-      raise ArgumentError, "malformed UTF-8 character (expected #{width} bytes, given #{left + 1} bytes)" if width > left + 1
+      if width > left + 1
+        raise ArgumentError, "malformed UTF-8 character (expected #{width} bytes, given #{left + 1} bytes)"
+      end
 
       code = lead & (0x7f >> width)
       (width - 1).times do

@@ -72,7 +72,9 @@ module Parfait
       # In UTF-8, only first bytes of characters are in a table. `beyond_ascii` is nil for other text.
       def finish_table(table, beyond_ascii)
         table._append_bytes(0, 256 - table._bytesize)
-        table._truncate(128)._append_bytes(0, 64)._append_bytes(beyond_ascii ? Op::PARTLY : 0, 64) unless beyond_ascii.nil?
+        return data(table) if beyond_ascii.nil?
+
+        table._truncate(128)._append_bytes(0, 64)._append_bytes(beyond_ascii ? Op::PARTLY : 0, 64)
         data(table)
       end
 

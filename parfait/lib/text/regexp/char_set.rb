@@ -86,7 +86,9 @@ module Parfait
 
       def posix_class(name)
         ascii = Alphabet.ascii_class(name)
-        ascii && (unicode? || charset?) ? property(name == "punct" ? "xposixpunct" : name) : ascii
+        return ascii unless ascii && (unicode? || charset?)
+
+        property(name == "punct" ? "xposixpunct" : name)
       end
 
       # The name is in lower case, without spaces, hyphens or underscores. Nil if there is no such property.

@@ -121,7 +121,10 @@ module Parfait
         end
       end
 
-      def text(bytes) = bytes._bytesize == 1 ? emit(Op::BYTE, bytes._byte(0)) : emit(Op::TEXT, @assembler.data(bytes), bytes._bytesize)
+      def text(bytes)
+        bytes._bytesize == 1 ? emit(Op::BYTE, bytes._byte(0)) : emit(Op::TEXT, @assembler.data(bytes), bytes._bytesize)
+      end
+
       def wide?(set) = @for_utf8 && set.beyond_ascii?
 
       def one_of(set)
@@ -187,7 +190,8 @@ module Parfait
         when :keep then emit(Op::SAVE, group_register(0))
         when :boundary, :no_boundary
           set = tree._word_set
-          emit(Op::BOUNDARY, @assembler.table_for_set(set), wide?(set) ? @assembler.members(set) : 0, kind == :boundary ? 1 : 0)
+          members = wide?(set) ? @assembler.members(set) : 0
+          emit(Op::BOUNDARY, @assembler.table_for_set(set), members, kind == :boundary ? 1 : 0)
         else emit(Op::ANCHOR, %i[text_start search_start line_start text_end line_end last_line_end].index(kind))
         end
       end
@@ -199,7 +203,8 @@ module Parfait
         return run(tree, set, follow) if set && !@remembers && (tree._greedy || tree._fewest == tree._most)
 
         copies = tree._most || tree._fewest
-        return counted(tree, follow) if copies > 1 && copies * weight(inner) > (@remembers ? REMEMBERING_COPY_LIMIT : COPY_LIMIT)
+        limit = @remembers ? REMEMBERING_COPY_LIMIT : COPY_LIMIT
+        return counted(tree, follow) if copies > 1 && copies * weight(inner) > limit
 
         again = inner.leading(follow) | follow
         tree._fewest.times { node(inner, again) }

@@ -77,7 +77,10 @@ class MatchData
   end
   alias eql? ==
 
-  def hash = Hashing.mix(Hashing.mix(Hashing.of(@subject), regexp.hash), Hashing.bytes(@group_offsets, Risc.capacity(@group_offsets)))
+  def hash
+    offsets = Hashing.bytes(@group_offsets, Risc.capacity(@group_offsets))
+    Hashing.mix(Hashing.mix(Hashing.of(@subject), regexp.hash), offsets)
+  end
 
   def inspect
     labels = Array.new(size) { |number| number }
@@ -155,7 +158,9 @@ class MatchData
       stop = following < template._bytesize ? following + template._width(following) : following
       sign = template._ascii_at(following)
       if sign == 107 && template._ascii_at(stop) == 60
-        closer = template._find_text(Codec.character(62, template._encoding), stop) or raise "invalid group name reference format"
+        closer = template._find_text(Codec.character(62, template._encoding), stop)
+        raise "invalid group name reference format" unless closer
+
         piece = self[template._part(stop, closer - stop)[1..]] || ""
         stop = closer + template._width(closer)
       else

@@ -253,7 +253,8 @@ module Parfait
             pc += first
             next
           elsif op == Op::JUMP_UNLESS_BELOW
-            first = FOURTH if Risc.below?(Risc.peek_word(registers + Risc.peek_word(pc, SECOND)), Risc.peek_word(pc, THIRD))
+            count = Risc.peek_word(registers + Risc.peek_word(pc, SECOND))
+            first = FOURTH if Risc.below?(count, Risc.peek_word(pc, THIRD))
             pc += first
             next
           elsif op == Op::ASSIGN
@@ -362,7 +363,9 @@ module Parfait
       def self.anchored?(kind, at, stop, registers)
         return at == Risc.peek_word(registers, TEXT_START) if kind == Op::TEXT_START
         return at == Risc.peek_word(registers, SEARCH_START) if kind == Op::SEARCH_START
-        return at == Risc.peek_word(registers, TEXT_START) || (at != stop && Risc.peek_u8(at - 1) == 10) if kind == Op::LINE_START
+        if kind == Op::LINE_START
+          return at == Risc.peek_word(registers, TEXT_START) || (at != stop && Risc.peek_u8(at - 1) == 10)
+        end
         return true if at == stop
 
         kind != Op::TEXT_END && Risc.peek_u8(at) == 10 && (kind == Op::LINE_END || at + 1 == stop)

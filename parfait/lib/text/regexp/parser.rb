@@ -7,7 +7,8 @@ module Parfait
       MOST_REPEATS = 100_000
       LINE_BREAK = "(?>\\r\\n|[\\n-\\r])"
       UNICODE_LINE_BREAK = "(?>\\r\\n|[\\n-\\r\\u0085\\u2028\\u2029])"
-      # Unicode Standard Annex 29's extended grapheme cluster. `%` stands for the name of its property.
+      BREAK_PROPERTY = "\\p{GraphemeClusterBreak="
+      # Unicode Standard Annex 29's extended grapheme cluster, with `%` for BREAK_PROPERTY.
       CLUSTER = "(?>\\r\\n|[\\r\\n%Control}]|%Prepend}*(?:%L}*(?:%V}+|%LV}%V}*|%LVT})%T}*|%L}+|%T}+|\\p{RI}{2}" \
                 "|\\p{ExtPict}(?:%Extend}*%ZWJ}\\p{ExtPict})*" \
                 "|\\p{InCB=Consonant}(?:\\p{InCB=Extend}*\\p{InCB=Linker}[\\p{InCB=Extend}\\p{InCB=Linker}]*" \
@@ -173,7 +174,7 @@ module Parfait
 
       def composite_escape
         source = if skip("R") then @alphabet.unicode? ? UNICODE_LINE_BREAK : LINE_BREAK
-                 elsif skip("X") then @alphabet.unicode? ? CLUSTER.split("%").join("\\p{GraphemeClusterBreak=") : "(?>\\r\\n|.)"
+                 elsif skip("X") then @alphabet.unicode? ? CLUSTER.split("%").join(BREAK_PROPERTY) : "(?>\\r\\n|.)"
                  end
         source && Parser.parse(source, Regexp::MULTILINE, @alphabet._alphabet_encoding).tree._inner
       end

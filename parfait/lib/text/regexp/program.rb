@@ -5,6 +5,7 @@ module Parfait
     # A pattern compiled for text in one encoding, and the running of it. After a match, `offsets` reads the groups.
     class Program
       FIRST_STACK_BYTES = 4096
+      KEPT_STACK_BYTES = 1 << 20
       # How much work is done between looks at the clock.
       SLICE = 1_000_000
 
@@ -14,6 +15,7 @@ module Parfait
 
       # One stack serves all programs, since a match runs no code of the user's.
       def self.stack = @stack ||= Bytes.make(FIRST_STACK_BYTES)
+      def self.drop_large_stack = (@stack = nil if Risc.capacity(@stack) > KEPT_STACK_BYTES)
       def self.grow_stack = @stack = SharedBytes.room_for(Risc.capacity(@stack) * 4)
 
       def initialize(parser, encoding, remembers)
@@ -42,6 +44,7 @@ module Parfait
         @text_left = text._bytesize - at
         outcome = attempt(text, start, origin, at, searching, nil)
         outcome = attempt_remembering(text, start, origin, at, searching) if outcome == Matcher::TOO_SLOW
+        Program.drop_large_stack
         outcome == Matcher::MATCHED
       end
 
@@ -96,7 +99,7 @@ module Parfait
         @memo_bits = nil
       end
 
-      # The matcher asks when it has used up its fuel. Zero tells it to stop, so that the remembering form can take over.
+      # The matcher asks when it has used up its fuel. Zero stops it, so that the remembering form can take over.
       def more_fuel
         raise Regexp::TimeoutError, "regexp match timeout" if @deadline && Program.clock > @deadline
 

@@ -168,7 +168,8 @@ module Parfait
         inverted = !inverted if skip("^")
         name = text_until(125) or reject("invalid character property name {#{@pattern_source[@place..]}}")
         @uses_property = true
-        set = @alphabet.property(name.downcase(:ascii).delete(" _-")) or reject("invalid character property name {#{name}}")
+        set = @alphabet.property(name.downcase(:ascii).delete(" _-"))
+        reject("invalid character property name {#{name}}") unless set
         set = @alphabet.caseless(set) if caseless
         inverted ? set.complement : set
       end

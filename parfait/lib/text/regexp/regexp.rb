@@ -15,7 +15,11 @@ class Regexp
 
   class << self
     def compile(...) = new(...)
-    def try_convert(object) = Regexp === object ? object : Convert.request(object, :to_regexp, Regexp) { object.__send__(:to_regexp) }
+
+    def try_convert(object)
+      Regexp === object ? object : Convert.request(object, :to_regexp, Regexp) { object.__send__(:to_regexp) }
+    end
+
     def escape(text) = RegexpText.quote(Regexp._text_of(text))
     alias quote escape
 
@@ -147,7 +151,9 @@ class Regexp
     raise RegexpError, "can't make regexp with dummy encoding: /#{source.b}/" if Codec.dummy?(source._encoding)
 
     if options & NOENCODING != 0 && source._encoding != Codec::BINARY
-      raise RegexpError, "/.../n has a non escaped non ASCII character in non ASCII-8BIT script: /#{source}/" unless source._ascii?
+      unless source._ascii?
+        raise RegexpError, "/.../n has a non escaped non ASCII character in non ASCII-8BIT script: /#{source}/"
+      end
 
       source = source.b
     end
@@ -186,7 +192,8 @@ class Regexp
     end
     if fixed_encoding? || !Codec.ascii_compatible?(text._encoding)
       raise Encoding::CompatibilityError,
-            "incompatible encoding regexp match (#{Codec.label_of(encoding)} regexp with #{Codec.label_of(text._encoding)} string)"
+            "incompatible encoding regexp match (#{Codec.label_of(encoding)} regexp " \
+            "with #{Codec.label_of(text._encoding)} string)"
     end
 
     encoding = text._encoding

@@ -14,8 +14,8 @@ module Parfait
     end
 
     def self.letters(options)
-      "#{'m' if options & Regexp::MULTILINE != 0}#{'i' if options & Regexp::IGNORECASE != 0}" \
-        "#{'x' if options & Regexp::EXTENDED != 0}"
+      "#{"m" if options & Regexp::MULTILINE != 0}#{"i" if options & Regexp::IGNORECASE != 0}" \
+        "#{"x" if options & Regexp::EXTENDED != 0}"
     end
 
     # What the second argument of Regexp.new means.
@@ -25,13 +25,16 @@ module Parfait
       text = Convert.try_str(argument)
       return argument ? Regexp::IGNORECASE : 0 unless text
 
-      text.bytes.inject(0) { |all, letter| all | (option_for(letter) || raise(ArgumentError, "unknown regexp option: #{text}")) }
+      text.bytes.inject(0) do |all, letter|
+        all | (option_for(letter) || raise(ArgumentError, "unknown regexp option: #{text}"))
+      end
     end
 
     def self.literal(source, options)
-      out = String._buffer(source._bytesize + 8, Codec.ascii_compatible?(source._encoding) ? source._encoding : Codec::US_ASCII)
+      encoding = Codec.ascii_compatible?(source._encoding) ? source._encoding : Codec::US_ASCII
+      out = String._buffer(source._bytesize + 8, encoding)
       append_source(out._append("/"), source, source._encoding == Encoding._for_inspect)
-      out._append("/#{letters(options)}#{'n' if options & Regexp::NOENCODING != 0}")
+      out._append("/#{letters(options)}#{"n" if options & Regexp::NOENCODING != 0}")
     end
 
     # (?mi-x:source), taking in any options with which the source starts.
@@ -39,7 +42,7 @@ module Parfait
       source, options = unwrapped(source, options) if Codec.ascii_compatible?(source._encoding)
       off = letters(~options)
       out = String._buffer(source._bytesize + 8, source._encoding)
-      append_ascii(out, "(?#{letters(options)}#{'-' unless off.empty?}#{off}:")
+      append_ascii(out, "(?#{letters(options)}#{"-" unless off.empty?}#{off}:")
       append_source(out, source, true)
       append_ascii(out, ")")
     end
@@ -111,7 +114,7 @@ module Parfait
     def self.union(parts)
       fixed = parts.select { |part| Regexp === part ? part.fixed_encoding? : !part._ascii? }.map(&:encoding)
       encodings = fixed.uniq
-      raise ArgumentError, "incompatible encodings: #{encodings._at(0).name} and #{encodings._at(1).name}" if encodings.size > 1
+      raise ArgumentError, "incompatible encodings: #{encodings.first(2).join(" and ")}" if encodings.size > 1
 
       encoding = encodings.first || Encoding::BINARY
       if !encoding.ascii_compatible? && fixed.size < parts.size

@@ -152,7 +152,7 @@ class String
 
   def _append_utf8(code)
     _reserve(6)
-    @bytesize += Risc.tag(Utf8.encode(ByteRuns.at(@bytes, @bytesize), Risc.small?(code) ? Risc.untag(code) : Integers.to_word(code)))
+    @bytesize += Risc.tag(Utf8.encode(ByteRuns.at(@bytes, @bytesize), Integers.to_word(code)))
     @ascii = nil unless @ascii && code < 0x80
     self
   end

@@ -229,16 +229,22 @@ class String
   def _boundary?(at) = @ascii || _head(at) == at
 
   def _check_boundary(at)
-    raise IndexError, "offset #{at} does not land on character boundary" unless _boundary?(at) && !_inside_broken_character?(at)
+    return if _boundary?(at) && !_inside_broken_character?(at)
+
+    raise IndexError, "offset #{at} does not land on character boundary"
   end
 
-  def _inside_broken_character?(at) = @encoding == Codec::UTF_8 && at > 0 && _peek_byte(at) & 0xc0 == 0x80 && _byte(at - 1) >= 0xc0
+  def _inside_broken_character?(at)
+    @encoding == Codec::UTF_8 && at > 0 && _peek_byte(at) & 0xc0 == 0x80 && _byte(at - 1) >= 0xc0
+  end
 
   # The byte offset that lies `count` characters on, or the end.
   def _advance(at, count)
     return count < @bytesize - at ? at + count : @bytesize if _single_bytes?
     return @bytesize if count >= @bytesize - at
-    return at + Risc.tag(Utf8.skip(ByteRuns.at(@bytes, at), Risc.untag(@bytesize - at), Risc.untag(count))) if _valid_utf8?
+    if _valid_utf8?
+      return at + Risc.tag(Utf8.skip(ByteRuns.at(@bytes, at), Risc.untag(@bytesize - at), Risc.untag(count)))
+    end
 
     while count > 0 && at < @bytesize
       at += _width(at)

@@ -96,7 +96,8 @@ class String
 
   # Yields each match of a Regexp or String in this frozen text, and leaves the last in `$~`.
   def _each_match(pattern)
-    pattern = Regexp.new(RegexpText.quote(pattern)) unless Regexp === pattern || pattern._valid?
+    # Broken text is refused in the words of a broken Regexp.
+    Regexp.new(pattern) unless Regexp === pattern || pattern._valid?
     last = nil
     at = 0
     while at <= @bytesize && (match = _match_from(pattern, at))
@@ -122,7 +123,7 @@ class String
       table = String === replacement ? nil : Convert.try_hash(replacement)
       template = Convert.to_str(replacement) unless table
     end
-    expands = template && template._find_byte(92, 0)
+    expands = template&._find_byte(92, 0)
     text = _snapshot
     out = nil
     kept = 0

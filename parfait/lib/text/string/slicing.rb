@@ -20,6 +20,10 @@ class String
   alias slice []
 
   def []=(index, count = Risc.unset, value)
+    _replace_part(index, count, value)
+  end
+
+  def _replace_part(index, count, value)
     if Regexp === index
       _replace_match(index, Risc.unset?(count) ? 0 : count, value)
     elsif !Risc.unset?(count)
@@ -73,7 +77,7 @@ class String
     source = Convert.to_str(arguments._at(by_range ? 1 : 2))
     encoding = _encoding_with(source)
     if given == 5 || (given == 3 && by_range)
-      from, length = by_range ? source._byte_range(arguments._at(2)) : source._byte_extent(arguments._at(3), arguments._at(4))
+      from, length = by_range ? source._byte_range(arguments._at(2)) : source._byte_extent(*arguments.last(2))
       source = source._part(from, length)
     end
     Errors.check_frozen(self)

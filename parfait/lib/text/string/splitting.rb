@@ -59,7 +59,7 @@ class String
 
   def _cut_at_string(fields, cuts, separator)
     _encoding_with(separator._check_valid)
-    return _cut_words(fields, cuts) if separator._bytesize == Codec.unit(separator._encoding) && separator._code_at(0) == 32
+    return _cut_words(fields, cuts) if separator._only?(32)
 
     _check_valid
     start = 0
@@ -127,7 +127,7 @@ class String
     return if @bytesize == 0
 
     paragraphs = separator._bytesize == 0
-    newline = paragraphs || separator._newline?
+    newline = paragraphs || separator._only?(10)
     separator = Codec.character(10, @encoding) if paragraphs || (Codec.wide?(@encoding) && Risc.same?(separator, $/))
     return yield _unfrozen_copy if newline && Codec.dummy?(@encoding)
 

@@ -68,7 +68,9 @@ class String
   def _translate(from, to, squeezing)
     return _unfrozen_copy if @bytesize == 0
     return delete(from) if to._bytesize == 0
-    return _swap_byte(from._byte(0), to._byte(0)) if !squeezing && _finds_as_byte?(from) && _finds_as_byte?(to) && _valid?
+    if !squeezing && _finds_as_byte?(from) && _finds_as_byte?(to) && _valid?
+      return _swap_byte(from._byte(0), to._byte(0))
+    end
 
     encoding = _encoding_with(from) == _encoding_with(to) ? _encoding_with(to) : from._encoding_with(to)
     translation = Translation.new(from, to)
@@ -107,7 +109,8 @@ module Parfait
       @bounds = []
       index = @negated ? 1 : 0
       while index < codes.size
-        index += 1 if codes._at(index) == 92 && (codes[index + 1] == 45 || codes[index + 1] == 92 || codes[index + 1] == 94)
+        following = codes[index + 1]
+        index += 1 if codes._at(index) == 92 && (following == 45 || following == 92 || following == 94)
         first = codes._at(index)
         index += 2 if index + 2 < codes.size && codes._at(index + 1) == 45
         add(first, codes._at(index))

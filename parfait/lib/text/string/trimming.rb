@@ -69,13 +69,14 @@ class String
       stop = @bytesize
       stop = _newline_before(stop) while _newline_before(stop)
       stop
-    elsif separator._newline?
+    elsif separator._only?(10)
       _newline_before(@bytesize) || _ascii_before(13, @bytesize) || @bytesize
     else
       separator._bytesize > @bytesize ? @bytesize : @bytesize - _suffix_bytes(separator)
     end
   end
 
-  def _newline? = @bytesize == Codec.unit(@encoding) && _ascii_at(0) == 10
+  # Whether it is one ASCII character.
+  def _only?(code) = @bytesize == Codec.unit(@encoding) && _ascii_at(0) == code
   def _chopped_size = @bytesize == 0 ? 0 : _newline_before(@bytesize) || _head(@bytesize - 1)
 end
