@@ -97,8 +97,8 @@ impl FileTest {
         for name in &self.passes {
             for function in &mut self.program.functions[..self.own_functions] {
                 match PASSES.iter().find(|pass| pass.name == name) {
-                    Some(pass) => (pass.run)(function, &self.runtime),
-                    None if name == "all" => passes::optimise(function, &self.runtime, &passes::Options::default()),
+                    Some(pass) => _ = (pass.run)(function, &self.runtime),
+                    None if name == "all" => _ = passes::optimise(function, &self.runtime, &passes::Options::default()),
                     None => return Err(format!("there is no pass `{name}`")),
                 }
             }

@@ -187,6 +187,12 @@ impl Function {
         })
     }
 
+    /// Empties the table of values, for the caller to number them afresh.
+    pub fn take_values(&mut self) -> Vec<ValueInfo> {
+        self.constants.clear();
+        std::mem::take(&mut self.values)
+    }
+
     pub fn repr(&self, value: Value) -> Repr {
         self.values[value.index()].repr
     }

@@ -1,8 +1,27 @@
 //! The optimiser: one table of passes, and the loop that runs them.
+//!
+//! Every pass leaves a tidy function that verifies and behaves as before, so any of them may be
+//! left out. `risc/README.md` says how they work together.
 
+mod analysis;
+mod edit;
+mod escape;
+mod lower;
+mod peel;
+mod rotate;
+mod simplify;
+mod sink;
+mod ssa;
+mod thread;
 mod tidy;
+mod unbox;
+mod version;
 
-use crate::{Function, Runtime};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use crate::{Function, Runtime, verify};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -12,26 +31,112 @@ pub enum Level {
     Full,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Options {
     pub level: Level,
-    /// Verifies after every pass, as debug builds always do.
+    /// Whether to verify before the passes and after each.
     pub verify: bool,
-    /// Prints the function on standard error after every pass.
-    pub dump: bool,
+    /// The passes to leave out.
+    pub skip: Vec<String>,
+    /// A function whose name holds this is printed on standard error after each pass, with its time.
+    pub dump: Option<String>,
+}
+
+impl Default for Options {
+    /// Debug builds verify. `SOLDER_VERIFY`, `SOLDER_SKIP_PASSES` and `SOLDER_DUMP_PASSES` set the rest.
+    fn default() -> Options {
+        static FROM_ENVIRONMENT: LazyLock<Options> = LazyLock::new(|| {
+            let variable = |name| std::env::var(name).ok();
+            Options {
+                level: Level::Full,
+                verify: variable("SOLDER_VERIFY").map_or(cfg!(debug_assertions), |setting| setting != "0"),
+                skip: variable("SOLDER_SKIP_PASSES")
+                    .iter()
+                    .flat_map(|names| names.split(','))
+                    .map(String::from)
+                    .collect(),
+                dump: variable("SOLDER_DUMP_PASSES"),
+            }
+        });
+        FROM_ENVIRONMENT.clone()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum When {
+    Always,
+    Full,
+    /// Only if another pass has changed something since this one last ran.
+    AfterChanges,
 }
 
 pub struct Pass {
     pub name: &'static str,
-    /// The lowest level that runs it.
-    pub level: Level,
-    pub run: fn(&mut Function, &Runtime),
+    /// Says whether it changed anything that other passes could build on.
+    pub run: fn(&mut Function, &Runtime) -> bool,
+    when: When,
 }
 
-pub const PASSES: &[Pass] = &[Pass { name: "tidy", level: Level::Generic, run: tidy::run }];
+const fn pass(name: &'static str, run: fn(&mut Function, &Runtime) -> bool, when: When) -> Pass {
+    Pass { name, run, when }
+}
 
-pub fn optimise(function: &mut Function, runtime: &Runtime, options: &Options) {
-    for pass in PASSES.iter().filter(|pass| pass.level <= options.level) {
-        (pass.run)(function, runtime);
+pub const PASSES: &[Pass] = &[
+    pass("tidy", tidy::pass, When::Always),
+    pass("simplify", simplify::run, When::Full),
+    pass("thread", thread::run, When::Full),
+    pass("escape", escape::run, When::Full), // a Frame is freed before there are two copies of it
+    pass("simplify", simplify::run, When::AfterChanges),
+    pass("version", version::run, When::Full),
+    pass("simplify", simplify::run, When::AfterChanges), // the guards now follow one another
+    pass("thread", thread::run, When::AfterChanges),
+    pass("escape", escape::run, When::AfterChanges),
+    pass("peel", peel::run, When::Full),
+    pass("simplify", simplify::run, When::AfterChanges),
+    pass("thread", thread::run, When::AfterChanges),
+    pass("escape", escape::run, When::AfterChanges),
+    pass("unbox", unbox::run, When::Full),
+    pass("simplify", simplify::run, When::AfterChanges),
+    pass("lower", lower::run, When::Full), // hides numbers from the analyses, so it comes late
+    pass("sink", sink::run, When::Full),
+    pass("rotate", rotate::run, When::Full), // a box at a loop's head would become a parameter
+];
+
+/// The time that each row of `PASSES` took.
+pub type Timings = [Duration; PASSES.len()];
+
+pub fn optimise(function: &mut Function, runtime: &Runtime, options: &Options) -> Timings {
+    let check = |function: &Function, when: &str| {
+        if let Some(error) = options.verify.then(|| verify(function).err()).flatten() {
+            panic!("internal error {when}: {error}\n{function}");
+        }
+    };
+    check(function, "before the optimiser");
+    let dumps = options.dump.as_ref().is_some_and(|name| function.name.contains(name));
+    let mut timings = [Duration::ZERO; PASSES.len()];
+    let mut last_change = 0;
+    for (row, pass) in PASSES.iter().enumerate() {
+        let is_due = match pass.when {
+            When::Always => true,
+            _ if options.level == Level::Generic => false,
+            When::Full => true,
+            When::AfterChanges => PASSES[last_change..row].iter().all(|since| since.name != pass.name),
+        };
+        if !is_due || options.skip.iter().any(|name| name == pass.name) {
+            continue;
+        }
+        let start = Instant::now();
+        match catch_unwind(AssertUnwindSafe(|| (pass.run)(function, runtime))) {
+            Ok(changed) => last_change = if changed { row } else { last_change },
+            Err(_) => panic!("internal error in pass `{}` on {}", pass.name, function.name),
+        }
+        timings[row] = start.elapsed();
+        if dumps {
+            eprintln!("; after {} ({:?})\n{function}", pass.name, timings[row]);
+        }
+        if options.verify {
+            check(function, &format!("after pass `{}`", pass.name));
+        }
     }
+    timings
 }

@@ -1,3 +1,4 @@
 mod interpreter;
+mod random;
 mod text;
 mod verifier;
