@@ -48,15 +48,17 @@ class Comparison
   end
 end
 
-if $PROGRAM_NAME == __FILE__
-  abort "usage: ruby #{$PROGRAM_NAME} PATH..." if ARGV.empty?
-  files = ARGV.flat_map { |path| File.directory?(path) ? Dir.glob("**/*.rb", base: path).map { File.join(path, it) } : path }
+if $0 == __FILE__
+  abort "usage: ruby #{$0} PATH..." if ARGV.empty?
+  files = ARGV.flat_map do |path|
+    File.directory?(path) ? Dir.glob("**/*.rb", base: path).map { File.join(path, it) } : path
+  end
   comparison = Comparison.new
   verdicts = files.select { File.file?(it) }.map do |file|
     verdict, description = comparison.check(File.binread(file))
     puts "#{file}: #{verdict}", "  #{description}" if description
     verdict
   end
-  puts "#{verdicts.size} files: #{verdicts.tally.map { |verdict, count| "#{count} #{verdict}" }.join(', ')}"
+  puts "#{verdicts.size} files: #{verdicts.tally.map { |verdict, count| "#{count} #{verdict}" }.join(", ")}"
   exit((verdicts - %i[same_tree same_error]).empty?)
 end

@@ -34,9 +34,9 @@ class PrismTree
     list("data", location.start_offset + location.slice.b[/.*\n?/].bytesize)
   end
 
-  def list(head, *items) = "(#{[head, *items.flatten.compact].map { it.to_s.b }.join(' ')})"
+  def list(head, *items) = "(#{[head, *items.flatten.compact].map { it.to_s.b }.join(" ")})"
   def at(node, head) = "#{head.to_s.b}@#{node.start_offset}"
-  def form(node, head, *) = list(at(node, head), *)
+  def form(node, head, *items) = list(at(node, head), items)
   def all(nodes) = nodes.map { show(it) }
   def maybe(node) = node ? show(node) : "_"
   def body(node) = node ? show(node) : "nil"
@@ -64,7 +64,7 @@ class PrismTree
   # Literals
 
   def nil_node(_) = "nil"
-  def integer(value) = value.bit_length < 64 ? value : "#{'-' if value.negative?}0x#{value.abs.to_s(16)}"
+  def integer(value) = value.bit_length < 64 ? value : "#{"-" if value.negative?}0x#{value.abs.to_s(16)}"
   def integer_node(node) = at(node, integer(node.value))
   def imaginary_node(node) = form(node, "imaginary", show(node.numeric).sub(/@\d+/, "@#{node.start_offset}"))
 
@@ -170,7 +170,7 @@ class PrismTree
       return list("index@#{node.opening_loc.start_offset}", show(node.receiver), indices || arguments(node))
     end
 
-    head = "#{'safe-' if node.safe_navigation?}attribute@#{node.message_loc.start_offset}"
+    head = "#{"safe-" if node.safe_navigation?}attribute@#{node.message_loc.start_offset}"
     list(head, node.message, show(node.receiver))
   end
 
@@ -187,7 +187,7 @@ class PrismTree
     return list("vcall#{offsets}", node.name) if node.variable_call?
 
     parenthesized = node.opening == "(" && !(node.message == "not" && node.name == :!)
-    head = "#{'safe-' if node.safe_navigation?}call#{'()' if parenthesized}#{offsets}"
+    head = "#{"safe-" if node.safe_navigation?}call#{"()" if parenthesized}#{offsets}"
     list(head, node.name, maybe(node.receiver), arguments(node), show(node.block))
   end
 
@@ -226,7 +226,7 @@ class PrismTree
   # Control flow
 
   def statements_node(node) = sequence(all(node.body))
-  def parentheses_node(node) = list("seq", node.body.is_a?(Prism::StatementsNode) ? all(node.body.body) : show(node.body))
+  def parentheses_node(node) = list("seq", all(node.body.is_a?(Prism::StatementsNode) ? node.body.body : [node.body]))
   def and_node(node) = form(node, "and", show(node.left), show(node.right))
   def or_node(node) = form(node, "or", show(node.left), show(node.right))
   def defined_node(node) = form(node, "defined?", show(node.value))
@@ -234,12 +234,15 @@ class PrismTree
   def if_node(node) = form(node, "if", show(node.predicate), body(node.statements), maybe(node.subsequent))
   def unless_node(node) = form(node, "if", show(node.predicate), maybe(node.else_clause), body(node.statements))
   def for_node(node) = form(node, "for", target(node.index), show(node.collection), body(node.statements))
-  def case_node(node) = form(node, "case", maybe(node.predicate), all(node.conditions), labelled("else", node.else_clause))
   def when_node(node) = list("when", all(node.conditions), body(node.statements))
   def rescue_modifier_node(node) = list("begin", show(node.expression), list("rescue", show(node.rescue_expression)))
   def redo_node(node) = form(node, "redo")
   def retry_node(node) = form(node, "retry")
   def post_execution_node(node) = form(node, "END", body(node.statements))
+
+  def case_node(node)
+    form(node, "case", maybe(node.predicate), all(node.conditions), labelled("else", node.else_clause))
+  end
 
   def while_node(node)
     form(node, node.keyword, ("body-first" if node.begin_modifier?), show(node.predicate), body(node.statements))
