@@ -1,1 +1,29 @@
-//! Compiles Ruby programs.
+//! Compiles Ruby programs. `docs/architecture.md` is the map.
+
+mod binder;
+mod cache;
+pub mod dump;
+mod error;
+mod facts;
+mod infer;
+mod library;
+mod lower;
+mod plan;
+mod primitives;
+mod program;
+mod world;
+
+use error::Error;
+pub use error::Failure;
+pub use library::Sources;
+pub use program::{Options, Program};
+
+/// The source files as line tables name them.
+fn file_names(sol: &solder_sol::Sol) -> Vec<String> {
+    sol.files.iter().map(|file| if file.library { format!("parfait/lib/{}", file.path) } else { file.path.clone() }).collect()
+}
+
+fn describe_fault(sol: &solder_sol::Sol, fault: &solder_risc::interpreter::Fault) -> String {
+    let names = file_names(sol);
+    format!("internal error: {}", fault.describe(&|file| names[file as usize].clone()))
+}

@@ -3,8 +3,11 @@
 
 pub mod image;
 pub mod layout;
+mod literals;
+mod space;
 #[cfg(feature = "tables")]
 pub mod tables;
 
 pub use image::{Address, Image};
 pub use layout::Layout;
+pub use space::*;

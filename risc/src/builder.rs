@@ -57,6 +57,11 @@ impl Builder {
         self.push(Op::Store { access, barrier: access.width == Width::Value }, operands, None);
     }
 
+    /// Emits an instruction that has no result.
+    pub fn effect(&mut self, op: Op, operands: &[Value]) {
+        self.push(op, operands, None);
+    }
+
     /// Ends the current block.
     pub fn end(&mut self, end: End, operands: &[Value], edges: impl IntoIterator<Item = Edge>) {
         self.function.block_mut(self.block).terminator = Terminator::new(end, operands, edges, self.position);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use solder_parfait::{Address, Layout};
 
-use crate::{Constant, End, Op, Repr};
+use crate::{Callee, Constant, End, Op, Repr};
 
 macro_rules! index {
     ($(#[$doc:meta])* $name:ident) => {
@@ -199,6 +199,16 @@ impl Function {
 
     pub fn constant_of(&self, value: Value) -> Option<Constant> {
         self.values[value.index()].constant
+    }
+
+    /// What the blocks that can be reached call.
+    pub fn callees(&self) -> Vec<Callee> {
+        let of_block = |id: BlockId| {
+            let Block { instructions, terminator, .. } = self.block(id);
+            let calls = instructions.iter().filter_map(|instruction| if let Op::Call(callee) = instruction.op { Some(callee) } else { None });
+            calls.chain(if let End::Invoke(callee) | End::TailCall(callee) = terminator.end { Some(callee) } else { None })
+        };
+        self.reverse_postorder().into_iter().flat_map(of_block).collect()
     }
 
     /// The blocks that can be reached, each before those that it leads to, back edges aside.

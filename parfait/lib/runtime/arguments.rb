@@ -58,6 +58,8 @@ module Parfait
       bound
     end
 
+    def self.wrong_count(definition, shape) = check_count(definition, shape >> 1)
+
     def self.check_count(definition, count)
       least = definition._required_count + definition._post_count
       most = least + definition._optional_count
@@ -128,13 +130,10 @@ module Parfait
     end
 
     # The Array whose elements a block takes in place of its lone argument.
-    def self.spread(value)
-      return value if Array === value
-
-      Risc.out_of_line
-      Convert.try_ary(value) || [value]
-    end
-
-    def self.element(array, index) = Risc.small_less?(index, array._size) ? array._at(index) : nil
+    def self.spread(value) = Convert.try_ary(value) || [value]
   end
+end
+
+class Array
+  def _spread_element(index) = Risc.small_less?(index, @size) ? _at(index) : nil
 end

@@ -6,11 +6,12 @@ module Parfait
     # body_kind     :method, :block, :class, :module, :singleton_class or :file
     # enclosing     for a block, the Definition that it is written in
     # latest_scope  the Scope in which it was last defined or run
+    # library_home  for a library method, which has no Scope, its class or module
     # parameter_list  pairs of kind (:req, :opt, :rest, :keyreq, :key, :keyrest, :nokey, :block) and name or nil
     # keyword_names, keywords_required   one item for each keyword, in order
     slots :code, :variants, :body_kind, :body_name, :enclosing, :source_path, :source_line, :in_library, :latest_scope,
           :parameter_list, :required_count, :optional_count, :takes_rest, :post_count, :keyword_names,
-          :keywords_required, :takes_keyword_rest, :refuses_keywords, :spreads
+          :keywords_required, :takes_keyword_rest, :refuses_keywords, :spreads, :library_home
 
     def _code_for(base)
       @variants&._each_item { |item, index| return @variants._item(index + 1) if Risc.same?(item, base) }

@@ -162,9 +162,9 @@ module Parfait
       flag = keywords.nil? || keywords.empty? ? 0 : 1
       arguments._push(keywords) if flag == 1
       count = arguments._size
-      first = count > Arguments::IN_REGISTERS ? arguments : Arguments.element(arguments, 0)
-      Risc.tail_call(Risc.bits(code), receiver, callable, count * 2 + flag, block, first, Arguments.element(arguments, 1),
-                     Arguments.element(arguments, 2), Arguments.element(arguments, 3))
+      first = count > Arguments::IN_REGISTERS ? arguments : arguments._spread_element(0)
+      Risc.tail_call(Risc.bits(code), receiver, callable, count * 2 + flag, block, first, arguments._spread_element(1),
+                     arguments._spread_element(2), arguments._spread_element(3))
     end
 
     def self.super_selector(scope)

@@ -208,6 +208,12 @@ module Parfait
       value
     end
 
+    signature %i[value value value value value], :value
+    def self.write_hidden_slot(receiver, entry, _shape, _block, value)
+      Risc.store_slot(receiver, entry._payload, value)
+      value
+    end
+
     signature %i[value value value value value value value value], :value
     def self.call_proc(receiver, entry, shape, block, first, second, third, fourth)
       body = entry._payload

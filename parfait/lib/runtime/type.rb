@@ -11,8 +11,12 @@ module Parfait
     #                 `inline_count` lie from word `first_variable`, the rest in the extension
     # set_variables   the names of those that are set, in the order of their first assignment
     # successors      the Types with one more variable set, linked through `next_successor`
-    slots :base, :words, :serial, :lookup_class, :layout, :first_variable, :inline_count, :set_variables,
-          :frozen_type, :frozen_twin, :successors, :next_successor
+    # core_class      the nearest class that belongs to the library
+    # writable        a bit for each inline variable that can be assigned without a change of Type
+    slots :base, :words, :serial, :lookup_class, :core_class, :layout, :first_variable, :inline_count, :set_variables,
+          :writable, :frozen_type, :frozen_twin, :successors, :next_successor
+
+    WRITABLE_BITS = 30
 
     # The word index of a variable; one less than minus its index in the extension; or nil.
     def _place_of(name)
@@ -32,18 +36,27 @@ module Parfait
       successor._layout = @layout._with_item(name) unless @layout._item_index(name)
       successor._set_variables = @set_variables._with_item(name)
       successor._next_successor = @successors
-      @successors = successor
+      @successors = successor._note_writable
     end
 
     def _without_variable(name)
       type = _variant
       type._set_variables = @set_variables._without_item(@set_variables._item_index(name))
-      type
+      type._note_writable
+    end
+
+    def _note_writable
+      @writable = 0
+      @layout._each_item do |name, index|
+        @writable |= 1 << index if index < @inline_count && index < WRITABLE_BITS && @set_variables._item_index(name)
+      end
+      self
     end
 
     def _make_frozen_twin
       twin = _variant
       twin._frozen_type = true
+      twin._writable = 0
       twin._frozen_twin = twin
       @frozen_twin = twin
     end
@@ -65,7 +78,7 @@ module Parfait
       type._base = other._base
       type._serial = other._serial
       type._lookup_class = other._lookup_class
-      type
+      type._note_writable
     end
 
     def _variant
@@ -74,7 +87,7 @@ module Parfait
       type
     end
 
-    # The compiler gives out the odd serials.
-    def self._next_serial = @last_serial = ((@last_serial || 0) + 2) & 0xffffff
+    # Serials only spread Types over the lines of a cache, so they need not be unique.
+    def self._next_serial = @last_serial = ((@last_serial || 0) + 1) & 0xffffff
   end
 end

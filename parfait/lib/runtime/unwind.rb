@@ -27,7 +27,7 @@ module Parfait
       case body._body_kind
       when :file then body._body_name.to_s
       when :singleton_class then "singleton class"
-      when :method then "#{_owner_prefix(body._latest_scope._running_entry._home) if qualified}#{body._body_name}"
+      when :method then "#{_owner_prefix(body._library_home || body._latest_scope._running_entry._home) if qualified}#{body._body_name}"
       else "<#{body._body_kind}:#{body._body_name}>"
       end
     end

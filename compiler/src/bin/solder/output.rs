@@ -1,0 +1,31 @@
+//! Writes executables: whole or not at all, and never over Ruby source.
+
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use solder::Failure;
+
+pub fn refuse_source(output: &Path, sources: &[PathBuf]) -> Result<(), Failure> {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    let compiled = sources.iter().any(|source| source.canonicalize().is_ok_and(|source| source == existing));
+    if compiled || existing.extension().is_some_and(|extension| extension == "rb") {
+        return Err(Failure::plain(format!("{} is a source file; name another output with -o", output.display())));
+    }
+    Ok(())
+}
+
+pub fn write_executable(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let attempt = || -> std::io::Result<()> {
+        // A device or a pipe is written to, since renaming over it would take it away.
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o777)).tempfile_in(folder)?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|error| Failure::plain(format!("cannot write {}: {}", path.display(), error.kind())))
+}

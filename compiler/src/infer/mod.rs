@@ -1,0 +1,266 @@
+//! Works out which Types each expression of a program is likely to have.
+//!
+//! The answers are only suggestions, which lowering guards. So the analysis is free to be hopeful:
+//! it takes it that arithmetic does not overflow, that rare paths are not taken, and that nothing
+//! happens by reflection. Too wide or too narrow costs speed and nothing else.
+//!
+//! A body is analysed once for each *contour*: a program's method once for each Type of receiver,
+//! a library method once for each place that calls it, and a block once for each contour of the
+//! code around it. Sets only grow, and contours are limited, so the worklist empties.
+
+mod atoms;
+mod calls;
+mod expressions;
+mod models;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use solder_parfait::TypeId;
+use solder_sol::{BodyId, BodyKind, Name, Sol, Variable};
+
+use self::atoms::{Atom, Field, Set};
+use crate::plan::Plan;
+use crate::world::binding::Site;
+use crate::world::{ContourId, World, in_library};
+
+/// Past this many contours, further calls give unknown results.
+const MOST_CONTOURS: usize = 40_000;
+
+/// What inference expects of a receiver or an operand.
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    pub types: Vec<TypeId>,
+    /// It may well be something else.
+    pub unknown: bool,
+}
+
+#[derive(Default)]
+struct Findings {
+    expected: FxHashMap<u32, Expectation>,
+    /// What `===` was asked about.
+    tested: FxHashMap<u32, Expectation>,
+    callees: FxHashMap<(u32, Option<TypeId>), ContourId>,
+    blocks: FxHashMap<BodyId, ContourId>,
+}
+
+struct Contour {
+    body: BodyId,
+    /// For a block, the contour of the code around it; for a library method, that of its caller.
+    outer: Option<ContourId>,
+    receiver: Option<TypeId>,
+    /// Its cells: one for each variable, then `self`, the block and the result.
+    first_cell: usize,
+    /// What a method with `...` was given.
+    forwarded: Option<calls::Given>,
+    entered: bool,
+    stale: bool,
+    running: bool,
+    findings: Findings,
+}
+
+pub struct Hints {
+    contours: Vec<Contour>,
+    /// The contours of the program's own methods, class bodies and files.
+    named: BTreeMap<(BodyId, Option<TypeId>), ContourId>,
+    seen: FxHashSet<BodyId>,
+}
+
+#[derive(Default)]
+struct Cell {
+    atoms: Set,
+    readers: Vec<ContourId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    Field(Atom, Field),
+    Constant(u32),
+    Global(Name),
+}
+
+struct Inference<'a> {
+    sol: &'a Sol,
+    world: &'a World,
+    plan: &'a Plan,
+    contours: Vec<Contour>,
+    cells: Vec<Cell>,
+    places: FxHashMap<Place, usize>,
+    named: BTreeMap<(BodyId, Option<TypeId>), ContourId>,
+    /// The contours of library methods that are given no container and no block.
+    shared: FxHashMap<(BodyId, Vec<Set>), ContourId>,
+    by_site: FxHashMap<(ContourId, u32, BodyId, Option<TypeId>), ContourId>,
+    allocations: FxHashMap<(ContourId, u32), u32>,
+    sites: FxHashMap<u32, Site>,
+    worklist: Vec<ContourId>,
+    depth: usize,
+    /// The state of the contour that is being read.
+    reading: expressions::Reading,
+}
+
+impl Hints {
+    pub fn infer(sol: &Sol, world: &World, plan: &Plan, main: BodyId) -> Hints {
+        let mut inference = Inference {
+            sol,
+            world,
+            plan,
+            contours: Vec::new(),
+            cells: Vec::new(),
+            places: FxHashMap::default(),
+            named: BTreeMap::new(),
+            shared: FxHashMap::default(),
+            by_site: FxHashMap::default(),
+            allocations: FxHashMap::default(),
+            sites: FxHashMap::default(),
+            worklist: Vec::new(),
+            depth: 0,
+            reading: expressions::Reading::default(),
+        };
+        inference.run_body(main, inference.main_object());
+        while inference.settle() {}
+        let seen = inference.contours.iter().filter(|contour| contour.entered).map(|contour| contour.body).collect();
+        Hints { contours: inference.contours, named: inference.named, seen }
+    }
+
+    fn contour(&self, id: ContourId) -> &Contour {
+        &self.contours[id.0 as usize]
+    }
+
+    /// `None` if the expression is not expected to run.
+    pub fn expected(&self, contour: ContourId, expression: u32) -> Option<&Expectation> {
+        self.contour(contour).findings.expected.get(&expression)
+    }
+
+    pub fn tested(&self, contour: ContourId, expression: u32) -> Option<&Expectation> {
+        self.contour(contour).findings.tested.get(&expression)
+    }
+
+    pub fn callee(&self, contour: ContourId, site: u32, base: Option<TypeId>, body: BodyId) -> Option<ContourId> {
+        let called = self.contour(contour).findings.callees.get(&(site, base)).copied();
+        called.filter(|&called| self.contour(called).body == body)
+    }
+
+    /// The contour of one of the program's methods for one Type of receiver.
+    pub fn method(&self, body: BodyId, base: TypeId) -> Option<ContourId> {
+        self.named.get(&(body, Some(base))).copied()
+    }
+
+    pub fn block(&self, contour: ContourId, body: BodyId) -> Option<ContourId> {
+        self.contour(contour).findings.blocks.get(&body).copied().filter(|&block| self.contour(block).entered)
+    }
+
+    /// The contour of a class body or a file.
+    pub fn of_body(&self, body: BodyId) -> Option<ContourId> {
+        self.named.get(&(body, None)).copied()
+    }
+
+    pub fn receiver(&self, contour: ContourId) -> Option<TypeId> {
+        self.contour(contour).receiver
+    }
+
+    pub fn has_seen(&self, body: BodyId) -> bool {
+        self.seen.contains(&body)
+    }
+
+    /// Each of the program's methods that is called, with the Types that it is called on.
+    pub fn specialisations(&self) -> BTreeMap<BodyId, Vec<(TypeId, ContourId)>> {
+        let mut methods: BTreeMap<BodyId, Vec<_>> = BTreeMap::new();
+        for (&(body, base), &contour) in &self.named {
+            if let Some(base) = base {
+                methods.entry(body).or_default().push((base, contour));
+            }
+        }
+        methods
+    }
+}
+
+impl Inference<'_> {
+    /// Empties the worklist. Then enters the program's blocks that nothing was seen to call, and
+    /// says whether there were any.
+    fn settle(&mut self) -> bool {
+        while !self.worklist.is_empty() {
+            for contour in std::mem::take(&mut self.worklist) {
+                self.analyse(contour);
+            }
+        }
+        let lost = |contour: &Contour| !contour.entered && !in_library(self.sol, contour.body);
+        let blocks: Vec<ContourId> = (0..self.contours.len() as u32).map(ContourId).filter(|&id| lost(self.contour(id))).collect();
+        blocks.iter().for_each(|&block| self.enter_blindly(block));
+        !blocks.is_empty()
+    }
+
+    fn contour(&self, id: ContourId) -> &Contour {
+        &self.contours[id.0 as usize]
+    }
+
+    fn contour_mut(&mut self, id: ContourId) -> &mut Contour {
+        &mut self.contours[id.0 as usize]
+    }
+
+    fn findings(&mut self) -> &mut Findings {
+        &mut self.contour_mut(self.reading.contour).findings
+    }
+
+    fn add_contour(&mut self, body: BodyId, outer: Option<ContourId>, receiver: Option<TypeId>) -> ContourId {
+        let first_cell = self.cells.len();
+        self.cells.resize_with(first_cell + self.sol.body(body).variables.len() + 3, Cell::default);
+        let findings = Findings::default();
+        self.contours.push(Contour { body, outer, receiver, first_cell, forwarded: None, entered: false, stale: true, running: false, findings });
+        ContourId(self.contours.len() as u32 - 1)
+    }
+
+    /// The contour of the method, class body or file that a block belongs to.
+    fn home(&self, mut id: ContourId) -> ContourId {
+        while self.sol.body(self.contour(id).body).kind == BodyKind::Block {
+            id = self.contour(id).outer.expect("a block has code around it");
+        }
+        id
+    }
+
+    fn variable_cell(&self, mut id: ContourId, variable: Variable) -> usize {
+        while self.contour(id).body != variable.body {
+            id = self.contour(id).outer.expect("variables are in scope");
+        }
+        self.contour(id).first_cell + variable.index as usize
+    }
+
+    fn self_cell(&self, id: ContourId) -> usize {
+        let contour = self.contour(id);
+        contour.first_cell + self.sol.body(contour.body).variables.len()
+    }
+
+    fn block_cell(&self, id: ContourId) -> usize {
+        self.self_cell(id) + 1
+    }
+
+    fn result_cell(&self, id: ContourId) -> usize {
+        self.self_cell(id) + 2
+    }
+
+    fn place(&mut self, place: Place) -> usize {
+        *self.places.entry(place).or_insert_with(|| {
+            self.cells.push(Cell::default());
+            self.cells.len() - 1
+        })
+    }
+
+    fn read(&mut self, cell: usize) -> Set {
+        let (cell, reader) = (&mut self.cells[cell], self.reading.contour);
+        if !cell.readers.iter().rev().take(8).any(|&known| known == reader) {
+            cell.readers.push(reader);
+        }
+        cell.atoms.clone()
+    }
+
+    fn write(&mut self, cell: usize, atoms: &Set) {
+        if self.cells[cell].atoms.absorb(atoms) {
+            std::mem::take(&mut self.cells[cell].readers).into_iter().for_each(|reader| self.invalidate(reader));
+        }
+    }
+
+    fn invalidate(&mut self, id: ContourId) {
+        if !std::mem::replace(&mut self.contour_mut(id).stale, true) {
+            self.worklist.push(id);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Turns the library's Ruby into a booted heap and risc, which every program shares.
+
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use solder_parfait::Layout;
+use solder_parfait::layout::{IMAGE_BASE, NIL};
+use solder_risc::interpreter::Interpreter;
+use solder_risc::{FunctionId, Runtime};
+use solder_sol::{BodyId, Sol};
+
+use crate::lower::{Lowered, Lowering};
+use crate::plan::Plan;
+use crate::world::declarations::intern_attribute_names;
+use crate::world::{FunctionKey, Implementation, World};
+use crate::{Error, Failure};
+
+/// The library's files, in order of path.
+pub struct Sources(Vec<(String, Vec<u8>)>);
+
+#[derive(Serialize, Deserialize)]
+pub struct Library {
+    pub sol: Sol,
+    pub world: World,
+    pub runtime: Runtime,
+}
+
+impl Sources {
+    pub fn new(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Sources {
+        let mut files: Vec<_> = files.into_iter().filter(|(path, _)| path.ends_with(".rb")).collect();
+        files.sort();
+        Sources(files)
+    }
+
+    pub fn read(folder: &Path) -> Result<Sources, Failure> {
+        let read = |entry: walkdir::Result<walkdir::DirEntry>| -> std::io::Result<_> {
+            let path = entry?.into_path();
+            let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+            let bytes = if path.is_file() { std::fs::read(&path)? } else { Vec::new() };
+            Ok((name, bytes))
+        };
+        let files: std::io::Result<Vec<_>> = walkdir::WalkDir::new(folder).into_iter().map(read).collect();
+        files.map(Sources::new).map_err(|error| Failure::plain(format!("cannot read the library in {}: {error}", folder.display())))
+    }
+
+    pub fn hash_into(&self, hasher: &mut impl Hasher) {
+        self.0.hash(hasher);
+    }
+}
+
+fn function(world: &mut World, sol: &Sol, module: &str, name: &str) -> Result<FunctionId, Failure> {
+    match world.helper(sol, module, name).map(|method| method.implementation) {
+        Some(Implementation::Body(body)) => Ok(world.function(FunctionKey::Direct(body, None))),
+        _ => Err(Failure::plain(format!("the library has no `Parfait::{module}.{name}`"))),
+    }
+}
+
+impl Library {
+    /// Gives the library and its functions, which are not optimised yet.
+    pub fn build(sources: &Sources) -> Result<(Library, Vec<Lowered>), Failure> {
+        let mut sol = Sol::default();
+        let mut files = Vec::new();
+        for (path, bytes) in &sources.0 {
+            files.push(sol.add_library_file(path, bytes).map_err(|diagnostic| Failure(diagnostic.render(&sol)))?);
+        }
+        intern_attribute_names(&mut sol, 0);
+        let report = |errors: &[Error]| Failure::of_all(errors.iter().map(|error| error.diagnostic().render(&sol)));
+        let layout = Layout::BITS_32;
+        let mut world = World::of_library(&sol, &files, layout).map_err(|error| report(&[error]))?;
+        let runtime = Runtime {
+            layout,
+            float_type: world.space.type_of(world.core.float).object,
+            message_type_type: world.space.type_of(world.space.library_type("Parfait::Type")).object,
+            start: function(&mut world, &sol, "Start", "start")?,
+            refill: function(&mut world, &sol, "Heap", "refill")?,
+            stack_overflow: function(&mut world, &sol, "Unwind", "stack_overflow")?,
+        };
+        let boot = Boot::prepare(&mut world, &sol, &files)?;
+
+        let plan = Plan::default();
+        let mut lowering = Lowering::new(&sol, &mut world, &plan, None);
+        lowering.offer_library();
+        let functions = lowering.lower_from(0);
+        if !lowering.errors.is_empty() {
+            return Err(report(&lowering.errors));
+        }
+        let heap = boot.run(&world, &runtime, &functions).map_err(|fault| {
+            Failure::plain(format!("the library's class bodies failed\n{}", crate::describe_fault(&sol, &fault)))
+        })?;
+        world.finish_boot(heap);
+        Ok((Library { sol, world, runtime }, functions))
+    }
+}
+
+/// The calls that run what the library's class bodies do beyond declaring.
+struct Boot {
+    start: FunctionId,
+    files: Vec<FunctionId>,
+    finish: FunctionId,
+}
+
+impl Boot {
+    fn prepare(world: &mut World, sol: &Sol, files: &[BodyId]) -> Result<Boot, Failure> {
+        Ok(Boot {
+            start: function(world, sol, "Heap", "start_boot")?,
+            files: files.iter().map(|&file| world.function(FunctionKey::Entry(file, None))).collect(),
+            finish: function(world, sol, "Heap", "finish_boot")?,
+        })
+    }
+
+    /// Gives the bytes of the image afterwards.
+    fn run(&self, world: &World, runtime: &Runtime, functions: &[Lowered]) -> Result<Vec<u8>, solder_risc::interpreter::Fault> {
+        let image = &world.space.image;
+        let source = |id: FunctionId| functions[id.index()].function.clone();
+        let mut interpreter = Interpreter::new(image, runtime, functions.len(), Box::new(source));
+        interpreter.call(self.start, &[image.end().bits()])?;
+        for &file in &self.files {
+            interpreter.call(file, &[NIL, NIL])?;
+        }
+        let end = interpreter.call(self.finish, &[])?;
+        Ok(interpreter.bytes(IMAGE_BASE, (end - IMAGE_BASE.bits()) as usize).to_vec())
+    }
+}

@@ -1,0 +1,148 @@
+//! Questions to the runtime that what is known at a call site can answer. Each falls back on the
+//! library's own method, so none changes what a program does.
+
+use solder_parfait::layout::object;
+use solder_parfait::{ClassId, ClassKind};
+use solder_risc::{Constant, Test};
+use solder_sol::{Arguments, BodyId, Expr, Kind, Send};
+
+use super::calls::{Call, NO_SITE};
+use super::values::Val;
+use super::{Mode, Unit};
+use crate::world::binding::Binding;
+use crate::world::{Implementation, Style, View, in_library};
+
+impl<'a> Unit<'a, '_> {
+    /// `None` if the call is to be made as usual.
+    pub(super) fn intrinsic(&mut self, call: &Call, body: BodyId) -> Option<Option<Val>> {
+        let name = self.text(self.sol.body(body).name);
+        let candidate = matches!(name, "kind?" | "===" | "is_a?" | "kind_of?" | "class_of" | "stock?" | "initialize");
+        if !candidate || !in_library(self.sol, body) || self.mode == Mode::Generic {
+            return None;
+        }
+        let owner = self.world().space.class(self.world().owners[&body]).name.as_str();
+        match (owner, name, call.arguments.plain()?) {
+            ("Module", "===", &[value]) => Some(self.kind_test(call.site, value, self.known_class(call.receiver)?)),
+            ("Kernel", "is_a?" | "kind_of?", &[class]) => Some(self.kind_test(NO_SITE, call.receiver, self.known_class(class)?)),
+            ("#<Class:Parfait::Objects>", "class_of", &[value]) => {
+                let class = self.world().class_of(self.known_type(value)?);
+                (self.world().space.class(class).kind == ClassKind::Class).then(|| Some(self.class(class)))
+            }
+            ("#<Class:Parfait::Objects>", "stock?", &[value, name]) => self.stock_test(value, name).map(Some),
+            ("Struct", "initialize", values) => self.fill_record(call.receiver, values),
+            _ => None,
+        }
+    }
+
+    /// Whether a value is an instance of a class or of a subclass.
+    fn kind_test(&mut self, site: u32, value: Val, class: ClassId) -> Option<Val> {
+        let wanted = self.class(class);
+        let space = &self.world().space;
+        if space.class(class).kind != ClassKind::Class {
+            return self.helper("Objects", "kind?", &[value, wanted]);
+        }
+        let first = space.class(class).types[0];
+        let exact = self.is_final(class);
+        let leaf = space.class(class).library && !space.class_ids().any(|id| space.class(id).library && space.class(id).singleton.is_some() && space.class(id).superclass == Some(class));
+        let expected = self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
+        let mut candidates = expected.filter(|expected| expected.types.len() <= 4 && !exact).map_or(Vec::new(), |expected| expected.types.clone());
+        if (candidates.is_empty() || exact) && (exact || leaf || !space.class(class).library) {
+            candidates.push(first);
+        }
+        if let Some(base) = self.known_type(value) {
+            return Some(self.boolean(self.world().space.inherits(self.world().class_of(base), class)));
+        }
+        let core = self.world().core;
+        if exact && first != core.integer {
+            let (test, operands) = self.type_test(value, first);
+            return Some(self.test_value(test, &operands, false));
+        }
+        let done = self.join();
+        let guessed = expected.is_some() && !candidates.is_empty();
+        for base in candidates {
+            let other = self.join();
+            let (test, operands) = self.type_test(value, base);
+            if self.guard(test, &operands, other).is_some() {
+                let answer = self.boolean(self.world().space.inherits(self.world().class_of(base), class));
+                self.goto(done, answer);
+            }
+            if self.place(other).is_none() {
+                return self.place(done);
+            }
+        }
+        let answer = if exact {
+            Some(self.test_value(Test::Is(self.world().space.type_of(core.integer).object), &[value], false))
+        } else if leaf {
+            self.type_object(value).map(|own_type| {
+                let core_class = self.load_slot("Parfait::Type", own_type.value, "core_class");
+                self.test_value(Test::Equal, &[core_class, wanted], false)
+            })
+        } else {
+            if guessed {
+                self.chill();
+            }
+            self.helper("Objects", "kind?", &[value, wanted])
+        };
+        self.pass(done, answer);
+        self.place(done)
+    }
+
+    fn stock_test(&mut self, value: Val, name: Val) -> Option<Val> {
+        let base = self.known_type(value).filter(|_| self.mode == Mode::Optimised)?;
+        let Constant::Data(symbol) = self.constant(name)? else { return None };
+        let space = &self.world().space;
+        let name = self.sol.names.find(&space.text_of(solder_parfait::Address(space.get("Symbol", symbol, "string") as u64)))?;
+        let binding = Binding { name, style: Style::Function, from_library: true };
+        let method = self.world().lookup(self.world().class_of(base), name, View::Planned, None)?;
+        let stock = matches!(method.implementation, Implementation::Body(body) if in_library(self.sol, body));
+        let (changed, done) = (self.join(), self.join());
+        if self.rely_on(base, binding, method, changed).is_some() {
+            let answer = self.boolean(stock);
+            self.goto(done, answer);
+        }
+        if self.place(changed).is_some() {
+            self.chill();
+            let symbol = self.object(symbol);
+            let answer = self.helper("Objects", "stock?", &[value.value.into(), symbol]);
+            self.pass(done, answer);
+        }
+        self.place(done)
+    }
+
+    /// `Struct#initialize` on a planned class, with an argument for each member.
+    fn fill_record(&mut self, record: Val, values: &[Val]) -> Option<Option<Val>> {
+        let class = self.world().class_of(self.known_type(record)?);
+        let members = self.world().space.lineage(class).find_map(|class| self.shared.plan.positional_records.get(&class))?;
+        (*members == values.len()).then(|| {
+            self.check_frozen(record)?;
+            (object::FIRST_SLOT..).zip(values).for_each(|(word, &value)| self.store_word(record.value, word, value));
+            Some(self.nil())
+        })
+    }
+
+    /// `[a, b].max` and `[a, b].min` without the Array.
+    pub(super) fn literal_extreme(&mut self, expression: &'a Expr, send: &'a Send) -> Option<Option<Val>> {
+        let (helper, items) = extreme_of_literal(self.sol, send)?;
+        let array = self.world().core.array;
+        let binding = Binding { name: send.name, style: Style::Public, from_library: false };
+        (self.activation().library || self.is_certainly_stock(array, binding)).then(|| {
+            let items = self.operands(items)?;
+            self.mark(expression.line);
+            let class = self.world().class_of(array);
+            let (receiver, singleton) = (self.class(class), self.world().space.singleton(class));
+            items[1..].iter().try_fold(items[0], |best, &item| self.library_call_at(expression.id, singleton, receiver, helper, &[best, item]))
+        })
+    }
+}
+
+/// The method of Array's that picks between two of the elements, and the elements.
+pub fn extreme_of_literal<'a>(sol: &solder_sol::Sol, send: &'a Send) -> Option<(&'static str, &'a [Expr])> {
+    let Kind::Array(items) = &send.receiver.kind else { return None };
+    let bare = matches!(&send.arguments, Arguments::Listed { positional, keywords } if positional.is_empty() && keywords.is_empty());
+    match sol.names.text(send.name) {
+        _ if !bare || send.block.is_some() || items.len() < 2 => None,
+        "max" => Some(("_larger", items)),
+        "min" => Some(("_smaller", items)),
+        _ => None,
+    }
+}

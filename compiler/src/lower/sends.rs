@@ -1,0 +1,245 @@
+//! Sends: a guard and a known method for each Type that is expected, and then the generic send.
+
+use solder_parfait::TypeId;
+use solder_risc::{Callee, Repr};
+use solder_sol::{BlockArgument, BodyKind, Expr, Kind, Send};
+
+use super::blocks::Block;
+use super::calls::{Arguments, Call};
+use super::flow::JoinId;
+use super::values::{Known, Val};
+use super::{Mode, Outer, Unit};
+use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_risc};
+use crate::world::{FunctionKey, Implementation, Style, View, Visibility, is_hidden};
+
+/// The most Types that a send tests for before it goes to the cache.
+const MOST_GUARDS: usize = 16;
+
+impl<'a> Unit<'a, '_> {
+    pub(super) fn send(&mut self, expression: &'a Expr, send: &'a Send) -> Option<Val> {
+        let (body, library) = (self.activation().body, self.activation().library);
+        if library && is_risc(self.sol, &send.receiver) {
+            return self.primitive(expression, send);
+        }
+        if library && let Some(value) = self.folded_constant(expression, send) {
+            return Some(value);
+        }
+        if let Some(result) = self.literal_extreme(expression, send).or_else(|| self.call_given_block(expression, send)) {
+            return result;
+        }
+        let world = &*self.shared.world;
+        let site = *self.shared.sites.entry(expression.id).or_insert_with(|| world.site_of(self.sol, body, send));
+        let receiver = self.expression(&send.receiver)?;
+        let arguments = self.arguments(&send.arguments, site.skipped)?;
+        self.mark(expression.line);
+        if library && let Some(result) = self.raw_operator(self.text(send.name), receiver, &arguments) {
+            return Some(result);
+        }
+        let receiver = self.convert(receiver, Repr::Value);
+        let record = self.expect_record(expression);
+        let result = self.with_forwarded_block(&send.arguments, send.block.as_ref(), |unit, block| {
+            unit.mark(expression.line);
+            unit.dispatch(Call { site: expression.id, receiver, arguments, block }, site)
+        })?;
+        record.map_or(Some(result), |planned| self.confirm_class(result, planned))
+    }
+
+    pub(super) fn with_forwarded_block(
+        &mut self,
+        arguments: &solder_sol::Arguments,
+        block: Option<&'a BlockArgument>,
+        call: impl FnOnce(&mut Self, Block) -> Option<Val>,
+    ) -> Option<Val> {
+        match arguments {
+            solder_sol::Arguments::Forward { .. } if block.is_none() => call(self, self.activation().block),
+            _ => self.with_block(block, call),
+        }
+    }
+
+    /// `block.call(…)`, where the block has not become a Proc.
+    fn call_given_block(&mut self, expression: &'a Expr, send: &'a Send) -> Option<Option<Val>> {
+        if self.text(send.name) != "call" || send.block.is_some() || self.block_presence(&send.receiver) != Some(true) {
+            return None;
+        }
+        let binding = Binding { name: send.name, style: Style::Public, from_library: false };
+        (self.activation().library || self.is_certainly_stock(self.world().core.proc, binding)).then(|| {
+            let arguments = self.arguments(&send.arguments, 0)?;
+            self.mark(expression.line);
+            let block = self.given_block();
+            self.yield_to(expression.id, block, arguments)
+        })
+    }
+
+    pub(super) fn send_super(
+        &mut self,
+        expression: &'a Expr,
+        arguments: &'a solder_sol::Arguments,
+        block: Option<&'a BlockArgument>,
+    ) -> Option<Val> {
+        let values = self.arguments(arguments, 0)?;
+        let home = home_body(self.sol, self.activation().body);
+        let library = self.activation().library;
+        // In a Proc, `super` may belong to a method that the Proc has since been made into.
+        let in_method = matches!(self.activations[self.outermost(self.current)].outer, Outer::None)
+            && self.sol.body(home).kind == BodyKind::Method;
+        let receiver = self.self_value();
+        let foreseen = library || (in_method && self.mode == Mode::Optimised && self.known_type(receiver).is_some());
+        let owner = self.world().owners.get(&home).copied().filter(|_| foreseen);
+        self.with_forwarded_block(arguments, block, |unit, block| {
+            unit.mark(expression.line);
+            let call = Call { site: expression.id, receiver, arguments: values, block };
+            let Some(owner) = owner else {
+                let scope = unit.scope(unit.current);
+                let selector = unit.helper("Dispatch", "super_selector", &[scope])?;
+                return unit.send_through(call, selector);
+            };
+            let binding = Binding { name: unit.sol.body(home).name, style: Style::Super(owner), from_library: library };
+            unit.dispatch(call, unit.world().super_site(binding, owner))
+        })
+    }
+
+    pub(super) fn dispatch(&mut self, call: Call, site: Site) -> Option<Val> {
+        if let Some(method) = site.fixed {
+            if self.never_returns(site.binding) {
+                self.chill();
+            }
+            let result = self.invoke(call, method, None, None)?;
+            return if self.never_returns(site.binding) { self.unreachable() } else { Some(result) };
+        }
+        let (generic, done) = (self.join(), self.join());
+        let mut open = true;
+        for base in self.candidates(&call, site.binding) {
+            if let Some(target) = self.usable_target(&call, site.binding, base).filter(|_| open) {
+                let other = self.join();
+                let result = self.try_target(&call, site.binding, (base, target), other, generic);
+                self.pass(done, result);
+                open = self.place(other).is_some();
+            }
+        }
+        if open {
+            self.jump(generic);
+        }
+        if self.place(generic).is_some() {
+            let surprising = self.expected(call.site).is_none_or(|expected| !expected.unknown) || is_operator(self.text(site.binding.name));
+            if surprising && self.arrivals(done).iter().any(|arrival| !arrival.cold) {
+                self.chill();
+            }
+            let result = self.generic_send(call, site.binding);
+            self.pass(done, result);
+        }
+        self.place(done)
+    }
+
+    fn never_returns(&self, binding: Binding) -> bool {
+        binding.from_library && self.text(binding.name) == "raise" && !self.in_fiber_or_thread()
+    }
+
+    /// Whether `raise` here may be the method that interrupts another, and does return.
+    fn in_fiber_or_thread(&self) -> bool {
+        let raise = self.sol.names.find("raise").and_then(|name| self.world().lookup(self.library_owner(), name, View::Stock, None));
+        raise.is_some_and(|method| method.visibility == Visibility::Public)
+    }
+
+    /// The Types that are worth a guard, the likeliest first.
+    fn candidates(&mut self, call: &Call, binding: Binding) -> Vec<TypeId> {
+        let core = self.world().core;
+        let text = self.text(binding.name);
+        let has_literal = matches!(call.block, Block::Literal(_));
+        if self.mode == Mode::Generic || (!self.repeated && !has_literal && !self.activation().library) {
+            return Vec::new();
+        }
+        if let Some(base) = self.known_type(call.receiver) {
+            return vec![base];
+        }
+        let expected = self.expected(call.site);
+        if self.unreached(call.site) && call.site != super::calls::NO_SITE && !self.activation().library {
+            return Vec::new();
+        }
+        let mut types: Vec<TypeId> = expected.into_iter().flat_map(|expected| expected.types.iter().copied()).collect();
+        if self.cold && self.mode == Mode::Optimised {
+            types.clear();
+        } else if expected.is_none_or(|expected| expected.unknown) {
+            let float_operand = call.arguments.plain().is_some_and(|values| values.iter().any(|value| value.known == Known::Type(core.float)));
+            if is_operator(text) {
+                types.push(if float_operand { core.float } else { core.integer });
+            } else if binding.from_library && is_hidden(text) {
+                types.extend(self.world().hidden_receivers(binding.name));
+            }
+        }
+        let mut seen = Vec::new();
+        types.retain(|&base| !seen.contains(&base) && (seen.push(base), true).1);
+        if types.len() > MOST_GUARDS { Vec::new() } else { types }
+    }
+
+    fn usable_target(&mut self, call: &Call, binding: Binding, base: TypeId) -> Option<Target> {
+        let target = self.world().target(self.sol, binding, base)?;
+        let allowed = match target.method.visibility {
+            _ if binding.style != Style::Public => true,
+            Visibility::Public => true,
+            Visibility::Private => false,
+            Visibility::Protected => self.known_type(self.self_value()).is_some_and(|sender| {
+                self.world().space.inherits(self.world().class_of(sender), target.method.home)
+            }),
+        };
+        // Only a Type that inference has seen gets its own copy of a program's method.
+        let has_copy = match target.method.implementation {
+            Implementation::Body(body) => crate::world::in_library(self.sol, body) || !self.cold,
+            _ => true,
+        };
+        (allowed && has_copy && (target.sealed || self.mode == Mode::Optimised) && self.can_invoke(call, target.method)).then_some(target)
+    }
+
+    fn try_target(&mut self, call: &Call, binding: Binding, (base, target): (TypeId, Target), other: JoinId, generic: JoinId) -> Option<Val> {
+        let known = self.known_type(call.receiver) == Some(base);
+        let mut receiver = call.receiver;
+        if !known {
+            let (test, operands) = self.type_test(receiver, base);
+            self.guard(test, &operands, other)?;
+            receiver = if base == self.world().core.integer { Val::small(receiver.value) } else { self.narrowed(receiver, base) };
+        }
+        if !target.sealed {
+            self.rely_on(base, binding, target.method, generic)?;
+        }
+        let give_up = (!known).then_some(generic);
+        self.invoke(Call { receiver, ..call.clone() }, target.method, Some(base), give_up)
+    }
+
+    fn generic_send(&mut self, call: Call, binding: Binding) -> Option<Val> {
+        let symbol = self.shared.world.symbol(self.sol, binding.name, binding.from_library);
+        let selector = self.shared.world.selector(symbol, binding.style);
+        let selector = self.object(selector);
+        if binding.style == Style::Public && !binding.from_library && self.shared.plan.may_be_protected(binding.name) {
+            // Making the arguments runs no code of the program's, so nothing overwrites the note.
+            self.helper("Dispatch", "note_sender", &[self.self_value()])?;
+        }
+        self.send_through(call, selector)
+    }
+
+    fn send_through(&mut self, call: Call, selector: Val) -> Option<Val> {
+        let block = self.materialise(call.block)?;
+        if let Arguments::Spread { positional, keywords } = call.arguments {
+            return self.helper("Dispatch", "send_spread", &[call.receiver, selector, block, positional, keywords]);
+        }
+        let operands = self.generic_operands(call.receiver, selector, call.arguments, block)?;
+        let Some(Implementation::Body(dispatch)) = self.world().helper(self.sol, "Dispatch", "dispatch").map(|method| method.implementation) else {
+            unreachable!("the runtime has a dispatcher")
+        };
+        let function = self.shared.world.function(FunctionKey::Direct(dispatch, None));
+        Some(self.emit_call(Callee::Direct(function), &operands, Repr::Value).into())
+    }
+
+    /// Arithmetic on the library's constants, which may then serve as a raw literal.
+    fn folded_constant(&mut self, expression: &Expr, send: &Send) -> Option<Val> {
+        let mut leftmost = &send.receiver;
+        while let Kind::Send(inner) = &leftmost.kind {
+            leftmost = &inner.receiver;
+        }
+        let operator = is_operator(self.text(send.name)) || self.text(send.name) == "**";
+        if !operator || !matches!(leftmost.kind, Kind::Integer(_) | Kind::Float(_) | Kind::Constant { .. }) {
+            return None;
+        }
+        let nesting = self.world().library_nesting(self.sol, self.activation().body);
+        let value = self.world().library_constant(self.sol, &nesting, expression)?;
+        self.literal_constant(value, true)
+    }
+}
