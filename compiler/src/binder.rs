@@ -16,7 +16,8 @@ pub enum Bound<T> {
 
 /// The variables of all parameters but the block, in the order in which they are bound.
 pub fn formals(parameters: &Parameters) -> Vec<u32> {
-    let positional = parameters.required.iter().chain(&parameters.optional).chain(&parameters.rest).chain(&parameters.post);
+    let positional =
+        parameters.required.iter().chain(&parameters.optional).chain(&parameters.rest).chain(&parameters.post);
     let keywords = parameters.keywords.iter().map(|keyword| keyword.index);
     let rest = parameters.keyword_rest.iter().map(|rest| rest.index);
     positional.map(|parameter| parameter.index).chain(keywords).chain(rest).collect()
@@ -28,12 +29,20 @@ pub fn takes_keywords(parameters: &Parameters) -> bool {
 
 /// Whether it has required and optional parameters only.
 pub fn is_plain(parameters: &Parameters) -> bool {
-    parameters.rest.is_none() && parameters.post.is_empty() && !takes_keywords(parameters) && !parameters.refuses_keywords
+    parameters.rest.is_none()
+        && parameters.post.is_empty()
+        && !takes_keywords(parameters)
+        && !parameters.refuses_keywords
 }
 
 /// Gives an entry for each of `formals`, or `None` if the call would raise. Unless `strict`, a wrong
 /// number of arguments is put up with. A block's spreading of a lone Array is the caller's job.
-pub fn bind<T: Clone>(parameters: &Parameters, positional: &[T], keywords: &[(Name, T)], strict: bool) -> Option<Vec<Bound<T>>> {
+pub fn bind<T: Clone>(
+    parameters: &Parameters,
+    positional: &[T],
+    keywords: &[(Name, T)],
+    strict: bool,
+) -> Option<Vec<Bound<T>>> {
     if parameters.refuses_keywords && !keywords.is_empty() {
         return None;
     }

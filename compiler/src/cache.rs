@@ -21,8 +21,10 @@ pub struct Cache {
 
 impl Cache {
     pub fn of(sources: &Sources) -> Cache {
-        let root = std::env::var_os("SOLDER_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("solder")));
-        let compiler = std::env::current_exe().and_then(std::fs::metadata).and_then(|file| Ok((file.len(), file.modified()?)));
+        let root =
+            std::env::var_os("SOLDER_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("solder")));
+        let compiler =
+            std::env::current_exe().and_then(std::fs::metadata).and_then(|file| Ok((file.len(), file.modified()?)));
         let folder = root.zip(compiler.ok()).map(|(root, compiler)| {
             let mut hasher = DefaultHasher::new();
             compiler.hash(&mut hasher);

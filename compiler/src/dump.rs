@@ -35,7 +35,9 @@ pub fn parse(source: &Source) -> Result<ast::Program, Failure> {
 
 pub fn ast(source: &Source, selection: &Selection) -> Result<String, Failure> {
     if selection.method.is_some() || selection.library {
-        return Err(Failure::plain("the syntax tree is shown for the whole file; choose methods from `--stage sol` on"));
+        return Err(Failure::plain(
+            "the syntax tree is shown for the whole file; choose methods from `--stage sol` on",
+        ));
     }
     Ok(format!("{}\n", parse(source)?))
 }
@@ -56,7 +58,9 @@ pub fn dump(program: &Program, stage: Stage, selection: &Selection) -> Result<St
         }
         Stage::Types => types(program, selection, &bodies),
         Stage::Risc => functions.map(|id| solder_risc::text::print(&optimised(id), &names)).collect(),
-        Stage::Arm => functions.map(|id| solder_arm::listing(&optimised(id), &program.runtime, &|id| names.of_function(id))).collect(),
+        Stage::Arm => functions
+            .map(|id| solder_arm::listing(&optimised(id), &program.runtime, &|id| names.of_function(id)))
+            .collect(),
     };
     Ok(parts.join("\n"))
 }
@@ -92,17 +96,21 @@ fn types(program: &Program, selection: &Selection, bodies: &[BodyId]) -> Vec<Str
             let module = world.module(ancestor);
             module.planned.methods.values().chain(module.stock.methods.values())
         });
-        methods.into_iter().any(|method| matches!(method.implementation, Implementation::Body(body) if bodies.contains(&body)))
+        methods
+            .into_iter()
+            .any(|method| matches!(method.implementation, Implementation::Body(body) if bodies.contains(&body)))
     };
     let shown = |&class: &ClassId| {
         let has_own = !world.module(class).planned.methods.is_empty();
         let own = has_own || (!space.class(class).library && space.class(class).kind == ClassKind::Class);
-        !space.class(class).types.is_empty() && (own || selection.library) && (selection.method.is_none() || defines(class))
+        !space.class(class).types.is_empty()
+            && (own || selection.library)
+            && (selection.method.is_none() || defines(class))
     };
     let describe = |class: ClassId| {
         let ancestors = world.ancestors(class, View::Planned).skip(1).take_while(|&id| id != world.core.object);
         let mut text = format!("class {}", space.class(class).name);
-        ancestors.for_each(|ancestor| drop(write!(text, " < {}", space.class(ancestor).name)));
+        ancestors.for_each(|ancestor| text += &format!(" < {}", space.class(ancestor).name));
         space.class(class).types.iter().fold(text + "\n", |text, &base| text + &describe_type(program, base))
     };
     space.class_ids().filter(shown).map(describe).collect()
@@ -111,18 +119,23 @@ fn types(program: &Program, selection: &Selection, bodies: &[BodyId]) -> Vec<Str
 fn describe_type(program: &Program, base: TypeId) -> String {
     let space = &program.world.space;
     let described = space.type_of(base);
-    let mut text = format!("  type {}, {} bytes\n", space.type_name(base), space.layout().offset(described.words.max(0) as u32));
+    let mut text =
+        format!("  type {}, {} bytes\n", space.type_name(base), space.layout().offset(described.words.max(0) as u32));
     let lineage: Vec<ClassId> = space.lineage(described.class).collect();
     let hidden = lineage.iter().rev().flat_map(|&class| &space.class(class).slots);
     let slots = ["type", "extension"].into_iter().chain(hidden.chain(&described.layout).map(String::as_str));
     for (word, slot) in (0..).zip(slots).take(described.words.max(1) as usize) {
         let _ = writeln!(text, "    {:>4}  {slot}", format!("+{}", space.layout().offset(word)));
     }
-    for later in space.type_ids().map(|id| space.type_of(id)).filter(|later| later.base == base && !later.set.is_empty()) {
+    for later in
+        space.type_ids().map(|id| space.type_of(id)).filter(|later| later.base == base && !later.set.is_empty())
+    {
         let _ = writeln!(text, "    then with {}", later.set.join(" "));
     }
     let compiled = program.world.functions[program.library_function_count()..].iter().zip(&program.functions);
-    for (key, _) in compiled.filter(|(key, lowered)| lowered.receiver == Some(base) && matches!(key, FunctionKey::Entry(..))) {
+    for (key, _) in
+        compiled.filter(|(key, lowered)| lowered.receiver == Some(base) && matches!(key, FunctionKey::Entry(..)))
+    {
         let _ = writeln!(text, "    compiled {}", program.world.body_name(&program.sol, key.body()));
     }
     text
@@ -165,7 +178,9 @@ impl<'a> ProgramNames<'a> {
             "Parfait::VariableSite" => text(at(class, object, "variable_name")),
             "Parfait::ConstantSite" => format!("constant {}", text(at(class, object, "site_name"))),
             "Parfait::Assumption" => format!("assume {}", self.describe(at(class, object, "assumed_selector"))?),
-            "Parfait::Definition" => format!("definition of {}", self.program.world.body_name(sol, self.program.world.body_of(object)?)),
+            "Parfait::Definition" => {
+                format!("definition of {}", self.program.world.body_name(sol, self.program.world.body_of(object)?))
+            }
             _ => class.trim_start_matches("Parfait::").to_lowercase(),
         })
     }

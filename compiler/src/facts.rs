@@ -63,7 +63,9 @@ impl FactTable {
 /// Whether the modules that a body is written in are the same whenever it runs.
 pub fn has_fixed_nesting(sol: &Sol, body: BodyId) -> bool {
     let mut outward = std::iter::successors(Some(body), |&body| sol.body(body).parent);
-    outward.find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block)).is_none_or(|body| runs_once(sol, body))
+    outward
+        .find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block))
+        .is_none_or(|body| runs_once(sol, body))
 }
 
 /// Whether only class bodies and a file lie around a body, so that it has one Scope at a time.
@@ -155,7 +157,9 @@ impl Walk<'_> {
                 self.expression(otherwise);
             }
             Kind::Labeled(label, body) => self.labeled(*label, body),
-            Kind::Repeat(label) => self.current().labels.iter_mut().for_each(|open| open.repeats |= open.label == *label),
+            Kind::Repeat(label) => {
+                self.current().labels.iter_mut().for_each(|open| open.repeats |= open.label == *label)
+            }
             Kind::Try { body, exception, handler: after } | Kind::Ensure { body, exception, cleanup: after } => {
                 self.expression(body);
                 self.variable(*exception, true);
@@ -164,7 +168,11 @@ impl Walk<'_> {
             Kind::Send(send) => {
                 self.current().facts.has_fast_path |= self.sol.names.text(send.name) == "out_of_line";
                 let called = self.sol.names.text(send.name) == "call";
-                if called { self.harmless(&send.receiver) } else { self.expression(&send.receiver) }
+                if called {
+                    self.harmless(&send.receiver)
+                } else {
+                    self.expression(&send.receiver)
+                }
                 send.arguments.each(&mut |argument| self.expression(argument));
                 self.block_argument(send.block.as_ref(), is_risc(self.sol, &send.receiver));
             }
@@ -235,7 +243,8 @@ impl Walk<'_> {
         let captures = blocks.iter().any(|block| !block.transparent);
         owner.framed[index] |= assigns && (owner.captured[index] || !blocks.is_empty());
         owner.captured[index] |= captures;
-        owner.block_escapes |= assigns && self.sol.body(owner.id).parameters.block.is_some_and(|block| block.index == variable.index);
+        owner.block_escapes |=
+            assigns && self.sol.body(owner.id).parameters.block.is_some_and(|block| block.index == variable.index);
         for open in &mut owner.labels {
             if assigns {
                 add(&mut open.assigned, variable.index);
@@ -253,7 +262,8 @@ impl Walk<'_> {
         home.facts.block_alias = parameters.block.filter(|_| !home.block_escapes).map(|block| block.index);
         let alias = home.facts.block_alias.map(|index| Variable { body: home.id, index });
 
-        let framed: FxHashMap<BodyId, Vec<bool>> = self.finished.iter().map(|body| (body.id, body.framed.clone())).collect();
+        let framed: FxHashMap<BodyId, Vec<bool>> =
+            self.finished.iter().map(|body| (body.id, body.framed.clone())).collect();
         let conclude = |Reading { id, mut facts, used, .. }| {
             for &is_framed in &framed[&id] {
                 facts.framed.push(is_framed.then_some(facts.frame_size));
@@ -262,7 +272,9 @@ impl Walk<'_> {
             for capture in used {
                 let capture = match capture {
                     Capture::Variable(variable) if Some(variable) == alias => Capture::Block,
-                    Capture::Variable(variable) if framed[&variable.body][variable.index as usize] => Capture::Frame(variable.body),
+                    Capture::Variable(variable) if framed[&variable.body][variable.index as usize] => {
+                        Capture::Frame(variable.body)
+                    }
                     other => other,
                 };
                 add(&mut facts.captures, capture);

@@ -20,7 +20,10 @@ pub use program::{Options, Program};
 
 /// The source files as line tables name them.
 fn file_names(sol: &solder_sol::Sol) -> Vec<String> {
-    sol.files.iter().map(|file| if file.library { format!("parfait/lib/{}", file.path) } else { file.path.clone() }).collect()
+    sol.files
+        .iter()
+        .map(|file| if file.library { format!("parfait/lib/{}", file.path) } else { file.path.clone() })
+        .collect()
 }
 
 fn describe_fault(sol: &solder_sol::Sol, fault: &solder_risc::interpreter::Fault) -> String {

@@ -41,7 +41,9 @@ impl Sources {
             Ok((name, bytes))
         };
         let files: std::io::Result<Vec<_>> = walkdir::WalkDir::new(folder).into_iter().map(read).collect();
-        files.map(Sources::new).map_err(|error| Failure::plain(format!("cannot read the library in {}: {error}", folder.display())))
+        files
+            .map(Sources::new)
+            .map_err(|error| Failure::plain(format!("cannot read the library in {}: {error}", folder.display())))
     }
 
     pub fn hash_into(&self, hasher: &mut impl Hasher) {
@@ -110,7 +112,12 @@ impl Boot {
     }
 
     /// Gives the bytes of the image afterwards.
-    fn run(&self, world: &World, runtime: &Runtime, functions: &[Lowered]) -> Result<Vec<u8>, solder_risc::interpreter::Fault> {
+    fn run(
+        &self,
+        world: &World,
+        runtime: &Runtime,
+        functions: &[Lowered],
+    ) -> Result<Vec<u8>, solder_risc::interpreter::Fault> {
         let image = &world.space.image;
         let source = |id: FunctionId| functions[id.index()].function.clone();
         let mut interpreter = Interpreter::new(image, runtime, functions.len(), Box::new(source));

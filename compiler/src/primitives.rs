@@ -150,7 +150,9 @@ impl Primitive {
             Primitive::Load(memory, _) => 2..=2 + usize::from(memory == Memory::Element),
             Primitive::Store(memory, _) => 3..=3 + usize::from(memory == Memory::Element),
             Primitive::Special(Cold | CurrentMessage | Once | OutOfLine | State | Unreachable | Unset) => 0..=0,
-            Primitive::Special(Address | Capacity | Instantiate | IsFrozen | IsObject | IsUnset | Table | TypeOf) => 1..=1,
+            Primitive::Special(Address | Capacity | Instantiate | IsFrozen | IsObject | IsUnset | Table | TypeOf) => {
+                1..=1
+            }
             Primitive::Special(Code | JoinHalves) => 2..=2,
             Primitive::Special(Native | Resume) => 3..=3,
             Primitive::Special(Syscall) => 1..=7,

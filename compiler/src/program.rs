@@ -111,7 +111,9 @@ impl Program {
             Some(packed) => packed,
             None => pack(&Library::build(&self.sources)?.1),
         };
-        Ok(move |id: FunctionId| library.get(id.index()).map_or_else(|| self.functions[id.index() - library.len()].clone(), unpack))
+        Ok(move |id: FunctionId| {
+            library.get(id.index()).map_or_else(|| self.functions[id.index() - library.len()].clone(), unpack)
+        })
     }
 
     fn library_code(&self) -> Result<Vec<Code>, Failure> {
@@ -143,8 +145,11 @@ impl Program {
     pub fn interpret(&self, arguments: &[OsString], environment: &[OsString]) -> Result<i32, Failure> {
         let source = self.function_source()?;
         let optimised = |id: FunctionId| source(id).optimised(&self.runtime);
-        let mut interpreter = Interpreter::new(&self.world.space.image, &self.runtime, self.world.functions.len(), Box::new(optimised));
-        interpreter.run(arguments, environment).map_err(|fault| Failure::plain(crate::describe_fault(&self.sol, &fault)))
+        let mut interpreter =
+            Interpreter::new(&self.world.space.image, &self.runtime, self.world.functions.len(), Box::new(optimised));
+        interpreter
+            .run(arguments, environment)
+            .map_err(|fault| Failure::plain(crate::describe_fault(&self.sol, &fault)))
     }
 }
 

@@ -90,7 +90,8 @@ impl Space {
     }
 
     pub fn text_of(&self, string: Address) -> String {
-        let bytes = Address(self.get("String", string, "bytes") as u64).plus(self.layout().offset(object::FIRST_ELEMENT));
+        let bytes =
+            Address(self.get("String", string, "bytes") as u64).plus(self.layout().offset(object::FIRST_ELEMENT));
         let length = self.get("String", string, "bytesize") >> 1;
         String::from_utf8_lossy(self.image.slice(bytes, length as usize)).into_owned()
     }
@@ -112,6 +113,9 @@ impl Space {
         let mut limbs = magnitude.to_vec();
         limbs.resize(length * word_bytes, 0);
         let limbs = self.bytes(&limbs).bits();
-        self.make("Integer", &[("negative", boolean(negative)), ("length", small_integer(length as i64)), ("limbs", limbs)])
+        self.make(
+            "Integer",
+            &[("negative", boolean(negative)), ("length", small_integer(length as i64)), ("limbs", limbs)],
+        )
     }
 }

@@ -154,8 +154,12 @@ impl Space {
         let singleton = Some(ClassId(id.0 + 1));
         let (slots, types, object) = (Vec::new(), Vec::new(), Address::NULL);
         let class = Class { name: name.clone(), kind, superclass: None, singleton, library, slots, types, object };
-        let meta =
-            Class { name: format!("#<Class:{name}>"), kind: ClassKind::Singleton(id), singleton: None, ..class.clone() };
+        let meta = Class {
+            name: format!("#<Class:{name}>"),
+            kind: ClassKind::Singleton(id),
+            singleton: None,
+            ..class.clone()
+        };
         self.classes.extend([class, meta]);
         if library {
             self.library_classes.insert(name, id);
@@ -215,7 +219,11 @@ impl Space {
     }
 
     /// Puts an object at the head of the list that starts in a slot of `owner`.
-    pub fn link(&mut self, (owner_class, owner, head): (&str, Address, &str), (class, object, next): (&str, Address, &str)) {
+    pub fn link(
+        &mut self,
+        (owner_class, owner, head): (&str, Address, &str),
+        (class, object, next): (&str, Address, &str),
+    ) {
         self.set(class, object, next, self.get(owner_class, owner, head));
         self.set(owner_class, owner, head, object.bits());
     }
@@ -306,7 +314,8 @@ impl Space {
     /// The Type of a Proc or Frame that has this many words.
     pub fn sized_type(&mut self, base: TypeId, words: u32) -> TypeId {
         self.sized_types.get(&(base, words)).copied().unwrap_or_else(|| {
-            let id = self.add_variant(Type { words: words as i32, first_variable: words, ..self.type_of(base).clone() });
+            let id =
+                self.add_variant(Type { words: words as i32, first_variable: words, ..self.type_of(base).clone() });
             self.sized_types.insert((base, words), id);
             id
         })
@@ -329,7 +338,8 @@ impl Space {
         let unplaced = self.classes.iter().rev().take_while(|class| class.object == Address::NULL).count();
         let new: Vec<ClassId> = self.class_ids().skip(self.classes.len() - unplaced).collect();
         for &id in &new {
-            let own_type = self.class(id).singleton.map_or(self.library_type("Class"), |meta| self.class(meta).types[0]);
+            let own_type =
+                self.class(id).singleton.map_or(self.library_type("Class"), |meta| self.class(meta).types[0]);
             let object = self.instantiate(own_type);
             self.class_mut(id).object = object;
             self.class_objects.insert(object, id);

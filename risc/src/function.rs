@@ -205,8 +205,14 @@ impl Function {
     pub fn callees(&self) -> Vec<Callee> {
         let of_block = |id: BlockId| {
             let Block { instructions, terminator, .. } = self.block(id);
-            let calls = instructions.iter().filter_map(|instruction| if let Op::Call(callee) = instruction.op { Some(callee) } else { None });
-            calls.chain(if let End::Invoke(callee) | End::TailCall(callee) = terminator.end { Some(callee) } else { None })
+            let calls = instructions
+                .iter()
+                .filter_map(|instruction| if let Op::Call(callee) = instruction.op { Some(callee) } else { None });
+            calls.chain(if let End::Invoke(callee) | End::TailCall(callee) = terminator.end {
+                Some(callee)
+            } else {
+                None
+            })
         };
         self.reverse_postorder().into_iter().flat_map(of_block).collect()
     }

@@ -51,7 +51,7 @@ impl From<TypeId> for Set {
 impl FromIterator<Atom> for Set {
     fn from_iter<I: IntoIterator<Item = Atom>>(atoms: I) -> Set {
         let mut set = Set::default();
-        atoms.into_iter().for_each(|atom| drop(set.add(atom)));
+        atoms.into_iter().for_each(|atom| _ = set.add(atom));
         set
     }
 }
@@ -112,7 +112,11 @@ impl Inference<'_> {
 
     pub(super) fn truths(&self, may_hold: bool, may_fail: bool) -> Set {
         let core = self.world.core;
-        [(may_hold, core.truth), (may_fail, core.falsity)].into_iter().filter(|&(may, _)| may).map(|(_, base)| Atom::Object(base, 0)).collect()
+        [(may_hold, core.truth), (may_fail, core.falsity)]
+            .into_iter()
+            .filter(|&(may, _)| may)
+            .map(|(_, base)| Atom::Object(base, 0))
+            .collect()
     }
 
     pub(super) fn main_object(&self) -> Set {
@@ -124,9 +128,14 @@ impl Inference<'_> {
         let core = self.world.core;
         let space = &self.world.space;
         let class = self.world.class_of(base);
-        let by_site = space.class(class).library && class != core.object && ![core.string, core.integer, core.symbol].contains(&base);
+        let by_site = space.class(class).library
+            && class != core.object
+            && ![core.string, core.integer, core.symbol].contains(&base);
         let next = self.allocations.len() as u32 + 1;
-        Atom::Object(base, if by_site { *self.allocations.entry((self.reading.contour, expression)).or_insert(next) } else { 0 })
+        Atom::Object(
+            base,
+            if by_site { *self.allocations.entry((self.reading.contour, expression)).or_insert(next) } else { 0 },
+        )
     }
 
     pub(super) fn array_of(&mut self, expression: u32, items: &[Set]) -> Set {
@@ -156,8 +165,12 @@ impl Inference<'_> {
         for atom in objects.atoms() {
             match atom {
                 // Such an object may have been made by code that was not analysed.
-                Atom::Object(base, 0) if self.world.space.class(self.world.class_of(base)).library && !matches!(field, Field::Variable(_)) => {
-                    let is_count = base == self.world.core.string && field == Field::Slot(self.world.space.slot("String", "bytesize"));
+                Atom::Object(base, 0)
+                    if self.world.space.class(self.world.class_of(base)).library
+                        && !matches!(field, Field::Variable(_)) =>
+                {
+                    let is_count = base == self.world.core.string
+                        && field == Field::Slot(self.world.space.slot("String", "bytesize"));
                     found.absorb(&if is_count { self.world.core.integer.into() } else { Set::unknown() });
                 }
                 Atom::Object(..) => {
@@ -177,7 +190,8 @@ impl Inference<'_> {
         for atom in value.atoms() {
             if atom == Atom::Unknown || self.type_of(atom) == Some(self.world.core.array) {
                 let literal = self.places.contains_key(&Place::Field(atom, Field::Item(index)));
-                found.absorb(&self.load(&atom.into(), if literal { Field::Item(index) } else { Field::Elements(None) }));
+                found
+                    .absorb(&self.load(&atom.into(), if literal { Field::Item(index) } else { Field::Elements(None) }));
             } else if index == 0 {
                 found.add(atom);
             }

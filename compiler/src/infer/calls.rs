@@ -32,10 +32,14 @@ impl<'a> Inference<'a> {
         Some(match arguments {
             Arguments::Listed { positional, keywords } => {
                 let library = self.reading.library;
-                let argument = |argument| if library { self.possibly_unset(argument) } else { self.expression(argument) };
+                let argument =
+                    |argument| if library { self.possibly_unset(argument) } else { self.expression(argument) };
                 Given {
                     positional: positional[skipped..].iter().map(argument).collect::<Option<_>>()?,
-                    keywords: keywords.iter().map(|(name, value)| Some((*name, self.expression(value)?))).collect::<Option<_>>()?,
+                    keywords: keywords
+                        .iter()
+                        .map(|(name, value)| Some((*name, self.expression(value)?)))
+                        .collect::<Option<_>>()?,
                     spread: None,
                 }
             }
@@ -44,7 +48,9 @@ impl<'a> Inference<'a> {
                 keywords.iter().try_for_each(|keywords| self.expression(keywords).map(drop))?;
                 Given { spread: Some(self.load(&array, Field::Elements(None))), ..Given::default() }
             }
-            Arguments::Forward { .. } => self.contour(self.home(self.reading.contour)).forwarded.clone().unwrap_or_default(),
+            Arguments::Forward { .. } => {
+                self.contour(self.home(self.reading.contour)).forwarded.clone().unwrap_or_default()
+            }
         })
     }
 
@@ -80,7 +86,12 @@ impl<'a> Inference<'a> {
         if let Some((helper, items)) = extreme_of_literal(self.sol, send) {
             let items = self.operands(items)?.into_iter().fold(Set::default(), |all, item| all.with(&item));
             let class = self.world.class_of(self.world.core.array);
-            let method = self.world.lookup(self.world.space.singleton(class), self.sol.names.find(helper)?, View::Stock, None)?;
+            let method = self.world.lookup(
+                self.world.space.singleton(class),
+                self.sol.names.find(helper)?,
+                View::Stock,
+                None,
+            )?;
             self.expect(id, &self.world.core.array.into());
             let given = Given::listed(vec![items.clone(), items.clone()]);
             self.invoke(id, method, None, &self.class_object(class), &given, &self.world.core.nil.into());
@@ -98,11 +109,17 @@ impl<'a> Inference<'a> {
         Some(self.with_breaks(result, send.block.as_ref()))
     }
 
-    pub(super) fn send_super(&mut self, id: u32, arguments: &'a Arguments, block: Option<&'a BlockArgument>) -> Option<Set> {
+    pub(super) fn send_super(
+        &mut self,
+        id: u32,
+        arguments: &'a Arguments,
+        block: Option<&'a BlockArgument>,
+    ) -> Option<Set> {
         let (given, blocks) = (self.arguments(arguments, 0)?, self.block_argument(arguments, block)?);
         let home = home_body(self.sol, self.contour(self.reading.contour).body);
         let Some(&owner) = self.world.owners.get(&home) else { return Some(Set::unknown()) };
-        let binding = Binding { name: self.sol.body(home).name, style: Style::Super(owner), from_library: self.reading.library };
+        let binding =
+            Binding { name: self.sol.body(home).name, style: Style::Super(owner), from_library: self.reading.library };
         let receiver = self.receiver();
         let result = self.dispatch(id, self.world.super_site(binding, owner), &receiver, &given, &blocks);
         Some(self.with_breaks(result, block))
@@ -112,20 +129,32 @@ impl<'a> Inference<'a> {
         let given = Given::listed(self.operands(operands)?);
         self.expect(id, &Set::default());
         let runtime = self.world.core.runtime;
-        let Some(method) = self.world.own_method(self.world.space.singleton(runtime), name, View::Stock) else { return Some(Set::unknown()) };
+        let Some(method) = self.world.own_method(self.world.space.singleton(runtime), name, View::Stock) else {
+            return Some(Set::unknown());
+        };
         let result = self.invoke(id, method, None, &self.class_object(runtime), &given, &self.world.core.nil.into());
         Some(match (self.sol.names.text(name), operands) {
-            ("element", [_, Expr { kind: solder_sol::Kind::Integer(index @ 0..), .. }]) => self.item(&given.positional[0], *index as u32),
+            ("element", [_, Expr { kind: solder_sol::Kind::Integer(index @ 0..), .. }]) => {
+                self.item(&given.positional[0], *index as u32)
+            }
             _ => result,
         })
     }
 
     fn dispatch(&mut self, id: u32, site: Site, receiver: &Set, given: &Given, block: &Set) -> Set {
         let text = self.sol.names.text(site.binding.name);
-        let receiver = &if receiver.has(Atom::Unknown) { self.guess(site.binding, given).with(receiver) } else { receiver.clone() };
+        let receiver = &if receiver.has(Atom::Unknown) {
+            self.guess(site.binding, given).with(receiver)
+        } else {
+            receiver.clone()
+        };
         self.expect(id, receiver);
         if receiver.has(Atom::Raw) {
-            return if matches!(text, "<" | "<=" | ">" | ">=" | "==" | "!=") { self.truths(true, true) } else { Atom::Raw.into() };
+            return if matches!(text, "<" | "<=" | ">" | ">=" | "==" | "!=") {
+                self.truths(true, true)
+            } else {
+                Atom::Raw.into()
+            };
         }
         if let Some(method) = site.fixed {
             return self.invoke(id, method, None, receiver, given, block);
@@ -134,7 +163,9 @@ impl<'a> Inference<'a> {
         for base in self.expectation(receiver).types {
             let receivers = receiver.filtered(|atom| self.type_of(atom) == Some(base));
             match self.world.target(self.sol, site.binding, base) {
-                Some(target) => drop(result.absorb(&self.invoke(id, target.method, Some(base), &receivers, given, block))),
+                Some(target) => {
+                    drop(result.absorb(&self.invoke(id, target.method, Some(base), &receivers, given, block)))
+                }
                 None if base == self.world.core.nil || site.binding.from_library => {}
                 None => drop(result.add(Atom::Unknown)),
             }
@@ -153,19 +184,38 @@ impl<'a> Inference<'a> {
         }
         if !binding.from_library {
             let own = |&id: &_| !space.class(id).library && space.class(id).kind == ClassKind::Class;
-            let defines = |id| self.world.lookup(id, binding.name, View::Planned, None).is_some_and(|method| !space.class(method.home).library);
-            types.extend(space.class_ids().filter(own).filter(|&id| defines(id)).flat_map(|id| space.class(id).types.clone()));
+            let defines = |id| {
+                self.world
+                    .lookup(id, binding.name, View::Planned, None)
+                    .is_some_and(|method| !space.class(method.home).library)
+            };
+            types.extend(
+                space.class_ids().filter(own).filter(|&id| defines(id)).flat_map(|id| space.class(id).types.clone()),
+            );
             if types.is_empty() || matches!(text, "[]" | "[]=" | "size" | "length" | "each" | "<<") {
-                let is_own = |base| self.world.own_method(self.world.class_of(base), binding.name, View::Stock).is_some();
+                let is_own =
+                    |base| self.world.own_method(self.world.class_of(base), binding.name, View::Stock).is_some();
                 let enumerates = self.world.lookup(self.world.class_of(core.array), binding.name, View::Stock, None);
                 let enumerates = enumerates.is_some_and(|method| space.class(method.home).name == "Enumerable");
-                types.extend([core.array, core.integer, core.float, core.string].into_iter().find(|&base| is_own(base) || enumerates));
+                types.extend(
+                    [core.array, core.integer, core.float, core.string]
+                        .into_iter()
+                        .find(|&base| is_own(base) || enumerates),
+                );
             }
         }
         types.into_iter().map(|base| Atom::Object(base, 0)).collect()
     }
 
-    pub(super) fn invoke(&mut self, id: u32, method: Method, base: Option<TypeId>, receiver: &Set, given: &Given, block: &Set) -> Set {
+    pub(super) fn invoke(
+        &mut self,
+        id: u32,
+        method: Method,
+        base: Option<TypeId>,
+        receiver: &Set,
+        given: &Given,
+        block: &Set,
+    ) -> Set {
         let (field, writes) = match method.implementation {
             Implementation::Body(body) => return self.call(id, body, base, receiver, given, block),
             Implementation::Reader(name) => (Field::Variable(name), false),
@@ -184,7 +234,8 @@ impl<'a> Inference<'a> {
     }
 
     fn call(&mut self, id: u32, body: BodyId, base: Option<TypeId>, receiver: &Set, given: &Given, block: &Set) -> Set {
-        let body = self.plan.simplified(self.sol, self.world, body, base.and_then(|base| self.world.class_with_type(base)));
+        let body =
+            self.plan.simplified(self.sol, self.world, body, base.and_then(|base| self.world.class_with_type(base)));
         if let Some(result) = self.modelled(id, body, receiver, given, block) {
             return result;
         }
@@ -203,7 +254,15 @@ impl<'a> Inference<'a> {
         self.read(self.result_cell(callee))
     }
 
-    fn contour_for(&mut self, id: u32, body: BodyId, base: Option<TypeId>, receiver: &Set, given: &Given, block: &Set) -> Option<ContourId> {
+    fn contour_for(
+        &mut self,
+        id: u32,
+        body: BodyId,
+        base: Option<TypeId>,
+        receiver: &Set,
+        given: &Given,
+        block: &Set,
+    ) -> Option<ContourId> {
         let here = self.reading.contour;
         let room = self.contours.len() < MOST_CONTOURS;
         if !in_library(self.sol, body) {
@@ -214,14 +273,17 @@ impl<'a> Inference<'a> {
         }
         let plain = |atom| !matches!(atom, Atom::Object(_, 1..) | Atom::Block(_) | Atom::SymbolBlock(_));
         // A class makes objects, which are told apart by where it is asked to.
-        let makes = |atom| self.type_of(atom).and_then(|base| self.world.class_with_type(base)).is_some_and(|class| {
-            self.world.space.class(class).kind == ClassKind::Class || class == self.world.core.runtime
-        });
+        let makes = |atom| {
+            self.type_of(atom).and_then(|base| self.world.class_with_type(base)).is_some_and(|class| {
+                self.world.space.class(class).kind == ClassKind::Class || class == self.world.core.runtime
+            })
+        };
         let operands = || [receiver, block].into_iter().chain(&given.positional);
         let simple = given.keywords.is_empty() && given.spread.is_none() && !receiver.atoms().any(makes);
         if simple && operands().all(|atoms| atoms.atoms().all(plain)) {
             let key = (body, operands().cloned().collect());
-            let contour = self.shared.get(&key).copied().or_else(|| room.then(|| self.add_contour(body, None, None)))?;
+            let contour =
+                self.shared.get(&key).copied().or_else(|| room.then(|| self.add_contour(body, None, None)))?;
             self.shared.insert(key, contour);
             return Some(contour);
         }
@@ -229,9 +291,11 @@ impl<'a> Inference<'a> {
             return Some(known);
         }
         let outward = std::iter::successors(Some(here), |&contour| self.contour(contour).outer);
-        let chain: Vec<ContourId> = outward.take_while(|&contour| in_library(self.sol, self.contour(contour).body)).collect();
+        let chain: Vec<ContourId> =
+            outward.take_while(|&contour| in_library(self.sol, self.contour(contour).body)).collect();
         let recursive = chain.iter().copied().filter(|&contour| self.contour(contour).body == body).nth(1);
-        let contour = recursive.or_else(|| (room && chain.len() < LONGEST_CHAIN).then(|| self.add_contour(body, Some(here), None)))?;
+        let contour = recursive
+            .or_else(|| (room && chain.len() < LONGEST_CHAIN).then(|| self.add_contour(body, Some(here), None)))?;
         self.by_site.insert((here, id, body, base), contour);
         Some(contour)
     }
@@ -239,10 +303,15 @@ impl<'a> Inference<'a> {
     /// Says whether the arguments fit.
     fn pass_arguments(&mut self, id: u32, callee: ContourId, given: &Given, block: &Set, strict: bool) -> bool {
         let parameters = &self.sol.body(self.contour(callee).body).parameters;
-        let count = parameters.required.len() + parameters.optional.len() + parameters.post.len() + usize::from(parameters.rest.is_some());
+        let count = parameters.required.len()
+            + parameters.optional.len()
+            + parameters.post.len()
+            + usize::from(parameters.rest.is_some());
         let positional = match (&given.spread, &given.positional[..]) {
             (Some(elements), _) => vec![elements.clone(); count],
-            (None, [only]) if parameters.spreads && !strict => (0..count as u32).map(|index| self.item(only, index)).collect(),
+            (None, [only]) if parameters.spreads && !strict => {
+                (0..count as u32).map(|index| self.item(only, index)).collect()
+            }
             (None, positional) => positional.to_vec(),
         };
         let mut keywords = given.keywords.clone();
@@ -253,7 +322,11 @@ impl<'a> Inference<'a> {
         let first = self.contour(callee).first_cell;
         for (index, bound) in formals(parameters).into_iter().zip(bound) {
             let mut atoms = self.realise(id, bound);
-            let optional = parameters.optional.iter().map(|optional| optional.index).chain(parameters.keywords.iter().map(|keyword| keyword.index));
+            let optional = parameters
+                .optional
+                .iter()
+                .map(|optional| optional.index)
+                .chain(parameters.keywords.iter().map(|keyword| keyword.index));
             if given.spread.is_some() && optional.into_iter().any(|optional| optional == index) {
                 atoms.add(Atom::Unset);
             }
@@ -291,7 +364,11 @@ impl<'a> Inference<'a> {
                     result.absorb(&self.read(self.result_cell(block)));
                 }
                 (Atom::SymbolBlock(name), Some((receiver, rest))) => {
-                    let site = Site { binding: Binding { name, style: Style::Public, from_library: false }, fixed: None, skipped: 0 };
+                    let site = Site {
+                        binding: Binding { name, style: Style::Public, from_library: false },
+                        fixed: None,
+                        skipped: 0,
+                    };
                     result.absorb(&self.dispatch(id, site, receiver, &Given::listed(rest.to_vec()), &nil));
                 }
                 _ => {}
@@ -304,7 +381,13 @@ impl<'a> Inference<'a> {
     pub(super) fn enter_blindly(&mut self, block: ContourId) {
         debug_assert_eq!(self.sol.body(self.contour(block).body).kind, BodyKind::Block);
         self.reading.contour = block;
-        self.pass_arguments(0, block, &Given { spread: Some(Set::unknown()), ..Given::default() }, &Set::unknown(), false);
+        self.pass_arguments(
+            0,
+            block,
+            &Given { spread: Some(Set::unknown()), ..Given::default() },
+            &Set::unknown(),
+            false,
+        );
         self.analyse(block);
     }
 }

@@ -91,7 +91,11 @@ impl<'a> Inference<'a> {
 
     /// An operand of a test for `Unset`, or an argument that the library passes on.
     pub(super) fn possibly_unset(&mut self, expression: &'a Expr) -> Option<Set> {
-        if let Kind::Local(variable) = expression.kind { Some(self.variable(variable)) } else { self.expression(expression) }
+        if let Kind::Local(variable) = expression.kind {
+            Some(self.variable(variable))
+        } else {
+            self.expression(expression)
+        }
     }
 
     fn assign(&mut self, variable: Variable, value: &Set) {
@@ -121,7 +125,11 @@ impl<'a> Inference<'a> {
             Kind::SetLocal(variable, source) => {
                 let value = self.expression(source)?;
                 self.assign(*variable, &value);
-                self.reading.copies.extend(if let Kind::Local(original) = source.kind { Some((*variable, original)) } else { None });
+                self.reading.copies.extend(if let Kind::Local(original) = source.kind {
+                    Some((*variable, original))
+                } else {
+                    None
+                });
                 value
             }
             Kind::Ivar(name) => self.ivar(id, *name, None),
@@ -198,7 +206,9 @@ impl<'a> Inference<'a> {
                 result?
             }
             Kind::Once(value) => self.expression(value)?,
-            Kind::Send(send) if self.reading.library && is_risc(self.sol, &send.receiver) => self.primitive(id, send)?,
+            Kind::Send(send) if self.reading.library && is_risc(self.sol, &send.receiver) => {
+                self.primitive(id, send)?
+            }
             Kind::Send(send) => self.send(id, send)?,
             Kind::Super { arguments, block } => self.send_super(id, arguments, block.as_ref())?,
             Kind::Yield(arguments) => {
@@ -267,7 +277,9 @@ impl<'a> Inference<'a> {
                 let cell = self.place(Place::Constant(assignment));
                 self.read(cell)
             }
-            Some(ConstantValue::Computed(_, assignment)) => self.world.type_of_constant(assignment).map_or(Set::unknown(), Set::from),
+            Some(ConstantValue::Computed(_, assignment)) => {
+                self.world.type_of_constant(assignment).map_or(Set::unknown(), Set::from)
+            }
             None => {
                 if let Kind::Constant { scope: Some(scope), .. } = &mention.kind {
                     self.expression(scope)?;
@@ -287,7 +299,9 @@ impl<'a> Inference<'a> {
                 results.extend(result.map(|result| (result, std::mem::take(&mut self.reading.narrowed))));
             }
         }
-        let (result, narrowed) = results.into_iter().reduce(|(left, one), (right, other)| (left.with(&right), either(Some(one), Some(other)).unwrap_or_default()))?;
+        let (result, narrowed) = results.into_iter().reduce(|(left, one), (right, other)| {
+            (left.with(&right), either(Some(one), Some(other)).unwrap_or_default())
+        })?;
         self.reading.narrowed = narrowed;
         Some(result)
     }
@@ -314,7 +328,8 @@ impl<'a> Inference<'a> {
         let may_fail = !trusted || value.atoms().any(|atom| falsy(atom) || atom == Atom::Unknown);
         let (mut holds, mut fails) = (self.reading.narrowed.clone(), self.reading.narrowed.clone());
         if let Some((variable, passing, failing)) = self.split(test) {
-            let copies = self.reading.copies.iter().filter(|&&(copy, _)| copy == variable).map(|&(_, original)| original);
+            let copies =
+                self.reading.copies.iter().filter(|&&(copy, _)| copy == variable).map(|&(_, original)| original);
             for variable in copies.chain([variable]) {
                 holds.push((variable, passing.clone()));
                 fails.push((variable, failing.clone()));
@@ -333,9 +348,16 @@ impl<'a> Inference<'a> {
             Kind::GivenBlock => true,
             Kind::Local(variable) => {
                 let parameters = &self.sol.body(variable.body).parameters;
-                parameters.required.iter().chain(&parameters.optional).chain(&parameters.block).any(|parameter| parameter.index == variable.index)
+                parameters
+                    .required
+                    .iter()
+                    .chain(&parameters.optional)
+                    .chain(&parameters.block)
+                    .any(|parameter| parameter.index == variable.index)
             }
-            Kind::Send(send) => is_risc(self.sol, &send.receiver) || matches!(self.sol.names.text(send.name), "===" | "stock?"),
+            Kind::Send(send) => {
+                is_risc(self.sol, &send.receiver) || matches!(self.sol.names.text(send.name), "===" | "stock?")
+            }
             _ => false,
         }
     }
@@ -389,11 +411,17 @@ impl<'a> Inference<'a> {
 fn either(one: Option<Narrowing>, other: Option<Narrowing>) -> Option<Narrowing> {
     match (one, other) {
         (Some(one), Some(other)) => {
-            let latest = |path: &Narrowing, variable| path.iter().rfind(|(narrowed, _)| *narrowed == variable).map(|(_, atoms)| atoms.clone());
+            let latest = |path: &Narrowing, variable| {
+                path.iter().rfind(|(narrowed, _)| *narrowed == variable).map(|(_, atoms)| atoms.clone())
+            };
             let mut both = Narrowing::new();
             for &(variable, _) in &one {
                 if latest(&both, variable).is_none() {
-                    both.extend(latest(&one, variable).zip(latest(&other, variable)).map(|(one, other)| (variable, one.with(&other))));
+                    both.extend(
+                        latest(&one, variable)
+                            .zip(latest(&other, variable))
+                            .map(|(one, other)| (variable, one.with(&other))),
+                    );
                 }
             }
             Some(both)

@@ -184,7 +184,8 @@ impl Inference<'_> {
             }
         }
         let lost = |contour: &Contour| !contour.entered && !in_library(self.sol, contour.body);
-        let blocks: Vec<ContourId> = (0..self.contours.len() as u32).map(ContourId).filter(|&id| lost(self.contour(id))).collect();
+        let blocks: Vec<ContourId> =
+            (0..self.contours.len() as u32).map(ContourId).filter(|&id| lost(self.contour(id))).collect();
         blocks.iter().for_each(|&block| self.enter_blindly(block));
         !blocks.is_empty()
     }
@@ -205,7 +206,17 @@ impl Inference<'_> {
         let first_cell = self.cells.len();
         self.cells.resize_with(first_cell + self.sol.body(body).variables.len() + 3, Cell::default);
         let findings = Findings::default();
-        self.contours.push(Contour { body, outer, receiver, first_cell, forwarded: None, entered: false, stale: true, running: false, findings });
+        self.contours.push(Contour {
+            body,
+            outer,
+            receiver,
+            first_cell,
+            forwarded: None,
+            entered: false,
+            stale: true,
+            running: false,
+            findings,
+        });
         ContourId(self.contours.len() as u32 - 1)
     }
 

@@ -23,7 +23,11 @@ impl<'a> Inference<'a> {
             return self.is_unset(listed.first()?);
         }
         let operands = self.operands(listed)?;
-        let elements = |position: usize| Field::Elements(listed.get(position).and_then(|tag| if let Kind::Symbol(tag) = tag.kind { Some(tag) } else { None }));
+        let elements = |position: usize| {
+            Field::Elements(
+                listed.get(position).and_then(|tag| if let Kind::Symbol(tag) = tag.kind { Some(tag) } else { None }),
+            )
+        };
         Some(match primitive {
             Primitive::Unary(Unary::Tag) | Primitive::Special(Special::Capacity) => core.integer.into(),
             Primitive::Unary(Unary::BoxFloat) => core.float.into(),
@@ -53,17 +57,30 @@ impl<'a> Inference<'a> {
             Primitive::Special(Special::Instantiate) => {
                 let classes = operands[0].atoms().filter_map(|atom| self.world.class_with_type(self.type_of(atom)?));
                 let types: Vec<_> = classes.flat_map(|class| self.world.space.class(class).types.clone()).collect();
-                types.into_iter().map(|base| self.allocate(base, id)).collect::<Set>().with(&operands[0].filtered(|atom| atom == Atom::Unknown))
+                types
+                    .into_iter()
+                    .map(|base| self.allocate(base, id))
+                    .collect::<Set>()
+                    .with(&operands[0].filtered(|atom| atom == Atom::Unknown))
             }
             Primitive::Special(Special::Unset) => Atom::Unset.into(),
-            Primitive::Special(Special::OutOfLine) if !self.reading.finished || self.reading.met_other => core.nil.into(),
-            Primitive::Special(Special::OutOfLine | Special::Cold | Special::Unreachable | Special::Resume | Special::TailCall) => return None,
+            Primitive::Special(Special::OutOfLine) if !self.reading.finished || self.reading.met_other => {
+                core.nil.into()
+            }
+            Primitive::Special(
+                Special::OutOfLine | Special::Cold | Special::Unreachable | Special::Resume | Special::TailCall,
+            ) => return None,
             Primitive::Unary(op) if op.signature().1 != Repr::Value => Atom::Raw.into(),
             Primitive::Load(_, width) if width != Width::Value => Atom::Raw.into(),
             Primitive::Binary(_) | Primitive::Literal(_) => Atom::Raw.into(),
-            Primitive::Special(Special::Address | Special::Code | Special::CurrentMessage | Special::JoinHalves | Special::State | Special::Syscall) => {
-                Atom::Raw.into()
-            }
+            Primitive::Special(
+                Special::Address
+                | Special::Code
+                | Special::CurrentMessage
+                | Special::JoinHalves
+                | Special::State
+                | Special::Syscall,
+            ) => Atom::Raw.into(),
             _ => Set::unknown(),
         })
     }
@@ -74,24 +91,42 @@ impl<'a> Inference<'a> {
         self.expect(id, operand);
         let wanted = Atom::Object(if test == Test::Small { core.integer } else { core.float }, 0);
         let usual = test == Test::Small || self.receiver().has(wanted);
-        let ordinary = |atom| [core.integer, core.float, core.nil].map(|base| Atom::Object(base, 0)).contains(&atom) || atom == Atom::Unknown;
+        let ordinary = |atom| {
+            [core.integer, core.float, core.nil].map(|base| Atom::Object(base, 0)).contains(&atom)
+                || atom == Atom::Unknown
+        };
         self.reading.met_other |= !operand.atoms().all(ordinary);
-        self.truths(operand.has(wanted) || (usual && operand.has(Atom::Unknown)), operand.atoms().any(|atom| atom != wanted))
+        self.truths(
+            operand.has(wanted) || (usual && operand.has(Atom::Unknown)),
+            operand.atoms().any(|atom| atom != wanted),
+        )
     }
 
     /// The result of a library method whose code is not read.
-    pub(super) fn modelled(&mut self, id: u32, body: BodyId, receiver: &Set, given: &Given, block: &Set) -> Option<Set> {
+    pub(super) fn modelled(
+        &mut self,
+        id: u32,
+        body: BodyId,
+        receiver: &Set,
+        given: &Given,
+        block: &Set,
+    ) -> Option<Set> {
         let source = self.sol.body(body);
         let owner = *self.world.owners.get(&body).filter(|_| in_library(self.sol, body))?;
         let first = given.positional.first();
-        let classes = |atoms: &Set| -> Vec<_> { atoms.atoms().filter_map(|atom| self.world.class_with_type(self.type_of(atom)?)).collect() };
+        let classes = |atoms: &Set| -> Vec<_> {
+            atoms.atoms().filter_map(|atom| self.world.class_with_type(self.type_of(atom)?)).collect()
+        };
         Some(match (self.world.space.class(owner).name.as_str(), self.sol.names.text(source.name)) {
             ("Module", "===") => {
                 let (value, classes) = (first?, classes(receiver));
                 let tested = self.expectation(value);
                 self.findings().tested.insert(id, tested);
                 let is_kind = |atom| classes.iter().any(|&class| self.is_kind(atom, class));
-                self.truths(value.atoms().any(|atom| atom == Atom::Unknown || is_kind(atom)), !value.atoms().all(is_kind))
+                self.truths(
+                    value.atoms().any(|atom| atom == Atom::Unknown || is_kind(atom)),
+                    !value.atoms().all(is_kind),
+                )
             }
             ("Struct" | "Data", "initialize") => self.fill_record(receiver, given),
             ("#<Class:Data>", "new") => {
@@ -101,16 +136,21 @@ impl<'a> Inference<'a> {
                 records
             }
             ("#<Class:Parfait::Objects>", "class_of") => {
-                let class = |atom| self.type_of(atom).and_then(|base| self.world.type_of_class(self.world.class_of(base)));
+                let class =
+                    |atom| self.type_of(atom).and_then(|base| self.world.type_of_class(self.world.class_of(base)));
                 first?.atoms().map(|atom| class(atom).map_or(Atom::Unknown, |base| Atom::Object(base, 0))).collect()
             }
             ("#<Class:Parfait::Objects>", "copy" | "freeze") => first?.clone(),
             ("#<Class:Parfait::Objects>", "stock?") => {
-                let own = first?.atoms().any(|atom| self.type_of(atom).is_some_and(|base| !self.world.space.class(self.world.class_of(base)).library));
+                let own = first?.atoms().any(|atom| {
+                    self.type_of(atom).is_some_and(|base| !self.world.space.class(self.world.class_of(base)).library)
+                });
                 self.truths(true, own)
             }
             ("Module", "module_eval" | "class_eval") => self.yield_to(id, block, given),
-            _ if self.world.is_internal(owner) && ["runtime/", "heap/"].iter().any(|folder| self.sol.file(source.file).path.contains(folder)) => {
+            _ if self.world.is_internal(owner)
+                && ["runtime/", "heap/"].iter().any(|folder| self.sol.file(source.file).path.contains(folder)) =>
+            {
                 Set::unknown()
             }
             _ => return None,
@@ -122,9 +162,11 @@ impl<'a> Inference<'a> {
             let Some(class) = self.type_of(atom).map(|base| self.world.class_of(base)) else { continue };
             let space = &self.world.space;
             for word in object::FIRST_SLOT..space.slots_end(class) {
-                let is_member = |name| space.find_slot(class, &format!("member {}", self.sol.names.text(name))) == Some(word);
+                let is_member =
+                    |name| space.find_slot(class, &format!("member {}", self.sol.names.text(name))) == Some(word);
                 let by_name = given.keywords.iter().find(|&&(name, _)| is_member(name)).map(|(_, value)| value);
-                let value = given.positional.get((word - object::FIRST_SLOT) as usize).or(by_name).or(given.spread.as_ref());
+                let value =
+                    given.positional.get((word - object::FIRST_SLOT) as usize).or(by_name).or(given.spread.as_ref());
                 self.store(&atom.into(), Field::Slot(word), value.unwrap_or(&self.world.core.nil.into()));
             }
         }

@@ -36,7 +36,11 @@ impl Lowering<'_> {
         let after = if let Style::Super(after) = binding.style { Some(after) } else { None };
         let holds = world.lookup(class, binding.name, View::Stock, after) == Some(method);
         // The site has already settled that it may call a protected method.
-        let style = if binding.style == Style::Public && method.visibility == Visibility::Protected { Style::Function } else { binding.style };
+        let style = if binding.style == Style::Public && method.visibility == Visibility::Protected {
+            Style::Function
+        } else {
+            binding.style
+        };
         let slots = [
             ("holds", boolean(holds)),
             ("assumed_class", world.space.class(class).object.bits()),
@@ -91,7 +95,8 @@ impl Unit<'_, '_> {
     /// Whether a send is sure to reach the library's method, here and ever after.
     pub(super) fn is_certainly_stock(&mut self, base: TypeId, binding: Binding) -> bool {
         let class = self.world().class_of(base);
-        let [stock, planned] = [View::Stock, View::Planned].map(|view| self.world().lookup(class, binding.name, view, None));
+        let [stock, planned] =
+            [View::Stock, View::Planned].map(|view| self.world().lookup(class, binding.name, view, None));
         match (stock.filter(|_| stock == planned && self.mode == Mode::Optimised), self.settled_epoch(class, binding)) {
             (Some(method), Some(epoch)) => {
                 let assumption = self.shared.assumption(class, binding, method);

@@ -19,7 +19,10 @@ pub enum Block {
     /// A Proc or `nil`.
     Value(Val),
     Literal(usize),
-    Symbol { name: Name, from_library: bool },
+    Symbol {
+        name: Name,
+        from_library: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +71,8 @@ impl<'a> Unit<'a, '_> {
     }
 
     fn literal(&mut self, body: BodyId, breaks_to: Option<(usize, Exit)>) -> Block {
-        let contour = self.shared.hints.zip(self.activation().contour).and_then(|(hints, outer)| hints.block(outer, body));
+        let contour =
+            self.shared.hints.zip(self.activation().contour).and_then(|(hints, outer)| hints.block(outer, body));
         self.literals.push(Literal { body, creator: self.current, contour, breaks_to, forced: false });
         Block::Literal(self.literals.len() - 1)
     }
@@ -120,7 +124,8 @@ impl<'a> Unit<'a, '_> {
             ("block_self", self.receiver_of(literal.creator)),
             ("strict", self.boolean(strict)),
         ];
-        let mut words: Vec<(u32, Val)> = slots.map(|(slot, value)| (self.world().space.slot("Proc", slot), value)).into();
+        let mut words: Vec<(u32, Val)> =
+            slots.map(|(slot, value)| (self.world().space.slot("Proc", slot), value)).into();
         let base = self.world().core.proc;
         let first = self.world().space.slots_end(self.world().class_of(base));
         for (word, &capture) in (first..).zip(&facts.captures) {
@@ -146,20 +151,31 @@ impl<'a> Unit<'a, '_> {
                 self.helper("Procs", "no_block", &[])?;
                 self.unreachable()
             }
-            (Block::Literal(index), arguments @ Arguments::Listed { .. }) if self.inlines_block(site, self.literals[index]) => {
+            (Block::Literal(index), arguments @ Arguments::Listed { .. })
+                if self.inlines_block(site, self.literals[index]) =>
+            {
                 self.inline_block(self.literals[index], arguments)
             }
-            (Block::Symbol { name, from_library }, Arguments::Listed { mut positional, keywords }) if !positional.is_empty() => {
-                let binding = Binding { name, style: Style::Public, from_library: from_library && crate::world::is_hidden(self.text(name)) };
+            (Block::Symbol { name, from_library }, Arguments::Listed { mut positional, keywords })
+                if !positional.is_empty() =>
+            {
+                let binding = Binding {
+                    name,
+                    style: Style::Public,
+                    from_library: from_library && crate::world::is_hidden(self.text(name)),
+                };
                 let receiver = positional.remove(0);
-                let call = Call { site, receiver, arguments: Arguments::Listed { positional, keywords }, block: Block::None };
+                let call =
+                    Call { site, receiver, arguments: Arguments::Listed { positional, keywords }, block: Block::None };
                 self.dispatch(call, Site { binding, fixed: None, skipped: 0 })
             }
             (block, arguments) => {
                 let proc = self.materialise(block)?;
                 let missing = self.join();
                 let done = self.join();
-                let result = self.guard(Test::Truthy, &[proc], missing).and_then(|()| self.call_proc(proc, arguments, Block::None));
+                let result = self
+                    .guard(Test::Truthy, &[proc], missing)
+                    .and_then(|()| self.call_proc(proc, arguments, Block::None));
                 self.pass(done, result);
                 if self.place(missing).is_some() {
                     self.yield_to(site, Block::None, Arguments::none());
@@ -171,7 +187,8 @@ impl<'a> Unit<'a, '_> {
 
     fn inlines_block(&mut self, site: u32, literal: Literal) -> bool {
         let size = self.shared.facts.of(self.sol, literal.body).size;
-        let worthwhile = !self.cold && !self.unreached(site) && self.builder.function.values.len() < super::cost::FUNCTION_LIMIT * 2;
+        let worthwhile =
+            !self.cold && !self.unreached(site) && self.builder.function.values.len() < super::cost::FUNCTION_LIMIT * 2;
         literal.forced || worthwhile || size <= super::cost::TINY * 2 || (self.mode == Mode::Library && size < 100)
     }
 
@@ -197,7 +214,13 @@ impl<'a> Unit<'a, '_> {
     }
 
     /// Calls a Proc or a MethodEntry.
-    pub(super) fn call_callable(&mut self, callable: Val, receiver: Val, arguments: Arguments, block: Block) -> Option<Val> {
+    pub(super) fn call_callable(
+        &mut self,
+        callable: Val,
+        receiver: Val,
+        arguments: Arguments,
+        block: Block,
+    ) -> Option<Val> {
         let block = self.materialise(block)?;
         if let Arguments::Spread { positional, keywords } = arguments {
             return self.helper("Dispatch", "call_spread", &[callable, receiver, block, positional, keywords]);

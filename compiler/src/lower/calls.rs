@@ -21,11 +21,20 @@ pub const NO_SITE: u32 = u32::MAX;
 
 #[derive(Clone)]
 pub enum Arguments {
-    Listed { positional: Vec<Val>, keywords: Vec<(Name, Val)> },
+    Listed {
+        positional: Vec<Val>,
+        keywords: Vec<(Name, Val)>,
+    },
     /// An Array, and a Hash or `nil`.
-    Spread { positional: Val, keywords: Val },
+    Spread {
+        positional: Val,
+        keywords: Val,
+    },
     /// As they came by the generic convention.
-    Registers { shape: Val, registers: Vec<Val> },
+    Registers {
+        shape: Val,
+        registers: Vec<Val>,
+    },
 }
 
 #[derive(Clone)]
@@ -80,7 +89,12 @@ impl Lowering<'_> {
         let block = self.facts.of(self.sol, body).uses_block;
         let parameters = vec![Repr::Value; formals(source).len()];
         let fits = usize::from(receiver) + parameters.len() + usize::from(block) <= MAX_ARGUMENTS;
-        (fits && !source.forwards && !self.needs_entry(body)).then_some(Convention { receiver, parameters, block, result: Repr::Value })
+        (fits && !source.forwards && !self.needs_entry(body)).then_some(Convention {
+            receiver,
+            parameters,
+            block,
+            result: Repr::Value,
+        })
     }
 
     /// The module that is `self` in every call of a library method.
@@ -96,8 +110,14 @@ impl<'a> Unit<'a, '_> {
     pub(super) fn arguments(&mut self, arguments: &'a solder_sol::Arguments, skipped: usize) -> Option<Arguments> {
         Some(match arguments {
             solder_sol::Arguments::Listed { positional, keywords } => Arguments::Listed {
-                positional: positional[skipped..].iter().map(|argument| self.argument(argument)).collect::<Option<_>>()?,
-                keywords: keywords.iter().map(|(name, value)| Some((*name, self.argument(value)?))).collect::<Option<_>>()?,
+                positional: positional[skipped..]
+                    .iter()
+                    .map(|argument| self.argument(argument))
+                    .collect::<Option<_>>()?,
+                keywords: keywords
+                    .iter()
+                    .map(|(name, value)| Some((*name, self.argument(value)?)))
+                    .collect::<Option<_>>()?,
             },
             solder_sol::Arguments::Spread { positional, keywords } => Arguments::Spread {
                 positional: self.operand(positional)?,
@@ -131,7 +151,13 @@ impl<'a> Unit<'a, '_> {
         Some((shape, if values.len() > IN_REGISTERS { vec![self.array(&values)?] } else { values }))
     }
 
-    pub(super) fn generic_operands(&mut self, receiver: Val, callable: Val, arguments: Arguments, block: Val) -> Option<Vec<Value>> {
+    pub(super) fn generic_operands(
+        &mut self,
+        receiver: Val,
+        callable: Val,
+        arguments: Arguments,
+        block: Val,
+    ) -> Option<Vec<Value>> {
         let (shape, registers) = self.registers(arguments)?;
         Some([receiver, callable, shape, block].into_iter().chain(registers).map(|operand| operand.value).collect())
     }
@@ -140,7 +166,10 @@ impl<'a> Unit<'a, '_> {
         if pairs.is_empty() {
             return self.helper("Arguments", "no_keywords", &[]);
         }
-        let items: Vec<Val> = pairs.iter().flat_map(|&(name, value)| [self.symbol(name, false), self.convert(value, Repr::Value)]).collect();
+        let items: Vec<Val> = pairs
+            .iter()
+            .flat_map(|&(name, value)| [self.symbol(name, false), self.convert(value, Repr::Value)])
+            .collect();
         let items = self.array(&items)?;
         self.helper("Arguments", "keywords", &[items])
     }
@@ -155,7 +184,12 @@ impl<'a> Unit<'a, '_> {
             return Some(self.fault(format!("this needs `Parfait::{module}.{name}`, which the library does not have")));
         };
         let receiver = self.class(self.world().space.library_class(&format!("Parfait::{module}")));
-        self.invoke(Call { site, receiver, arguments: Arguments::positional(arguments), block: Block::None }, method, None, None)
+        self.invoke(
+            Call { site, receiver, arguments: Arguments::positional(arguments), block: Block::None },
+            method,
+            None,
+            None,
+        )
     }
 
     /// Calls the library's own method of a class.
@@ -163,18 +197,34 @@ impl<'a> Unit<'a, '_> {
         self.library_call_at(NO_SITE, class, receiver, name, arguments)
     }
 
-    pub(super) fn library_call_at(&mut self, site: u32, class: ClassId, receiver: Val, name: &str, arguments: &[Val]) -> Option<Val> {
-        let Some(method) = self.sol.names.find(name).and_then(|name| self.world().lookup(class, name, View::Stock, None)) else {
+    pub(super) fn library_call_at(
+        &mut self,
+        site: u32,
+        class: ClassId,
+        receiver: Val,
+        name: &str,
+        arguments: &[Val],
+    ) -> Option<Val> {
+        let Some(method) =
+            self.sol.names.find(name).and_then(|name| self.world().lookup(class, name, View::Stock, None))
+        else {
             return Some(self.fault(format!("this needs `{name}`, which the library does not have")));
         };
-        self.invoke(Call { site, receiver, arguments: Arguments::positional(arguments), block: Block::None }, method, None, None)
+        self.invoke(
+            Call { site, receiver, arguments: Arguments::positional(arguments), block: Block::None },
+            method,
+            None,
+            None,
+        )
     }
 
     /// Whether `invoke` can make this call without the method's entry.
     pub(super) fn can_invoke(&mut self, call: &Call, method: Method) -> bool {
         let count = call.arguments.plain().map(<[Val]>::len);
         match method.implementation {
-            Implementation::Body(body) => !matches!(call.arguments, Arguments::Spread { .. }) && !self.shared.needs_entry(body),
+            Implementation::Body(body) => {
+                !matches!(call.arguments, Arguments::Spread { .. }) && !self.shared.needs_entry(body)
+            }
             Implementation::Reader(_) | Implementation::SlotReader(_) => count == Some(0),
             Implementation::Writer(_) | Implementation::SlotWriter { .. } => count == Some(1),
             Implementation::Undefined => false,
@@ -183,7 +233,13 @@ impl<'a> Unit<'a, '_> {
 
     /// Calls a method that is sure to be the right one. `base` is the Type that it was found for.
     /// An inlined copy that gives up goes to `give_up`, if there is one.
-    pub(super) fn invoke(&mut self, call: Call, method: Method, base: Option<TypeId>, give_up: Option<JoinId>) -> Option<Val> {
+    pub(super) fn invoke(
+        &mut self,
+        call: Call,
+        method: Method,
+        base: Option<TypeId>,
+        give_up: Option<JoinId>,
+    ) -> Option<Val> {
         let (receiver, first) = (call.receiver, call.arguments.plain().and_then(|values| values.first().copied()));
         match (method.implementation, first) {
             (Implementation::Body(body), _) => match self.intrinsic(&call, body) {
@@ -211,7 +267,9 @@ impl<'a> Unit<'a, '_> {
     fn call_body(&mut self, call: Call, body: BodyId, base: Option<TypeId>, give_up: Option<JoinId>) -> Option<Val> {
         let parameters = &self.sol.body(body).parameters;
         let bound = match &call.arguments {
-            Arguments::Listed { positional, keywords } if !parameters.forwards => bind(parameters, positional, keywords, true),
+            Arguments::Listed { positional, keywords } if !parameters.forwards => {
+                bind(parameters, positional, keywords, true)
+            }
             _ => None,
         };
         let contour = self.shared.hints.and_then(|hints| match in_library(self.sol, body) {
@@ -262,9 +320,15 @@ impl<'a> Unit<'a, '_> {
 
     /// Adds what a library method's class says about its receiver.
     pub(super) fn library_receiver(&mut self, body: BodyId, receiver: Val) -> Val {
-        let Some(&owner) = self.world().owners.get(&body).filter(|_| in_library(self.sol, body)) else { return receiver };
+        let Some(&owner) = self.world().owners.get(&body).filter(|_| in_library(self.sol, body)) else {
+            return receiver;
+        };
         match self.world().space.class(owner).types.first() {
-            Some(&base) if self.known_type(receiver).is_none() && self.sol.body(body).kind == BodyKind::Method && self.is_final(owner) => {
+            Some(&base)
+                if self.known_type(receiver).is_none()
+                    && self.sol.body(body).kind == BodyKind::Method
+                    && self.is_final(owner) =>
+            {
                 self.narrowed(receiver, base)
             }
             _ => receiver,
@@ -281,10 +345,20 @@ impl<'a> Unit<'a, '_> {
 
     fn converted(&mut self, values: Vec<Val>, convention: Option<&Convention>) -> Vec<Val> {
         let reprs = convention.into_iter().flat_map(|convention| convention.parameters.iter().copied());
-        values.into_iter().zip(reprs.chain(std::iter::repeat(Repr::Value))).map(|(value, repr)| self.convert(value, repr)).collect()
+        values
+            .into_iter()
+            .zip(reprs.chain(std::iter::repeat(Repr::Value)))
+            .map(|(value, repr)| self.convert(value, repr))
+            .collect()
     }
 
-    fn call_out_of_line(&mut self, call: Call, body: BodyId, contour: Option<ContourId>, bound: Option<Vec<Bound<Val>>>) -> Option<Val> {
+    fn call_out_of_line(
+        &mut self,
+        call: Call,
+        body: BodyId,
+        contour: Option<ContourId>,
+        bound: Option<Vec<Bound<Val>>>,
+    ) -> Option<Val> {
         let library = in_library(self.sol, body);
         let contour = contour.filter(|_| !library);
         if let Some((bound, convention)) = bound.zip(self.shared.convention(body)) {

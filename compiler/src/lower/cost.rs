@@ -48,7 +48,9 @@ impl Estimate<'_> {
     fn is_block(&self, expression: &Expr) -> bool {
         let parameter = self.sol.body(self.situation.body).parameters.block;
         match expression.kind {
-            Kind::Local(variable) => variable.body == self.situation.body && parameter.is_some_and(|block| block.index == variable.index),
+            Kind::Local(variable) => {
+                variable.body == self.situation.body && parameter.is_some_and(|block| block.index == variable.index)
+            }
             _ => matches!(expression.kind, Kind::GivenBlock),
         }
     }
@@ -84,14 +86,25 @@ impl Estimate<'_> {
                     None => self.add(test) && (self.add(then) | self.add(otherwise)),
                 };
             }
-            Kind::Local(_) | Kind::SelfValue | Kind::Nil | Kind::True | Kind::False | Kind::Integer(_) | Kind::Unset => return true,
+            Kind::Local(_)
+            | Kind::SelfValue
+            | Kind::Nil
+            | Kind::True
+            | Kind::False
+            | Kind::Integer(_)
+            | Kind::Unset => return true,
             Kind::Constant { scope: None, .. } | Kind::Symbol(_) | Kind::Float(_) => return true,
-            Kind::Send(send) if is_risc(self.sol, &send.receiver) && self.sol.names.text(send.name) == "out_of_line" => {
+            Kind::Send(send)
+                if is_risc(self.sol, &send.receiver) && self.sol.names.text(send.name) == "out_of_line" =>
+            {
                 self.cost.has_fast_path = true;
                 return false;
             }
             Kind::Yield(_) => self.cost.yields += 1,
-            Kind::Send(send) if self.is_block(&send.receiver) || matches!(&send.block, Some(BlockArgument::Pass(value)) if self.is_block(value)) => {
+            Kind::Send(send)
+                if self.is_block(&send.receiver)
+                    || matches!(&send.block, Some(BlockArgument::Pass(value)) if self.is_block(value)) =>
+            {
                 self.cost.yields += 1;
             }
             Kind::Send(send) if matches!(send.arguments, Arguments::Forward { .. }) => self.cost.yields += 1,
@@ -102,11 +115,14 @@ impl Estimate<'_> {
             Kind::String { .. } | Kind::Array(_) | Kind::Runtime(..) | Kind::Try { .. } | Kind::Ensure { .. } => 3,
             _ => 1,
         };
-        expression.each_operand(|operand| drop(self.add(operand)));
+        expression.each_operand(|operand| _ = self.add(operand));
         if let Some(block) = expression.nested_body() {
             self.add(&self.sol.body(block).code);
         }
-        !matches!(expression.kind, Kind::Finish(_) | Kind::Return(_) | Kind::Leave(..) | Kind::Repeat(_) | Kind::Break(_))
+        !matches!(
+            expression.kind,
+            Kind::Finish(_) | Kind::Return(_) | Kind::Leave(..) | Kind::Repeat(_) | Kind::Break(_)
+        )
     }
 }
 

@@ -86,7 +86,9 @@ impl<'a> Unit<'a, '_> {
         let site = self.typed_object(site, self.library_type(SITE));
         match owner {
             Some(owner) => self.helper("Constants", "scoped", &[site, owner]),
-            None => self.cached(site.value, self.world().space.slot(SITE, "site_value"), |unit| unit.helper("Constants", "resolve", &[site])),
+            None => self.cached(site.value, self.world().space.slot(SITE, "site_value"), |unit| {
+                unit.helper("Constants", "resolve", &[site])
+            }),
         }
     }
 
@@ -107,12 +109,19 @@ impl<'a> Unit<'a, '_> {
         let foreseen = plan.constant(self.sol, self.world(), self.activation().body, expression)?;
         foreseen.settled.filter(|&epoch| epoch <= self.activation().epoch)?;
         let value = match foreseen.value {
-            ConstantValue::Computed(body, assignment) if crate::world::in_library(self.sol, body) => self.computed_constant(body, assignment)?,
+            ConstantValue::Computed(body, assignment) if crate::world::in_library(self.sol, body) => {
+                self.computed_constant(body, assignment)?
+            }
             value => self.literal_constant(value, false)?,
         };
         for name in foreseen.names {
             let symbol = self.shared.world.symbol(self.sol, name, false);
-            self.shared.world.space.set("Symbol", symbol, "foreseen_assignments", small_integer(plan.assignments_of(name).into()));
+            self.shared.world.space.set(
+                "Symbol",
+                symbol,
+                "foreseen_assignments",
+                small_integer(plan.assignments_of(name).into()),
+            );
         }
         Some(value)
     }
@@ -122,7 +131,13 @@ impl<'a> Unit<'a, '_> {
         expression.map_or(Some(self.unset()), |expression| self.operand(expression))
     }
 
-    pub(super) fn assign_constant(&mut self, expression: &Expr, scope: Option<&'a Expr>, name: Name, value: &'a Expr) -> Option<Val> {
+    pub(super) fn assign_constant(
+        &mut self,
+        expression: &Expr,
+        scope: Option<&'a Expr>,
+        name: Name,
+        value: &'a Expr,
+    ) -> Option<Val> {
         if self.activation().library {
             if !self.world().constant_entries.contains_key(&expression.id) {
                 return Some(self.fault("the library assigns constants only directly in a class body"));
@@ -142,7 +157,12 @@ impl<'a> Unit<'a, '_> {
         self.object(definition)
     }
 
-    pub(super) fn define_method(&mut self, expression: &Expr, singleton: Option<&'a Expr>, body: BodyId) -> Option<Val> {
+    pub(super) fn define_method(
+        &mut self,
+        expression: &Expr,
+        singleton: Option<&'a Expr>,
+        body: BodyId,
+    ) -> Option<Val> {
         if self.activation().library {
             return Some(self.fault("the library defines methods only directly in a class body"));
         }
@@ -155,7 +175,13 @@ impl<'a> Unit<'a, '_> {
         }
     }
 
-    pub(super) fn open_class(&mut self, expression: &Expr, scope: Option<&'a Expr>, superclass: Option<&'a Expr>, body: BodyId) -> Option<Val> {
+    pub(super) fn open_class(
+        &mut self,
+        expression: &Expr,
+        scope: Option<&'a Expr>,
+        superclass: Option<&'a Expr>,
+        body: BodyId,
+    ) -> Option<Val> {
         if self.activation().library {
             return self.run_library_body(body);
         }

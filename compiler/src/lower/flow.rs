@@ -94,7 +94,8 @@ impl<'a> Unit<'a, '_> {
     }
 
     fn merge(&mut self, target: BlockId, mut values: Vec<Val>, arguments: &mut [Values]) -> Val {
-        let repr = values.iter().map(|&value| self.repr(value)).find(|&repr| repr != Repr::Value).unwrap_or(Repr::Value);
+        let repr =
+            values.iter().map(|&value| self.repr(value)).find(|&repr| repr != Repr::Value).unwrap_or(Repr::Value);
         for value in &mut values {
             let converted = if self.repr(*value) == repr { Some(*value) } else { self.raw_literal(*value, repr) };
             match converted.filter(|value| value.known != Known::Mixed) {
@@ -102,7 +103,11 @@ impl<'a> Unit<'a, '_> {
                 None => return Val { known: Known::Mixed, ..self.nil() },
             }
         }
-        let known = values.iter().map(|value| value.known).reduce(|left, right| self.meet(left, right)).unwrap_or(Known::Nothing);
+        let known = values
+            .iter()
+            .map(|value| value.known)
+            .reduce(|left, right| self.meet(left, right))
+            .unwrap_or(Known::Nothing);
         if values.iter().all(|value| value.value == values[0].value) {
             return Val { known, ..values[0] };
         }
@@ -163,7 +168,8 @@ impl<'a> Unit<'a, '_> {
         };
         let activation = self.activation_mut();
         if activation.library && activation.variables.iter().any(|variable| variable.value == tested.value) {
-            let holders = Rc::make_mut(&mut activation.variables).iter_mut().filter(|variable| variable.value == tested.value);
+            let holders =
+                Rc::make_mut(&mut activation.variables).iter_mut().filter(|variable| variable.value == tested.value);
             holders.for_each(|variable| variable.known = known);
         }
     }
@@ -241,7 +247,8 @@ impl<'a> Unit<'a, '_> {
         for index in assigned.iter().map(|&index| index as usize) {
             if self.activation().facts.framed[index].is_none() {
                 let before = self.activation().variables[index];
-                let known = if matches!(before.known, Known::Vacant | Known::Mixed) { Known::Vacant } else { Known::Nothing };
+                let known =
+                    if matches!(before.known, Known::Vacant | Known::Mixed) { Known::Vacant } else { Known::Nothing };
                 let parameter = Val { value: self.builder.function.add_parameter(target, self.repr(before)), known };
                 Rc::make_mut(&mut self.activation_mut().variables)[index] = parameter;
                 arguments.push(before.value);
@@ -260,7 +267,8 @@ impl<'a> Unit<'a, '_> {
             let mut arguments = Values::new();
             for (index, parameter) in parameters {
                 let now = unit.activation().variables[index];
-                let dropped = parameter.known == Known::Vacant && (unit.repr(now) != Repr::Value || now.known == Known::Mixed);
+                let dropped =
+                    parameter.known == Known::Vacant && (unit.repr(now) != Repr::Value || now.known == Known::Mixed);
                 arguments.push(if dropped { unit.nil() } else { unit.convert(now, unit.repr(parameter)) }.value);
             }
             unit.builder.end(End::Jump, &[], [Edge { target, arguments }]);

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use solder_parfait::{Address, TypeId};
 use solder_parfait::layout::object;
+use solder_parfait::{Address, TypeId};
 use solder_risc::{Builder, Callee, End, Function, FunctionId, Op, Position, Repr, Unary};
 use solder_sol::{BodyId, BodyKind, Kind};
 
@@ -51,7 +51,10 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             let space = &self.world.space;
-            let pairs: Vec<i64> = copies.iter().flat_map(|&(base, contour)| [space.type_of(base).object.bits(), contour.0.into()]).collect();
+            let pairs: Vec<i64> = copies
+                .iter()
+                .flat_map(|&(base, contour)| [space.type_of(base).object.bits(), contour.0.into()])
+                .collect();
             let variants = self.world.space.list(&pairs);
             for (word, &(_, contour)) in (object::FIRST_ELEMENT + 1..).step_by(2).zip(&copies) {
                 let function = self.world.function(FunctionKey::Entry(body, Some(contour)));
@@ -88,7 +91,8 @@ impl<'a> Lowering<'a> {
         name.extend(receiver.map(|base| format!(" for {}", self.world.space.type_name(base))));
         name.extend(is_adapter.then_some(" (entry)"));
         let mut builder = Builder::new(name, &parameters, result);
-        builder.function.positions[0] = Position { file: source.file.0, line: source.line, inlined_at: None, location: Address::NULL };
+        builder.function.positions[0] =
+            Position { file: source.file.0, line: source.line, inlined_at: None, location: Address::NULL };
         builder.function.checks_stack = self.world.signatures.get(&body).is_none_or(|signature| signature.checks_stack);
         let mut unit = Unit {
             sol: self.sol,
@@ -114,7 +118,10 @@ impl<'a> Lowering<'a> {
         }
         let function = unit.builder.function;
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
-        if instructions.into_iter().any(|instruction| matches!(instruction.op, Op::New { .. } | Op::Unary(Unary::BoxFloat))) {
+        if instructions
+            .into_iter()
+            .any(|instruction| matches!(instruction.op, Op::New { .. } | Op::Unary(Unary::BoxFloat)))
+        {
             self.allocating.insert(id);
         }
         Lowered { function, receiver, optimise: mode != Mode::Generic && !is_adapter }
@@ -125,7 +132,11 @@ impl<'a> Lowering<'a> {
         for body in (0..self.sol.bodies.len() as u32).map(BodyId) {
             if self.sol.body(body).kind == BodyKind::Method && self.world.owners.contains_key(&body) {
                 let direct = self.convention(body).is_some();
-                self.world.function(if direct { FunctionKey::Direct(body, None) } else { FunctionKey::Entry(body, None) });
+                self.world.function(if direct {
+                    FunctionKey::Direct(body, None)
+                } else {
+                    FunctionKey::Entry(body, None)
+                });
             }
         }
     }
@@ -144,7 +155,8 @@ impl<'a> Lowering<'a> {
                 let Some(Lowered { function, .. }) = lowered.get(reached.index().wrapping_sub(first)) else { continue };
                 let callees = function.callees();
                 if self.allocating.contains(&reached) || callees.contains(&Callee::Indirect) {
-                    let message = format!("{} must not allocate, but may do so in {}", root.function.name, function.name);
+                    let message =
+                        format!("{} must not allocate, but may do so in {}", root.function.name, function.name);
                     self.errors.push(Error::at(self.sol, body, self.sol.body(body).line, message));
                     break;
                 }
@@ -220,7 +232,8 @@ impl Unit<'_, '_> {
             return Some(());
         };
         let bound = formals(&source.parameters).into_iter().map(|index| self.activation().variables[index as usize]);
-        let operands = convention.receiver.then_some(receiver).into_iter().chain(bound).chain(convention.block.then_some(block));
+        let operands =
+            convention.receiver.then_some(receiver).into_iter().chain(bound).chain(convention.block.then_some(block));
         let operands: Vec<_> = operands.map(|operand| operand.value).collect();
         let function = self.shared.world.function(FunctionKey::Direct(body, contour));
         self.builder.end(End::TailCall(Callee::Direct(function)), &operands, []);

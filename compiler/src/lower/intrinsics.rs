@@ -23,7 +23,9 @@ impl<'a> Unit<'a, '_> {
         let owner = self.world().space.class(self.world().owners[&body]).name.as_str();
         match (owner, name, call.arguments.plain()?) {
             ("Module", "===", &[value]) => Some(self.kind_test(call.site, value, self.known_class(call.receiver)?)),
-            ("Kernel", "is_a?" | "kind_of?", &[class]) => Some(self.kind_test(NO_SITE, call.receiver, self.known_class(class)?)),
+            ("Kernel", "is_a?" | "kind_of?", &[class]) => {
+                Some(self.kind_test(NO_SITE, call.receiver, self.known_class(class)?))
+            }
             ("#<Class:Parfait::Objects>", "class_of", &[value]) => {
                 let class = self.world().class_of(self.known_type(value)?);
                 (self.world().space.class(class).kind == ClassKind::Class).then(|| Some(self.class(class)))
@@ -43,9 +45,17 @@ impl<'a> Unit<'a, '_> {
         }
         let first = space.class(class).types[0];
         let exact = self.is_final(class);
-        let leaf = space.class(class).library && !space.class_ids().any(|id| space.class(id).library && space.class(id).singleton.is_some() && space.class(id).superclass == Some(class));
-        let expected = self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
-        let mut candidates = expected.filter(|expected| expected.types.len() <= 4 && !exact).map_or(Vec::new(), |expected| expected.types.clone());
+        let leaf = space.class(class).library
+            && !space.class_ids().any(|id| {
+                space.class(id).library
+                    && space.class(id).singleton.is_some()
+                    && space.class(id).superclass == Some(class)
+            });
+        let expected =
+            self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
+        let mut candidates = expected
+            .filter(|expected| expected.types.len() <= 4 && !exact)
+            .map_or(Vec::new(), |expected| expected.types.clone());
         if (candidates.is_empty() || exact) && (exact || leaf || !space.class(class).library) {
             candidates.push(first);
         }
@@ -91,7 +101,10 @@ impl<'a> Unit<'a, '_> {
         let base = self.known_type(value).filter(|_| self.mode == Mode::Optimised)?;
         let Constant::Data(symbol) = self.constant(name)? else { return None };
         let space = &self.world().space;
-        let name = self.sol.names.find(&space.text_of(solder_parfait::Address(space.get("Symbol", symbol, "string") as u64)))?;
+        let name = self
+            .sol
+            .names
+            .find(&space.text_of(solder_parfait::Address(space.get("Symbol", symbol, "string") as u64)))?;
         let binding = Binding { name, style: Style::Function, from_library: true };
         let method = self.world().lookup(self.world().class_of(base), name, View::Planned, None)?;
         let stock = matches!(method.implementation, Implementation::Body(body) if in_library(self.sol, body));
@@ -112,7 +125,8 @@ impl<'a> Unit<'a, '_> {
     /// `Struct#initialize` on a planned class, with an argument for each member.
     fn fill_record(&mut self, record: Val, values: &[Val]) -> Option<Option<Val>> {
         let class = self.world().class_of(self.known_type(record)?);
-        let members = self.world().space.lineage(class).find_map(|class| self.shared.plan.positional_records.get(&class))?;
+        let members =
+            self.world().space.lineage(class).find_map(|class| self.shared.plan.positional_records.get(&class))?;
         (*members == values.len()).then(|| {
             self.check_frozen(record)?;
             (object::FIRST_SLOT..).zip(values).for_each(|(word, &value)| self.store_word(record.value, word, value));
@@ -130,7 +144,9 @@ impl<'a> Unit<'a, '_> {
             self.mark(expression.line);
             let class = self.world().class_of(array);
             let (receiver, singleton) = (self.class(class), self.world().space.singleton(class));
-            items[1..].iter().try_fold(items[0], |best, &item| self.library_call_at(expression.id, singleton, receiver, helper, &[best, item]))
+            items[1..].iter().try_fold(items[0], |best, &item| {
+                self.library_call_at(expression.id, singleton, receiver, helper, &[best, item])
+            })
         })
     }
 }

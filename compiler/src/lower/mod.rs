@@ -205,7 +205,8 @@ impl<'a> Unit<'a, '_> {
 
     fn position(&mut self, location: Address) -> PositionId {
         let Activation { body, line, caller, .. } = *self.activation();
-        let position = Position { file: self.sol.body(body).file.0, line, inlined_at: caller.map(|(_, at)| at), location };
+        let position =
+            Position { file: self.sol.body(body).file.0, line, inlined_at: caller.map(|(_, at)| at), location };
         let positions = &mut self.builder.function.positions;
         *self.positions.entry(position).or_insert_with(|| {
             positions.push(position);
@@ -272,7 +273,9 @@ impl<'a> Unit<'a, '_> {
             Kind::Global(name) => self.global(expression, *name, None),
             Kind::SetGlobal(name, value) => self.global(expression, *name, Some(value)),
             Kind::Constant { scope, name } => self.read_constant(expression, scope.as_deref(), *name),
-            Kind::SetConstant { scope, name, value } => self.assign_constant(expression, scope.as_deref(), *name, value),
+            Kind::SetConstant { scope, name, value } => {
+                self.assign_constant(expression, scope.as_deref(), *name, value)
+            }
             Kind::Object => Some(self.class(self.world().core.object)),
             Kind::Scope => Some(self.scope(self.current)),
             Kind::Sequence(items) => items.iter().try_fold(self.nil(), |_, item| self.expression(item)),
@@ -323,7 +326,9 @@ impl<'a> Unit<'a, '_> {
                 self.lambda(*body)
             }
             Kind::Def { singleton, body } => self.define_method(expression, singleton.as_deref(), *body),
-            Kind::Open { scope, superclass, body } => self.open_class(expression, scope.as_deref(), superclass.as_deref(), *body),
+            Kind::Open { scope, superclass, body } => {
+                self.open_class(expression, scope.as_deref(), superclass.as_deref(), *body)
+            }
             Kind::OpenSingleton { object, body } => self.open_singleton(expression, object, *body),
             Kind::RunFile(body) => {
                 self.mark(expression.line);

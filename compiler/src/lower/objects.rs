@@ -43,7 +43,8 @@ impl<'a> Unit<'a, '_> {
             self.object(empty)
         } else if object::FIRST_ELEMENT + items.len() as u32 <= MAX_INLINE_WORDS {
             let storage_type = self.world().space.type_of(self.library_type("Parfait::Storage")).object;
-            let operands: Vec<Value> = [self.object(storage_type), count].iter().chain(items).map(|item| item.value).collect();
+            let operands: Vec<Value> =
+                [self.object(storage_type), count].iter().chain(items).map(|item| item.value).collect();
             self.builder.emit(Op::New { base: Some(storage_type) }, &operands, Repr::Value).into()
         } else {
             let storage = self.helper("Storage", "make", &[count])?;
@@ -78,7 +79,10 @@ impl<'a> Unit<'a, '_> {
             _ => {
                 let word = self.world().space.find_slot(owner, &text[1..]);
                 if word.is_none() {
-                    self.fault(format!("`{text}` is not among the `slots` of {}", self.world().space.class(owner).name));
+                    self.fault(format!(
+                        "`{text}` is not among the `slots` of {}",
+                        self.world().space.class(owner).name
+                    ));
                 }
                 return Place { object: self.self_value().value, word: word.unwrap_or(object::EXTENSION) };
             }
@@ -116,8 +120,10 @@ impl<'a> Unit<'a, '_> {
         mut inline: impl FnMut(&mut Self, TypeId, usize, super::flow::JoinId) -> Option<Val>,
     ) -> Option<Val> {
         let (generic, done) = (self.join(), self.join());
-        let expected = self.expected(site).filter(|expected| expected.types.len() <= 4).map(|expected| expected.types.clone());
-        let candidates = self.known_type(object).map(|base| vec![base]).or(expected).filter(|_| self.mode == Mode::Optimised);
+        let expected =
+            self.expected(site).filter(|expected| expected.types.len() <= 4).map(|expected| expected.types.clone());
+        let candidates =
+            self.known_type(object).map(|base| vec![base]).or(expected).filter(|_| self.mode == Mode::Optimised);
         let mut open = true;
         for base in candidates.unwrap_or_default() {
             let index = self.world().space.type_of(base).layout.iter().position(|variable| variable == self.text(name));

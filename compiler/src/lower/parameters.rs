@@ -36,7 +36,9 @@ impl Unit<'_, '_> {
 
     pub(super) fn bind_block_parameters(&mut self, id: ActivationId, arguments: Arguments) -> Option<()> {
         let parameters = &self.sol.body(self.activations[id].body).parameters;
-        let Arguments::Listed { positional, keywords } = &arguments else { unreachable!("only listed arguments are inlined") };
+        let Arguments::Listed { positional, keywords } = &arguments else {
+            unreachable!("only listed arguments are inlined")
+        };
         let spreads = parameters.spreads && positional.len() == 1 && keywords.is_empty();
         let values = match bind(parameters, positional, keywords, false) {
             _ if spreads && spreads_simply(parameters) => self.spread(positional[0], parameters.required.len())?,
@@ -80,7 +82,11 @@ impl Unit<'_, '_> {
         operands.resize(3 + IN_REGISTERS, self.nil());
         let bound = self.helper("Arguments", "bind", &operands)?;
         let words = (object::FIRST_ELEMENT..).take(formals(&self.sol.body(body).parameters).len());
-        Some(words.map(|word| self.builder.load(self.slot_access(word, Region::Element), &[bound.value]).into()).collect())
+        Some(
+            words
+                .map(|word| self.builder.load(self.slot_access(word, Region::Element), &[bound.value]).into())
+                .collect(),
+        )
     }
 
     /// Binds the current activation's parameters from the generic convention. `proc` is the Proc, if
@@ -101,7 +107,11 @@ impl Unit<'_, '_> {
                 let absent = if index < required { self.nil() } else { self.unset() };
                 let operands = [shape.value, self.integer(2 * index as i64 + 2).value, absent.value, register.value];
                 let always = index < required && proc.is_none();
-                values.push(if always { register } else { self.builder.emit(Op::Select(Test::Less), &operands, Repr::Value).into() });
+                values.push(if always {
+                    register
+                } else {
+                    self.builder.emit(Op::Select(Test::Less), &operands, Repr::Value).into()
+                });
             }
             self.set_parameters(self.current, values);
             self.jump(bound);

@@ -1,7 +1,9 @@
 //! Lowers the calls on `Risc` that `crate::primitives` lists.
 
 use solder_parfait::layout::{IMMEDIATE_MASK, object};
-use solder_risc::{Access, Binary, Callee, Checked, Constant, End, Op, Region, Repr, Syscall, Test, Unary, Value, Width};
+use solder_risc::{
+    Access, Binary, Callee, Checked, Constant, End, Op, Region, Repr, Syscall, Test, Unary, Value, Width,
+};
 use solder_sol::{Expr, Kind, Send};
 
 use super::Unit;
@@ -20,14 +22,19 @@ impl<'a> Unit<'a, '_> {
             solder_sol::Arguments::Forward { leading } => (&leading[..], true),
             solder_sol::Arguments::Spread { .. } => return Some(self.fault("a primitive takes no splat")),
         };
-        let Some(primitive) = Primitive::named(name).filter(|primitive| primitive.arity().contains(&listed.len())) else {
+        let Some(primitive) = Primitive::named(name).filter(|primitive| primitive.arity().contains(&listed.len()))
+        else {
             return Some(self.fault(format!("there is no primitive `{name}` with {} arguments", listed.len())));
         };
         if let Primitive::Special(special @ (Special::Code | Special::Native | Special::Table)) = primitive {
-            return Some(self.named_object(special, listed).unwrap_or_else(|| self.fault("this names nothing that the library has")));
+            return Some(
+                self.named_object(special, listed)
+                    .unwrap_or_else(|| self.fault("this names nothing that the library has")),
+            );
         }
         let skipped = usize::from(primitive == Primitive::Special(Special::Syscall));
-        let operands: Vec<Val> = listed[skipped..].iter().map(|operand| self.expression(operand)).collect::<Option<_>>()?;
+        let operands: Vec<Val> =
+            listed[skipped..].iter().map(|operand| self.expression(operand)).collect::<Option<_>>()?;
         self.mark(expression.line);
         match primitive {
             Primitive::Unary(op) => Some(self.unary(op, operands[0])),
@@ -52,14 +59,23 @@ impl<'a> Unit<'a, '_> {
                 self.builder.effect(store, &address);
                 Some(self.nil())
             }
-            Primitive::Checked(op) => self.with_block(send.block.as_ref(), |unit, block| unit.checked(expression.id, op, &operands, block)),
+            Primitive::Checked(op) => {
+                self.with_block(send.block.as_ref(), |unit, block| unit.checked(expression.id, op, &operands, block))
+            }
             Primitive::Special(Special::Syscall) => Some(self.syscall(&listed[0], &operands)),
             Primitive::Special(special @ (Special::CallBlock | Special::CallEntry | Special::Once)) => {
                 let forwarded = if forwards { Some(self.arguments(&send.arguments, 0)?) } else { None };
                 self.with_forwarded_block(&send.arguments, send.block.as_ref(), |unit, block| match special {
                     Special::Once => unit.once(expression.id, |unit| unit.force(expression.id, block, &[])),
-                    Special::CallBlock => unit.call_proc(operands[0], forwarded.unwrap_or(Arguments::positional(&operands[1..])), block),
-                    _ => unit.call_callable(operands[0], operands[1], forwarded.unwrap_or(Arguments::positional(&operands[2..])), block),
+                    Special::CallBlock => {
+                        unit.call_proc(operands[0], forwarded.unwrap_or(Arguments::positional(&operands[1..])), block)
+                    }
+                    _ => unit.call_callable(
+                        operands[0],
+                        operands[1],
+                        forwarded.unwrap_or(Arguments::positional(&operands[2..])),
+                        block,
+                    ),
                 })
             }
             Primitive::Special(special) => self.special(special, &operands),
@@ -76,7 +92,10 @@ impl<'a> Unit<'a, '_> {
         };
         let in_fast_path = self.activation().give_up.is_some() && self.activation().facts.has_fast_path;
         let usual = wanted == core.integer || self.self_value().known == Known::Type(core.float);
-        !in_fast_path || self.expected(site).map_or(usual, |expected| expected.types.contains(&wanted) || (expected.unknown && usual))
+        !in_fast_path
+            || self
+                .expected(site)
+                .map_or(usual, |expected| expected.types.contains(&wanted) || (expected.unknown && usual))
     }
 
     fn unary(&mut self, op: Unary, operand: Val) -> Val {
@@ -112,7 +131,10 @@ impl<'a> Unit<'a, '_> {
         let base = self.convert(operands[0], base).value;
         let index = operands.get(1).map_or(self.builder.word(0), |&index| self.index(index));
         match self.known_number(index.into()) {
-            Some(index) => (Access { width, region, offset: first.wrapping_add((index * i64::from(size)) as i32), shift: None }, vec![base]),
+            Some(index) => (
+                Access { width, region, offset: first.wrapping_add((index * i64::from(size)) as i32), shift: None },
+                vec![base],
+            ),
             None => (Access { width, region, offset: first, shift: Some(size.ilog2() as u8) }, vec![base, index]),
         }
     }
@@ -136,8 +158,10 @@ impl<'a> Unit<'a, '_> {
             return self.force(site, block, &[result]);
         }
         let (done, overflow) = (self.join(), self.builder.function.add_block());
-        let result = self.builder.end_with_result(End::Checked(op), &[left.value, right.value], Repr::Value, overflow.into());
-        let (fits, cold) = (std::mem::replace(&mut self.builder.block, overflow), std::mem::replace(&mut self.cold, true));
+        let result =
+            self.builder.end_with_result(End::Checked(op), &[left.value, right.value], Repr::Value, overflow.into());
+        let (fits, cold) =
+            (std::mem::replace(&mut self.builder.block, overflow), std::mem::replace(&mut self.cold, true));
         self.builder.function.block_mut(overflow).cold = true;
         self.jump(done);
         (self.builder.block, self.cold) = (fits, cold);
@@ -155,11 +179,15 @@ impl<'a> Unit<'a, '_> {
 
     /// What a primitive with literal arguments names.
     fn named_object(&mut self, special: Special, arguments: &[Expr]) -> Option<Val> {
-        let text = |index: usize| if let Kind::Symbol(name) = arguments.get(index)?.kind { Some(self.sol.names.text(name)) } else { None };
+        let text = |index: usize| {
+            if let Kind::Symbol(name) = arguments.get(index)?.kind { Some(self.sol.names.text(name)) } else { None }
+        };
         let world = &mut *self.shared.world;
         let object = match special {
             Special::Code => {
-                let Implementation::Body(body) = world.helper(self.sol, text(0)?, text(1)?)?.implementation else { return None };
+                let Implementation::Body(body) = world.helper(self.sol, text(0)?, text(1)?)?.implementation else {
+                    return None;
+                };
                 let code = Constant::Code(world.function(FunctionKey::Direct(body, None)));
                 return Some(self.builder.function.constant(Repr::Word, code).into());
             }
@@ -197,7 +225,9 @@ impl<'a> Unit<'a, '_> {
                 let mut operands = values(&[Repr::Word]);
                 operands.rotate_left(1);
                 let callee = match operands.last().and_then(|&code| self.builder.function.constant_of(code)) {
-                    Some(Constant::Code(function)) => operands.pop().map_or(Callee::Indirect, |_| Callee::Direct(function)),
+                    Some(Constant::Code(function)) => {
+                        operands.pop().map_or(Callee::Indirect, |_| Callee::Direct(function))
+                    }
                     _ => Callee::Indirect,
                 };
                 if special == Special::TailCall && self.current == 0 {
@@ -221,16 +251,19 @@ impl<'a> Unit<'a, '_> {
                 let own_type = self.type_object(operands[0])?;
                 Some(self.load_slot("Parfait::Type", own_type.value, "frozen_type"))
             }
-            Special::Instantiate => match self.known_class(operands[0]).map(|class| &self.world().space.class(class).types[..]) {
-                Some(&[only]) if self.world().space.type_of(only).words > 0 => self.instantiate(only, &[]),
-                _ => {
-                    let current = self.load_slot("Module", operands[0].value, "instance_type");
-                    self.helper("Objects", "allocate", &[current])
+            Special::Instantiate => {
+                match self.known_class(operands[0]).map(|class| &self.world().space.class(class).types[..]) {
+                    Some(&[only]) if self.world().space.type_of(only).words > 0 => self.instantiate(only, &[]),
+                    _ => {
+                        let current = self.load_slot("Module", operands[0].value, "instance_type");
+                        self.helper("Objects", "allocate", &[current])
+                    }
                 }
-            },
+            }
             Special::Capacity => Some(Val::small(self.load_word(operands[0].value, object::CAPACITY).value)),
             Special::Address => {
-                let (bits, offset) = (self.unary(Unary::Bits, operands[0]), self.world().space.layout().offset(object::FIRST_ELEMENT));
+                let (bits, offset) =
+                    (self.unary(Unary::Bits, operands[0]), self.world().space.layout().offset(object::FIRST_ELEMENT));
                 let offset = self.word(offset.into());
                 Some(self.binary(Binary::Add, bits, offset))
             }
@@ -241,7 +274,8 @@ impl<'a> Unit<'a, '_> {
                 Some(self.nil())
             }
             Special::OutOfLine => match self.activation().give_up {
-                Some(give_up) => self.leave(super::regions::Exit { join: Some(give_up), ..self.activation().finish }, self.self_value()),
+                Some(give_up) => self
+                    .leave(super::regions::Exit { join: Some(give_up), ..self.activation().finish }, self.self_value()),
                 None => Some(self.nil()),
             },
             Special::Unreachable => self.unreachable(),

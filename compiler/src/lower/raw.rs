@@ -12,7 +12,9 @@ impl Unit<'_, '_> {
         let right = arguments.plain().and_then(|values| values.first().copied());
         let repr = match self.repr(left) {
             // Inlining can leave a literal where the method itself has a raw value.
-            Repr::Value if self.constant(left).is_some() && crate::world::binding::is_operator(name) => self.repr(right?),
+            Repr::Value if self.constant(left).is_some() && crate::world::binding::is_operator(name) => {
+                self.repr(right?)
+            }
             repr => repr,
         };
         if repr == Repr::Value {
@@ -49,7 +51,9 @@ impl Unit<'_, '_> {
             Binary::Xor => Some(left ^ right),
             _ => None,
         });
-        folded.map_or_else(|| None, |number| Some(self.word(number))).unwrap_or_else(|| self.builder.binary(op, left.value, right.value).into())
+        folded
+            .map_or_else(|| None, |number| Some(self.word(number)))
+            .unwrap_or_else(|| self.builder.binary(op, left.value, right.value).into())
     }
 
     fn word_operator(&mut self, name: &str, left: Val, right: Val) -> Option<Val> {

@@ -94,7 +94,9 @@ impl<'a> Unit<'a, '_> {
             }
             let block = self.builder.function.block_mut(call);
             let jump = Terminator::new(End::Jump, &[], [block.terminator.edges[0].clone()], block.terminator.position);
-            if let Terminator { end: End::Invoke(callee), operands, result, position, .. } = std::mem::replace(&mut block.terminator, jump) {
+            if let Terminator { end: End::Invoke(callee), operands, result, position, .. } =
+                std::mem::replace(&mut block.terminator, jump)
+            {
                 block.instructions.push(Instruction { op: Op::Call(callee), operands, result, position });
             }
         }
@@ -146,7 +148,8 @@ impl<'a> Unit<'a, '_> {
     pub(super) fn with_target(&mut self, code: impl FnOnce(&mut Self, usize, Exit) -> Option<Val>) -> Option<Val> {
         let (done, other) = (self.join(), self.join());
         let live = self.boolean(true);
-        let jump = self.instantiate(self.library_type(JUMP), &[(self.world().space.slot(JUMP, "jump_live"), live)])?.value;
+        let jump =
+            self.instantiate(self.library_type(JUMP), &[(self.world().space.slot(JUMP, "jump_live"), live)])?.value;
         let target = self.targets.len();
         self.targets.push(Target { jump, used: false });
         let exit = Exit { join: Some(done), depth: self.regions.len() };

@@ -24,7 +24,8 @@ impl<'a> Unit<'a, '_> {
         if library && let Some(value) = self.folded_constant(expression, send) {
             return Some(value);
         }
-        if let Some(result) = self.literal_extreme(expression, send).or_else(|| self.call_given_block(expression, send)) {
+        if let Some(result) = self.literal_extreme(expression, send).or_else(|| self.call_given_block(expression, send))
+        {
             return result;
         }
         let world = &*self.shared.world;
@@ -120,7 +121,8 @@ impl<'a> Unit<'a, '_> {
             self.jump(generic);
         }
         if self.place(generic).is_some() {
-            let surprising = self.expected(call.site).is_none_or(|expected| !expected.unknown) || is_operator(self.text(site.binding.name));
+            let surprising = self.expected(call.site).is_none_or(|expected| !expected.unknown)
+                || is_operator(self.text(site.binding.name));
             if surprising && self.arrivals(done).iter().any(|arrival| !arrival.cold) {
                 self.chill();
             }
@@ -136,7 +138,11 @@ impl<'a> Unit<'a, '_> {
 
     /// Whether `raise` here may be the method that interrupts another, and does return.
     fn in_fiber_or_thread(&self) -> bool {
-        let raise = self.sol.names.find("raise").and_then(|name| self.world().lookup(self.library_owner(), name, View::Stock, None));
+        let raise = self
+            .sol
+            .names
+            .find("raise")
+            .and_then(|name| self.world().lookup(self.library_owner(), name, View::Stock, None));
         raise.is_some_and(|method| method.visibility == Visibility::Public)
     }
 
@@ -159,7 +165,10 @@ impl<'a> Unit<'a, '_> {
         if self.cold && self.mode == Mode::Optimised {
             types.clear();
         } else if expected.is_none_or(|expected| expected.unknown) {
-            let float_operand = call.arguments.plain().is_some_and(|values| values.iter().any(|value| value.known == Known::Type(core.float)));
+            let float_operand = call
+                .arguments
+                .plain()
+                .is_some_and(|values| values.iter().any(|value| value.known == Known::Type(core.float)));
             if is_operator(text) {
                 types.push(if float_operand { core.float } else { core.integer });
             } else if binding.from_library && is_hidden(text) {
@@ -177,25 +186,37 @@ impl<'a> Unit<'a, '_> {
             _ if binding.style != Style::Public => true,
             Visibility::Public => true,
             Visibility::Private => false,
-            Visibility::Protected => self.known_type(self.self_value()).is_some_and(|sender| {
-                self.world().space.inherits(self.world().class_of(sender), target.method.home)
-            }),
+            Visibility::Protected => self
+                .known_type(self.self_value())
+                .is_some_and(|sender| self.world().space.inherits(self.world().class_of(sender), target.method.home)),
         };
         // Only a Type that inference has seen gets its own copy of a program's method.
         let has_copy = match target.method.implementation {
             Implementation::Body(body) => crate::world::in_library(self.sol, body) || !self.cold,
             _ => true,
         };
-        (allowed && has_copy && (target.sealed || self.mode == Mode::Optimised) && self.can_invoke(call, target.method)).then_some(target)
+        (allowed && has_copy && (target.sealed || self.mode == Mode::Optimised) && self.can_invoke(call, target.method))
+            .then_some(target)
     }
 
-    fn try_target(&mut self, call: &Call, binding: Binding, (base, target): (TypeId, Target), other: JoinId, generic: JoinId) -> Option<Val> {
+    fn try_target(
+        &mut self,
+        call: &Call,
+        binding: Binding,
+        (base, target): (TypeId, Target),
+        other: JoinId,
+        generic: JoinId,
+    ) -> Option<Val> {
         let known = self.known_type(call.receiver) == Some(base);
         let mut receiver = call.receiver;
         if !known {
             let (test, operands) = self.type_test(receiver, base);
             self.guard(test, &operands, other)?;
-            receiver = if base == self.world().core.integer { Val::small(receiver.value) } else { self.narrowed(receiver, base) };
+            receiver = if base == self.world().core.integer {
+                Val::small(receiver.value)
+            } else {
+                self.narrowed(receiver, base)
+            };
         }
         if !target.sealed {
             self.rely_on(base, binding, target.method, generic)?;
@@ -221,7 +242,9 @@ impl<'a> Unit<'a, '_> {
             return self.helper("Dispatch", "send_spread", &[call.receiver, selector, block, positional, keywords]);
         }
         let operands = self.generic_operands(call.receiver, selector, call.arguments, block)?;
-        let Some(Implementation::Body(dispatch)) = self.world().helper(self.sol, "Dispatch", "dispatch").map(|method| method.implementation) else {
+        let Some(Implementation::Body(dispatch)) =
+            self.world().helper(self.sol, "Dispatch", "dispatch").map(|method| method.implementation)
+        else {
             unreachable!("the runtime has a dispatcher")
         };
         let function = self.shared.world.function(FunctionKey::Direct(dispatch, None));

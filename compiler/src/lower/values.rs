@@ -70,7 +70,10 @@ impl Unit<'_, '_> {
 
     pub(super) fn boolean(&mut self, truth: bool) -> Val {
         let core = self.world().core;
-        Val::of_type(self.builder.immediate(if truth { TRUE } else { FALSE }), if truth { core.truth } else { core.falsity })
+        Val::of_type(
+            self.builder.immediate(if truth { TRUE } else { FALSE }),
+            if truth { core.truth } else { core.falsity },
+        )
     }
 
     pub(super) fn integer(&mut self, number: i64) -> Val {
@@ -213,7 +216,9 @@ impl Unit<'_, '_> {
         let type_type = self.library_type("Parfait::Type");
         let fixed = |unit: &mut Self, id: TypeId| unit.typed_object(unit.world().space.type_of(id).object, type_type);
         match self.known_type(value) {
-            Some(id) if [core.integer, core.float, core.nil, core.truth, core.falsity].contains(&id) => return Some(fixed(self, id)),
+            Some(id) if [core.integer, core.float, core.nil, core.truth, core.falsity].contains(&id) => {
+                return Some(fixed(self, id));
+            }
             Some(_) => return Some(Val::of_type(self.load_word(value.value, object::TYPE).value, type_type)),
             None => {}
         }
@@ -241,13 +246,19 @@ impl Unit<'_, '_> {
         let first = operands[0];
         let base = self.known_type(first);
         match test {
-            Test::Truthy if self.constant(first).is_some() => Some(!matches!(self.constant(first), Some(Constant::Bits(NIL | FALSE)))),
+            Test::Truthy if self.constant(first).is_some() => {
+                Some(!matches!(self.constant(first), Some(Constant::Bits(NIL | FALSE))))
+            }
             Test::Truthy => base.map(|base| base != core.nil && base != core.falsity),
             Test::Small if first.known == Known::Small => Some(true),
-            Test::Small if self.constant(first).is_some() => Some(self.known_number(first).is_some() && matches!(self.constant(first), Some(Constant::Bits(_)))),
+            Test::Small if self.constant(first).is_some() => {
+                Some(self.known_number(first).is_some() && matches!(self.constant(first), Some(Constant::Bits(_))))
+            }
             Test::Small => base.filter(|&base| base != core.integer).map(|_| false),
             Test::Float => base.map(|base| base == core.float),
-            Test::Is(_) if matches!(self.constant(first), Some(Constant::Bits(_))) || first.known == Known::Small => Some(false),
+            Test::Is(_) if matches!(self.constant(first), Some(Constant::Bits(_))) || first.known == Known::Small => {
+                Some(false)
+            }
             Test::Is(wanted) => match base.map(|base| self.world().space.type_of(base).object == wanted) {
                 Some(true) if base == Some(core.integer) => None,
                 outcome => outcome,
@@ -267,10 +278,14 @@ impl Unit<'_, '_> {
         }
         let set = matches!(left.known, Known::Set | Known::Small | Known::Type(_));
         let classes = self.known_type(left).zip(self.known_type(right));
-        let differ = (self.constant(left).is_some() && self.constant(right).is_some() && self.repr(left) == Repr::Value)
-            || matches!((self.constant(left), self.constant(right)), (Some(Constant::Bits(_)), Some(Constant::Bits(_))))
-            || (set && self.constant(right) == Some(Constant::Bits(UNSET)))
-            || classes.is_some_and(|(left, right)| left != right);
+        let differ =
+            (self.constant(left).is_some() && self.constant(right).is_some() && self.repr(left) == Repr::Value)
+                || matches!(
+                    (self.constant(left), self.constant(right)),
+                    (Some(Constant::Bits(_)), Some(Constant::Bits(_)))
+                )
+                || (set && self.constant(right) == Some(Constant::Bits(UNSET)))
+                || classes.is_some_and(|(left, right)| left != right);
         differ.then_some(false)
     }
 

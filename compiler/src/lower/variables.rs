@@ -33,14 +33,17 @@ impl Unit<'_, '_> {
     /// Gives the `&block` parameter its Proc, and moves the framed variables to their Frame.
     pub(super) fn prepare_variables(&mut self) -> Option<()> {
         let facts = Rc::clone(&self.activation().facts);
-        if let Some(parameter) = self.sol.body(self.activation().body).parameters.block.filter(|_| facts.block_alias.is_none()) {
+        if let Some(parameter) =
+            self.sol.body(self.activation().body).parameters.block.filter(|_| facts.block_alias.is_none())
+        {
             let block = self.materialise(self.activation().block)?;
             self.activation_mut().block = self.block_from(block);
             self.set_parameter(self.current, parameter.index, block);
         }
         if facts.frame_size > 0 {
             let variables = Rc::clone(&self.activation().variables);
-            let framed = facts.framed.iter().zip(variables.iter()).filter_map(|(place, &value)| Some((1 + (*place)?, value)));
+            let framed =
+                facts.framed.iter().zip(variables.iter()).filter_map(|(place, &value)| Some((1 + (*place)?, value)));
             let words: Vec<(u32, Val)> = framed.map(|(word, value)| (word, self.convert(value, Repr::Value))).collect();
             let base = self.library_type("Parfait::Frame");
             let sized = self.shared.world.space.sized_type(base, 1 + facts.frame_size);
@@ -195,7 +198,12 @@ impl Unit<'_, '_> {
     }
 
     /// A word of an object, or what `miss` gives if that is unset.
-    pub(super) fn cached(&mut self, object: Value, word: u32, miss: impl FnOnce(&mut Self) -> Option<Val>) -> Option<Val> {
+    pub(super) fn cached(
+        &mut self,
+        object: Value,
+        word: u32,
+        miss: impl FnOnce(&mut Self) -> Option<Val>,
+    ) -> Option<Val> {
         let (hit, done) = (self.join(), self.join());
         let (found, unset) = (self.load_word(object, word), self.unset());
         let computed = self.guard(Test::Equal, &[found, unset], hit).and_then(|()| {

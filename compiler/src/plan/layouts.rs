@@ -13,12 +13,15 @@ pub fn lay_out(sol: &Sol, world: &mut World, plan: &mut Plan, growth: &[Growth])
     let mut chains = Vec::new();
     for class in planned.into_iter().filter(|&id| world.space.class(id).kind != ClassKind::Module).collect::<Vec<_>>() {
         let mut initialisation = Initialisation { sol, world, class, assignments: Vec::new(), entered: Vec::new() };
-        initialisation.method(sol.names.find("initialize").and_then(|name| world.lookup(class, name, View::Planned, None)));
+        initialisation
+            .method(sol.names.find("initialize").and_then(|name| world.lookup(class, name, View::Planned, None)));
         let assignments = initialisation.assignments;
 
         let ancestors: Vec<ClassId> = world.ancestors(class, View::Planned).collect();
-        let (later, first): (Vec<&Growth>, Vec<&Growth>) =
-            growth.iter().filter(|part| ancestors.contains(&part.class)).partition(|part| part.class == class && part.reopening.is_some());
+        let (later, first): (Vec<&Growth>, Vec<&Growth>) = growth
+            .iter()
+            .filter(|part| ancestors.contains(&part.class))
+            .partition(|part| part.class == class && part.reopening.is_some());
         let mut layout = Vec::new();
         first.iter().for_each(|part| add_variables(sol, part, &mut layout));
         layout.sort_by_key(|name| assignments.iter().position(|(_, assigned)| assigned == name).unwrap_or(usize::MAX));
@@ -31,7 +34,9 @@ pub fn lay_out(sol: &Sol, world: &mut World, plan: &mut Plan, growth: &[Growth])
         for part in later {
             let before = layout.len();
             add_variables(sol, part, &mut layout);
-            if let Some(opening) = part.reopening.and_then(|statement| plan.openings.get_mut(&statement)).filter(|_| layout.len() > before) {
+            if let Some(opening) =
+                part.reopening.and_then(|statement| plan.openings.get_mut(&statement)).filter(|_| layout.len() > before)
+            {
                 bases.push(world.space.add_layout(class, texts(&layout)));
                 opening.new_type = bases.last().copied();
             }
@@ -114,11 +119,15 @@ impl Initialisation<'_> {
         }
         match &code.kind {
             Kind::SetIvar(name, _) => self.assign(code.id, *name),
-            Kind::Super { .. } => self.method(self.world.lookup(self.class, within.original_name, View::Planned, Some(within.home))),
-            Kind::Send(send) if matches!(send.receiver.kind, Kind::SelfValue) => match self.world.lookup(self.class, send.name, View::Planned, None) {
-                Some(Method { implementation: Implementation::Writer(name), .. }) => self.assign(code.id, name),
-                method => self.method(method),
-            },
+            Kind::Super { .. } => {
+                self.method(self.world.lookup(self.class, within.original_name, View::Planned, Some(within.home)))
+            }
+            Kind::Send(send) if matches!(send.receiver.kind, Kind::SelfValue) => {
+                match self.world.lookup(self.class, send.name, View::Planned, None) {
+                    Some(Method { implementation: Implementation::Writer(name), .. }) => self.assign(code.id, name),
+                    method => self.method(method),
+                }
+            }
             _ => {}
         }
     }

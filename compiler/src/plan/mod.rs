@@ -110,7 +110,10 @@ impl Plan {
         for ancestor in world.ancestors(class, View::Planned) {
             epoch = epoch.max(self.method_epochs.get(&(ancestor, name)).copied().unwrap_or(0));
             for &(added, mixed) in self.mixins.get(&ancestor).into_iter().flatten() {
-                if world.ancestors(added, View::Planned).any(|part| world.own_method(part, name, View::Planned).is_some()) {
+                if world
+                    .ancestors(added, View::Planned)
+                    .any(|part| world.own_method(part, name, View::Planned).is_some())
+                {
                     epoch = epoch.max(mixed);
                 }
             }
@@ -128,8 +131,16 @@ impl Plan {
     pub fn constant(&self, sol: &Sol, world: &World, body: BodyId, mention: &Expr) -> Option<ForeseenConstant> {
         let object = world.core.object;
         let (name, from, mut outer) = match &mention.kind {
-            Kind::Object => return Some(ForeseenConstant { value: ConstantValue::Class(object), settled: Some(0), names: Vec::new() }),
-            Kind::Constant { scope: None, name } => (*name, self.nesting(sol, body)?.first().copied().unwrap_or(object), None),
+            Kind::Object => {
+                return Some(ForeseenConstant {
+                    value: ConstantValue::Class(object),
+                    settled: Some(0),
+                    names: Vec::new(),
+                });
+            }
+            Kind::Constant { scope: None, name } => {
+                (*name, self.nesting(sol, body)?.first().copied().unwrap_or(object), None)
+            }
             Kind::Constant { scope: Some(scope), name } => {
                 let outer = self.constant(sol, world, body, scope)?;
                 let ConstantValue::Class(from) = outer.value else { return None };
@@ -139,17 +150,21 @@ impl Plan {
         };
         let (module, value) = match outer {
             None => world.lexical_constant(self.nesting(sol, body)?, name, View::Planned)?,
-            Some(_) => world.inherited_constant(from, name, View::Planned).filter(|&(module, _)| module != object || from == object)?,
+            Some(_) => world
+                .inherited_constant(from, name, View::Planned)
+                .filter(|&(module, _)| module != object || from == object)?,
         };
         let mut epoch = self.constant_epochs.get(&(module, name)).copied().unwrap_or(0);
         let inherited = module != from && self.nesting(sol, body).is_none_or(|nesting| !nesting.contains(&module));
         if inherited && world.space.class(module).kind == ClassKind::Module {
-            let mixins = world.ancestors(from, View::Planned).chain([object]).flat_map(|id| self.mixins.get(&id)).flatten();
+            let mixins =
+                world.ancestors(from, View::Planned).chain([object]).flat_map(|id| self.mixins.get(&id)).flatten();
             epoch = mixins.fold(epoch, |latest, &(_, mixed)| latest.max(mixed));
         }
         let shadowable = self.assignments_of(name) + u32::from(epoch == 0) > 1;
         let steady = epoch != UNSURE && !self.volatile.constant(name, shadowable, outer.is_some());
-        let settled = outer.as_ref().map_or(Some(0), |outer| outer.settled).filter(|_| steady).map(|before| before.max(epoch));
+        let settled =
+            outer.as_ref().map_or(Some(0), |outer| outer.settled).filter(|_| steady).map(|before| before.max(epoch));
         let mut names = outer.take().map_or(Vec::new(), |outer| outer.names);
         names.push(name);
         Some(ForeseenConstant { value, settled, names })

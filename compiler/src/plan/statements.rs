@@ -9,7 +9,16 @@ use super::{Opening, Plan, UNSURE};
 use crate::world::declarations::{Change, Context, Declarer, Default, derived_name, plain_call, statements, symbols};
 use crate::world::{ConstantValue, Implementation, View, Visibility, World};
 
-const HOOKS: &[&str] = &["inherited", "included", "extended", "prepended", "const_added", "append_features", "prepend_features", "extend_object"];
+const HOOKS: &[&str] = &[
+    "inherited",
+    "included",
+    "extended",
+    "prepended",
+    "const_added",
+    "append_features",
+    "prepend_features",
+    "extend_object",
+];
 const METHOD_HOOKS: &[&str] = &["method_added", "singleton_method_added", "method_undefined"];
 
 /// One opening of a class, with what it gave the class.
@@ -86,7 +95,8 @@ fn unsure_files(sol: &Sol, first_body: usize) -> FxHashSet<BodyId> {
         let before = unsure.len();
         for (index, body) in sol.bodies.iter().enumerate().skip(first_body) {
             let sure = body.kind == BodyKind::File && !unsure.contains(&BodyId(index as u32));
-            let others = statements(&body.code).into_iter().filter(|statement| !sure || required_file(sol, statement).is_none());
+            let others =
+                statements(&body.code).into_iter().filter(|statement| !sure || required_file(sol, statement).is_none());
             others.for_each(|statement| loads(statement, &mut unsure));
         }
         if unsure.len() == before {
@@ -103,7 +113,16 @@ impl<'a> Reader<'a> {
         let unsure = self.unsure;
         self.unsure |= self.unsure_files.contains(&body);
         let default = Default::Visibility(Visibility::Private);
-        self.body(body, Context { module: self.world.core.object, nesting: Vec::new(), default, view: View::Planned, top_level: true });
+        self.body(
+            body,
+            Context {
+                module: self.world.core.object,
+                nesting: Vec::new(),
+                default,
+                view: View::Planned,
+                top_level: true,
+            },
+        );
         self.unsure = unsure;
     }
 
@@ -145,14 +164,18 @@ impl<'a> Reader<'a> {
             return self.file(file);
         }
         let hooked = match (&statement.kind, plain_call(self.sol, statement)) {
-            (Kind::Open { .. } | Kind::SetConstant { .. }, _) | (_, Some(("include" | "extend" | "prepend", ..))) => self.has_hooks,
+            (Kind::Open { .. } | Kind::SetConstant { .. }, _) | (_, Some(("include" | "extend" | "prepend", ..))) => {
+                self.has_hooks
+            }
             _ => false,
         };
         if hooked || self.has_method_hooks {
             self.runs_code(statement);
         }
         let harmless = match (&statement.kind, plain_call(self.sol, statement)) {
-            (Kind::Runtime(name, _), _) => matches!(self.sol.names.text(*name), "note_scope" | "start_program" | "define_data"),
+            (Kind::Runtime(name, _), _) => {
+                matches!(self.sol.names.text(*name), "note_scope" | "start_program" | "define_data")
+            }
             (_, Some(("private_constant", _, names))) => symbols(names).is_some(),
             (kind, _) => matches!(kind, Kind::Nil),
         };
@@ -177,7 +200,9 @@ impl<'a> Reader<'a> {
         for operand in operands {
             match operand.kind {
                 Kind::Open { .. } | Kind::Def { .. } if self.declaration(body, operand, context).is_some() => {}
-                Kind::SetConstant { scope: None, name, .. } => self.assign(operand, context, name, ConstantValue::Computed(body, operand.id)),
+                Kind::SetConstant { scope: None, name, .. } => {
+                    self.assign(operand, context, name, ConstantValue::Computed(body, operand.id))
+                }
                 _ => self.buried_declarations(body, operand, context),
             }
         }
@@ -185,7 +210,9 @@ impl<'a> Reader<'a> {
 
     fn declaration(&mut self, body: BodyId, statement: &'a Expr, context: &mut Context) -> Option<()> {
         match &statement.kind {
-            Kind::Open { scope, superclass, body: inner } => self.open(statement, scope.as_deref(), superclass.as_deref(), *inner, context),
+            Kind::Open { scope, superclass, body: inner } => {
+                self.open(statement, scope.as_deref(), superclass.as_deref(), *inner, context)
+            }
             Kind::OpenSingleton { object, body: inner } => {
                 let class = self.class_named(object, context)?;
                 let singleton = self.world.space.class(class).singleton?;
@@ -198,10 +225,14 @@ impl<'a> Reader<'a> {
                     Kind::Integer(number) => ConstantValue::Integer(number),
                     Kind::Float(number) => ConstantValue::Float(number),
                     Kind::Symbol(symbol) => ConstantValue::Symbol(symbol),
-                    Kind::String { .. } | Kind::Nil | Kind::True | Kind::False => ConstantValue::Computed(body, statement.id),
+                    Kind::String { .. } | Kind::Nil | Kind::True | Kind::False => {
+                        ConstantValue::Computed(body, statement.id)
+                    }
                     _ => {
                         let qualified = self.qualified(self.container(context), *name);
-                        ConstantValue::Class(self.record(value, qualified, context).or_else(|| self.class_named(value, context))?)
+                        ConstantValue::Class(
+                            self.record(value, qualified, context).or_else(|| self.class_named(value, context))?,
+                        )
                     }
                 };
                 self.assign(statement, context, *name, known);
@@ -251,12 +282,22 @@ impl<'a> Reader<'a> {
 
     fn qualified(&self, container: ClassId, name: Name) -> String {
         let text = self.sol.names.text(name);
-        if container == self.world.core.object { text.into() } else { format!("{}::{text}", self.world.space.class(container).name) }
+        if container == self.world.core.object {
+            text.into()
+        } else {
+            format!("{}::{text}", self.world.space.class(container).name)
+        }
     }
 
     fn inside(module: ClassId, nesting: &[ClassId], lexical: bool) -> Context {
         let nesting = lexical.then_some(module).into_iter().chain(nesting.iter().copied()).collect();
-        Context { module, nesting, default: Default::Visibility(Visibility::Public), view: View::Planned, top_level: false }
+        Context {
+            module,
+            nesting,
+            default: Default::Visibility(Visibility::Public),
+            view: View::Planned,
+            top_level: false,
+        }
     }
 
     fn assign(&mut self, statement: &Expr, context: &Context, name: Name, value: ConstantValue) {
@@ -286,12 +327,21 @@ impl<'a> Reader<'a> {
         class
     }
 
-    fn open(&mut self, statement: &Expr, scope: Option<&Expr>, superclass: Option<&'a Expr>, body: BodyId, context: &mut Context) -> Option<()> {
+    fn open(
+        &mut self,
+        statement: &Expr,
+        scope: Option<&Expr>,
+        superclass: Option<&'a Expr>,
+        body: BodyId,
+        context: &mut Context,
+    ) -> Option<()> {
         let container = scope.map_or(Some(self.container(context)), |scope| self.class_named(scope, context))?;
         let source = self.sol.body(body);
         let is_class = source.kind == BodyKind::Class;
         let class = match self.world.own_constant(container, source.name, View::Planned) {
-            Some(ConstantValue::Class(class)) if is_class == (self.world.space.class(class).kind == ClassKind::Class) => {
+            Some(ConstantValue::Class(class))
+                if is_class == (self.world.space.class(class).kind == ClassKind::Class) =>
+            {
                 let before = self.opened_after.insert(class, self.plan.statements.len());
                 if before.is_some_and(|before| before < self.plan.statements.len()) && !self.unsure {
                     self.growth.push(Growth { class, reopening: Some(statement.id), methods: Vec::new() });
@@ -302,11 +352,16 @@ impl<'a> Reader<'a> {
             None => {
                 let name = self.qualified(container, source.name);
                 let above = match superclass {
-                    Some(named) => Some(self.class_named(named, context).or_else(|| self.record(named, format!("{name}'s record"), context))?),
+                    Some(named) => Some(
+                        self.class_named(named, context)
+                            .or_else(|| self.record(named, format!("{name}'s record"), context))?,
+                    ),
                     None => is_class.then_some(self.world.core.object),
                 };
                 let space = &self.world.space;
-                if above.is_some_and(|above| space.class(above).kind != ClassKind::Class || above == space.library_class("Class")) {
+                if above.is_some_and(|above| {
+                    space.class(above).kind != ClassKind::Class || above == space.library_class("Class")
+                }) {
                     return None;
                 }
                 let class = self.add_class(name, above);
@@ -334,12 +389,14 @@ impl<'a> Reader<'a> {
             _ => return None,
         };
         let members = symbols(positional).filter(|members| members.len() == positional.len())?;
-        let literal_options = keywords.iter().all(|(_, value)| matches!(value.kind, Kind::True | Kind::False | Kind::Nil));
+        let literal_options =
+            keywords.iter().all(|(_, value)| matches!(value.kind, Kind::True | Kind::False | Kind::Nil));
         if !literal_options || matches!(send.block, Some(BlockArgument::Pass(_) | BlockArgument::Symbol(..))) {
             return None;
         }
         let class = self.add_class(name, Some(above));
-        self.world.space.class_mut(class).slots = members.iter().map(|&member| format!("member {}", self.sol.names.text(member))).collect();
+        self.world.space.class_mut(class).slots =
+            members.iter().map(|&member| format!("member {}", self.sol.names.text(member))).collect();
         self.plan.records.insert(class);
         if is_struct && keywords.is_empty() {
             self.plan.positional_records.insert(class, members.len());
@@ -353,7 +410,12 @@ impl<'a> Reader<'a> {
             declarer.define(class, member, Implementation::SlotReader(word), Visibility::Public);
             if is_struct {
                 let name = derived_name(self.sol, "", self.sol.names.text(member), "=");
-                declarer.define(class, name, Implementation::SlotWriter { word, checks_frozen: true }, Visibility::Public);
+                declarer.define(
+                    class,
+                    name,
+                    Implementation::SlotWriter { word, checks_frozen: true },
+                    Visibility::Public,
+                );
             }
         }
         let (changes, epoch) = (declarer.changes, self.declaring());

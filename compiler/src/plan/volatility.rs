@@ -53,14 +53,17 @@ impl Volatile {
             }
         }
         let methods = world.space.class_ids().flat_map(|id| &world.module(id).planned.methods);
-        scan.found.protected.extend(methods.filter(|(_, method)| method.visibility == Visibility::Protected).map(|(&name, _)| name));
+        scan.found
+            .protected
+            .extend(methods.filter(|(_, method)| method.visibility == Visibility::Protected).map(|(&name, _)| name));
         scan.found
     }
 
     pub fn method(&self, world: &World, class: ClassId, name: Name) -> bool {
         self.methods.contains(&name)
             || (self.all_of_the_programs && (self.touches_core || !world.space.class(class).library))
-            || (!self.modules.is_empty() && world.ancestors(class, View::Planned).any(|ancestor| self.modules.contains(&ancestor)))
+            || (!self.modules.is_empty()
+                && world.ancestors(class, View::Planned).any(|ancestor| self.modules.contains(&ancestor)))
     }
 
     pub fn constant(&self, name: Name, shadowable: bool, scoped: bool) -> bool {
@@ -109,24 +112,33 @@ impl Scan<'_> {
                     self.found.methods.insert(self.sol.body(*method).name);
                 }
                 let owner = self.world.owners.get(method).map(|&owner| self.world.space.class(owner).kind);
-                inner = if let Some(ClassKind::Singleton(class)) = owner { Definee::Known(class) } else { Definee::Unknown };
+                inner = if let Some(ClassKind::Singleton(class)) = owner {
+                    Definee::Known(class)
+                } else {
+                    Definee::Unknown
+                };
             }
             Kind::Open { superclass, body: opened, .. } => {
                 let planned = self.plan.openings.get(&code.id).map(|opening| Definee::Known(opening.class));
                 let name = self.sol.body(*opened).name;
                 let reopens = superclass.is_none() || self.plan.assignments_of(name) > 0;
                 inner = planned.unwrap_or(if reopens { Definee::Unknown } else { Definee::Fresh });
-                self.found.touches_core |= planned.is_none() && self.world.own_constant(self.world.core.object, name, View::Stock).is_some();
+                self.found.touches_core |=
+                    planned.is_none() && self.world.own_constant(self.world.core.object, name, View::Stock).is_some();
                 self.found.constants.extend((!foreseen).then_some(name));
             }
             Kind::OpenSingleton { body: opened, .. } => {
                 inner = self.plan.nestings.get(opened).map_or(Definee::Unknown, |nesting| Definee::Known(nesting[0]));
             }
             Kind::SetConstant { name, .. } if !foreseen => drop(self.found.constants.insert(*name)),
-            Kind::Runtime(name, operands) if !foreseen && matches!(self.sol.names.text(*name), "alias_method" | "undef_method") => {
+            Kind::Runtime(name, operands)
+                if !foreseen && matches!(self.sol.names.text(*name), "alias_method" | "undef_method") =>
+            {
                 self.change(literal_names(self.sol, &operands[1..2]), definee);
             }
-            Kind::Send(send) if foreseen => inner = self.plan.openings.get(&code.id).map_or(definee, |record| Definee::Known(record.class)),
+            Kind::Send(send) if foreseen => {
+                inner = self.plan.openings.get(&code.id).map_or(definee, |record| Definee::Known(record.class))
+            }
             Kind::Send(send) => inner = self.send(send, body, definee),
             _ => {}
         }
@@ -149,14 +161,22 @@ impl Scan<'_> {
     /// Notes what a send may change, and gives the definee of its block.
     fn send(&mut self, send: &Send, body: BodyId, definee: Definee) -> Definee {
         let mut name = self.sol.names.text(send.name);
-        let mut arguments = if let Arguments::Listed { positional, .. } = &send.arguments { Some(&positional[..]) } else { None };
-        if let ("send" | "__send__" | "public_send", Some([Expr { kind: Kind::Symbol(sent), .. }, rest @ ..])) = (name, arguments) {
+        let mut arguments =
+            if let Arguments::Listed { positional, .. } = &send.arguments { Some(&positional[..]) } else { None };
+        if let ("send" | "__send__" | "public_send", Some([Expr { kind: Kind::Symbol(sent), .. }, rest @ ..])) =
+            (name, arguments)
+        {
             (name, arguments) = (self.sol.names.text(*sent), Some(rest));
         }
         let named = self.class_named(&send.receiver, body);
         let own_class = matches!(&send.receiver.kind, Kind::Send(inner) if matches!(inner.receiver.kind, Kind::SelfValue)
             && matches!(self.sol.names.text(inner.name), "class" | "singleton_class"));
-        let owner = self.world.owners.get(&home_body(self.sol, body)).copied().filter(|&id| self.world.space.class(id).kind != ClassKind::Module);
+        let owner = self
+            .world
+            .owners
+            .get(&home_body(self.sol, body))
+            .copied()
+            .filter(|&id| self.world.space.class(id).kind != ClassKind::Module);
         let receiver = match &send.receiver.kind {
             Kind::SelfValue => definee,
             _ => named.or(owner.filter(|_| own_class)).map_or(Definee::Unknown, Definee::Known),
@@ -165,7 +185,13 @@ impl Scan<'_> {
         let first = arguments.and_then(|arguments| literal_names(self.sol, arguments.get(..1)?));
         match name {
             "define_method" | "define_singleton_method" | "alias_method" => self.change(first, receiver),
-            "remove_method" | "undef_method" | "private_class_method" | "public_class_method" | "private" | "public" | "module_function" => {
+            "remove_method"
+            | "undef_method"
+            | "private_class_method"
+            | "public_class_method"
+            | "private"
+            | "public"
+            | "module_function" => {
                 self.change(all, receiver);
             }
             "protected" => {
@@ -174,7 +200,10 @@ impl Scan<'_> {
             }
             "attr" | "attr_reader" | "attr_writer" | "attr_accessor" => {
                 let writer = |name: Name| self.sol.names.find(&format!("{}=", self.sol.names.text(name)));
-                self.change(all.map(|names| names.into_iter().flat_map(|name| [Some(name), writer(name)]).flatten().collect()), receiver);
+                self.change(
+                    all.map(|names| names.into_iter().flat_map(|name| [Some(name), writer(name)]).flatten().collect()),
+                    receiver,
+                );
             }
             "include" | "prepend" | "extend" if receiver != Definee::Fresh => self.mixin(arguments, body),
             "const_set" | "remove_const" | "autoload" => match first {
@@ -186,13 +215,18 @@ impl Scan<'_> {
                 None => self.found.all_constants = true,
             },
             "class_eval" | "module_eval" | "class_exec" | "module_exec" | "refine" => {
-                self.found.touches_core |= named.is_some_and(|class| self.world.space.class(class).library) || name == "refine";
+                self.found.touches_core |=
+                    named.is_some_and(|class| self.world.space.class(class).library) || name == "refine";
                 return receiver;
             }
             "instance_eval" | "instance_exec" => return Definee::Unknown,
             "new" | "define" if matches!(send.block, Some(BlockArgument::Literal(_))) => {
                 let maker = named.map(|class| self.world.space.class(class).name.as_str());
-                return if matches!(maker, Some("Class" | "Struct" | "Data")) { Definee::Fresh } else { Definee::Unknown };
+                return if matches!(maker, Some("Class" | "Struct" | "Data")) {
+                    Definee::Fresh
+                } else {
+                    Definee::Unknown
+                };
             }
             _ => {}
         }
@@ -201,9 +235,15 @@ impl Scan<'_> {
     }
 
     fn mixin(&mut self, arguments: Option<&[Expr]>, body: BodyId) {
-        let named = arguments.and_then(|arguments| arguments.iter().map(|module| self.class_named(module, body)).collect());
+        let named =
+            arguments.and_then(|arguments| arguments.iter().map(|module| self.class_named(module, body)).collect());
         let space = &self.world.space;
-        let all = || space.class_ids().filter(|&id| !space.class(id).library && space.class(id).kind == ClassKind::Module).collect();
+        let all = || {
+            space
+                .class_ids()
+                .filter(|&id| !space.class(id).library && space.class(id).kind == ClassKind::Module)
+                .collect()
+        };
         let modules: Vec<ClassId> = named.unwrap_or_else(all);
         for part in modules.into_iter().flat_map(|module| self.world.ancestors(module, View::Planned)) {
             let module = self.world.module(part);

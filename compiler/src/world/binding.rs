@@ -10,13 +10,53 @@ use super::*;
 pub fn is_protocol(name: &str) -> bool {
     matches!(
         name,
-        "each" | "each_entry" | "call" | "new" | "initialize" | "initialize_copy" | "initialize_dup" | "initialize_clone"
-            | "==" | "!=" | "===" | "<=>" | "eql?" | "hash" | "to_s" | "inspect" | "coerce" | "succ" | "respond_to?"
-            | "respond_to_missing?" | "method_missing" | "exception" | "message" | "backtrace" | "write" | "to_str"
-            | "to_ary" | "to_int" | "to_hash" | "to_proc" | "to_io" | "to_path" | "inherited" | "included" | "extended"
-            | "prepended" | "append_features" | "prepend_features" | "extend_object" | "method_added" | "method_removed"
-            | "method_undefined" | "singleton_method_added" | "singleton_method_removed" | "singleton_method_undefined"
-            | "const_added" | "const_missing"
+        "each"
+            | "each_entry"
+            | "call"
+            | "new"
+            | "initialize"
+            | "initialize_copy"
+            | "initialize_dup"
+            | "initialize_clone"
+            | "=="
+            | "!="
+            | "==="
+            | "<=>"
+            | "eql?"
+            | "hash"
+            | "to_s"
+            | "inspect"
+            | "coerce"
+            | "succ"
+            | "respond_to?"
+            | "respond_to_missing?"
+            | "method_missing"
+            | "exception"
+            | "message"
+            | "backtrace"
+            | "write"
+            | "to_str"
+            | "to_ary"
+            | "to_int"
+            | "to_hash"
+            | "to_proc"
+            | "to_io"
+            | "to_path"
+            | "inherited"
+            | "included"
+            | "extended"
+            | "prepended"
+            | "append_features"
+            | "prepend_features"
+            | "extend_object"
+            | "method_added"
+            | "method_removed"
+            | "method_undefined"
+            | "singleton_method_added"
+            | "singleton_method_removed"
+            | "singleton_method_undefined"
+            | "const_added"
+            | "const_missing"
     )
 }
 
@@ -24,7 +64,23 @@ pub fn is_protocol(name: &str) -> bool {
 pub fn is_operator(name: &str) -> bool {
     matches!(
         name,
-        "+" | "-" | "*" | "/" | "%" | "<" | "<=" | ">" | ">=" | "==" | "!=" | "&" | "|" | "^" | "<<" | ">>" | "-@" | "~"
+        "+" | "-"
+            | "*"
+            | "/"
+            | "%"
+            | "<"
+            | "<="
+            | ">"
+            | ">="
+            | "=="
+            | "!="
+            | "&"
+            | "|"
+            | "^"
+            | "<<"
+            | ">>"
+            | "-@"
+            | "~"
     )
 }
 
@@ -69,7 +125,8 @@ pub struct Target {
 impl World {
     /// The method of a hidden name, if it is the same for every class that has one.
     pub fn sole_hidden(&self, name: Name) -> Option<Method> {
-        let mut methods = self.hidden_definers.get(&name)?.iter().filter_map(|&id| self.own_method(id, name, View::Stock));
+        let mut methods =
+            self.hidden_definers.get(&name)?.iter().filter_map(|&id| self.own_method(id, name, View::Stock));
         let first = methods.next()?;
         methods.all(|other| other.implementation == first.implementation).then_some(first)
     }
@@ -87,14 +144,20 @@ impl World {
         if let ("__send__", Arguments::Listed { positional, .. }) = (text, &send.arguments)
             && let Some(Kind::Symbol(name)) = positional.first().map(|first| &first.kind)
         {
-            return Site { binding: Binding { name: *name, style: Style::Function, from_library: true }, fixed: None, skipped: 1 };
+            return Site {
+                binding: Binding { name: *name, style: Style::Function, from_library: true },
+                fixed: None,
+                skipped: 1,
+            };
         }
         let style = if is_protocol(text) || is_hidden(text) { Style::Function } else { Style::Library };
         let fixed = self.sole_hidden(send.name).or_else(|| match &send.receiver.kind {
             Kind::SelfValue => self.fixed_on_self(sol, home_body(sol, body), send.name),
             Kind::Constant { .. } | Kind::Object => {
                 match self.library_constant(sol, &self.library_nesting(sol, body), &send.receiver)? {
-                    ConstantValue::Class(class) => self.lookup(self.space.singleton(class), send.name, View::Stock, None),
+                    ConstantValue::Class(class) => {
+                        self.lookup(self.space.singleton(class), send.name, View::Stock, None)
+                    }
                     _ => None,
                 }
             }
@@ -105,7 +168,11 @@ impl World {
 
     pub fn super_site(&self, binding: Binding, owner: ClassId) -> Site {
         let settled = binding.from_library && self.space.class(owner).kind != ClassKind::Module;
-        Site { binding, fixed: self.lookup(owner, binding.name, View::Stock, Some(owner)).filter(|_| settled), skipped: 0 }
+        Site {
+            binding,
+            fixed: self.lookup(owner, binding.name, View::Stock, Some(owner)).filter(|_| settled),
+            skipped: 0,
+        }
     }
 
     fn fixed_on_self(&self, sol: &Sol, home: BodyId, name: Name) -> Option<Method> {
@@ -122,7 +189,9 @@ impl World {
             let below = |&id: &ClassId| id != owner && (is_module || self.space.inherits(id, owner));
             self.hidden_definers.get(&name).is_some_and(|definers| definers.iter().any(below))
         } else {
-            let below = |id: ClassId| id != owner && self.module(id).stock.methods.contains_key(&name) && self.space.inherits(id, owner);
+            let below = |id: ClassId| {
+                id != owner && self.module(id).stock.methods.contains_key(&name) && self.space.inherits(id, owner)
+            };
             !is_module && self.space.class_ids().any(below)
         };
         let found = self.lookup(owner, name, View::Stock, None);
@@ -140,7 +209,8 @@ impl World {
         let after = if let Style::Super(after) = style { Some(after) } else { None };
         if from_library {
             let text = sol.names.text(name);
-            let numeric = (receiver == self.core.integer || receiver == self.core.float) && matches!(text, "==" | "!=" | "<=>" | "===");
+            let numeric = (receiver == self.core.integer || receiver == self.core.float)
+                && matches!(text, "==" | "!=" | "<=>" | "===");
             let sealed = if is_hidden(text) || numeric || self.is_internal(class) {
                 self.lookup(class, name, View::Stock, after)
             } else if style == Style::Library {

@@ -47,7 +47,9 @@ pub fn plain_call<'a>(sol: &'a Sol, statement: &'a Expr) -> Option<(&'a str, &'a
         _ => return None,
     };
     match (&send.receiver.kind, &send.arguments, &send.block) {
-        (Kind::SelfValue, Arguments::Listed { positional, .. }, None) => Some((sol.names.text(send.name), send, positional)),
+        (Kind::SelfValue, Arguments::Listed { positional, .. }, None) => {
+            Some((sol.names.text(send.name), send, positional))
+        }
         _ => None,
     }
 }
@@ -70,7 +72,10 @@ pub fn intern_attribute_names(sol: &mut Sol, first_body: usize) {
     fn collect(sol: &Sol, code: &Expr, found: &mut Vec<String>) {
         if let Kind::Send(send) = &code.kind
             && let Arguments::Listed { positional, .. } = &send.arguments
-            && matches!(sol.names.text(send.name), "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "slots" | "new" | "define")
+            && matches!(
+                sol.names.text(send.name),
+                "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "slots" | "new" | "define"
+            )
         {
             let names = positional.iter().filter_map(|name| symbols(std::slice::from_ref(name))).flatten();
             let forms = |name: &str| [format!("{name}="), format!("@{name}"), format!("_{name}"), format!("_{name}=")];
@@ -126,7 +131,9 @@ impl Declarer<'_> {
             "private_class_method" | "public_class_method" => {
                 let visibility = if name == "private_class_method" { Visibility::Private } else { Visibility::Public };
                 let singleton = self.world.space.class(module).singleton?;
-                self.names(arguments)?.into_iter().try_for_each(|name| self.copy(singleton, name, singleton, name, Some(visibility)))
+                self.names(arguments)?
+                    .into_iter()
+                    .try_for_each(|name| self.copy(singleton, name, singleton, name, Some(visibility)))
             }
             "attr_reader" | "attr_writer" | "attr_accessor" => self.attributes(name, arguments).map(drop),
             "alias_method" => match symbols(arguments)?[..] {
@@ -136,7 +143,8 @@ impl Declarer<'_> {
             "undef_method" => self.undefine(&symbols(arguments)?),
             "include" | "prepend" | "extend" => {
                 let into = if name == "extend" { self.world.space.class(module).singleton? } else { module };
-                let added: Vec<ClassId> = arguments.iter().map(|added| self.module_named(added)).collect::<Option<_>>()?;
+                let added: Vec<ClassId> =
+                    arguments.iter().map(|added| self.module_named(added)).collect::<Option<_>>()?;
                 for &added in added.iter().rev() {
                     self.world.mix(into, added, name == "prepend", self.context.view);
                     self.changes.push(Change::Mixin(into, added));
@@ -154,7 +162,9 @@ impl Declarer<'_> {
             Kind::Object => return Some(self.world.core.object),
             Kind::SelfValue if !self.context.top_level => return Some(self.context.module),
             Kind::Constant { scope: None, name } => self.world.lexical_constant(&self.context.nesting, *name, view)?,
-            Kind::Constant { scope: Some(scope), name } => self.world.inherited_constant(self.class_named(scope)?, *name, view)?,
+            Kind::Constant { scope: Some(scope), name } => {
+                self.world.inherited_constant(self.class_named(scope)?, *name, view)?
+            }
             _ => return None,
         };
         if let ConstantValue::Class(class) = value { Some(class) } else { None }
@@ -269,7 +279,9 @@ impl Declarer<'_> {
                 let variable = derived_name(self.sol, "@", text, "");
                 (Implementation::Reader(variable), Implementation::Writer(variable))
             };
-            for (wanted, name, implementation) in [(reads, name, reader), (writes, derived_name(self.sol, "", text, "="), writer)] {
+            for (wanted, name, implementation) in
+                [(reads, name, reader), (writes, derived_name(self.sol, "", text, "="), writer)]
+            {
                 if wanted {
                     self.define(module, name, implementation, visibility);
                     defined.push(name);

@@ -4,8 +4,8 @@
 //! next: classes, superclasses, slots, methods, mixins, and what refers to other methods.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use solder_parfait::layout::{self, NIL, TRUE, UNSET, object, small_integer};
-use solder_parfait::{ClassId, ClassKind, Layout, Space, TypeId, boolean};
+use solder_parfait::layout::{self, TRUE, UNSET, object, small_integer};
+use solder_parfait::{ClassId, ClassKind, Layout, Space, TypeId};
 use solder_risc::Repr;
 use solder_sol::{Arguments, BodyId, BodyKind, Expr, Kind, Name, Send, Sol};
 
@@ -28,8 +28,7 @@ struct Reader<'a> {
 
 impl World {
     pub fn of_library(sol: &Sol, files: &[BodyId], layout: Layout) -> Result<World, Error> {
-        let mut reader =
-            Reader { sol, world: World::empty(layout), openings: Vec::new() };
+        let mut reader = Reader { sol, world: World::empty(layout), openings: Vec::new() };
         for &file in files {
             reader.open(file, Vec::new(), None)?;
         }
@@ -84,7 +83,9 @@ impl World {
     /// The modules that a library body is written in, the innermost first.
     pub fn library_nesting(&self, sol: &Sol, body: BodyId) -> Vec<ClassId> {
         let bodies = std::iter::successors(Some(body), |&body| sol.body(body).parent);
-        let opened = |&body: &BodyId| matches!(sol.body(body).kind, BodyKind::Class | BodyKind::Module | BodyKind::SingletonClass);
+        let opened = |&body: &BodyId| {
+            matches!(sol.body(body).kind, BodyKind::Class | BodyKind::Module | BodyKind::SingletonClass)
+        };
         bodies.filter(opened).map(|body| self.owners[&body]).collect()
     }
 
@@ -98,7 +99,9 @@ impl World {
             Kind::Constant { scope: None, name } => Some(self.lexical_constant(nesting, *name, View::Stock)?.1),
             Kind::Constant { scope: Some(scope), name } if binding::is_risc(sol, scope) => {
                 let mut constants = layout::constants(self.space.layout()).into_iter();
-                constants.find(|&(text, _)| text == sol.names.text(*name)).map(|(_, number)| ConstantValue::Integer(number))
+                constants
+                    .find(|&(text, _)| text == sol.names.text(*name))
+                    .map(|(_, number)| ConstantValue::Integer(number))
             }
             Kind::Constant { scope: Some(scope), name } => match self.library_constant(sol, nesting, scope)? {
                 ConstantValue::Class(class) => Some(self.inherited_constant(class, *name, View::Stock)?.1),
@@ -107,7 +110,8 @@ impl World {
             Kind::Send(send) => {
                 let Arguments::Listed { positional, .. } = &send.arguments else { return None };
                 let operands = std::iter::once(&send.receiver).chain(positional);
-                let operands: Option<Vec<_>> = operands.map(|operand| self.library_constant(sol, nesting, operand)).collect();
+                let operands: Option<Vec<_>> =
+                    operands.map(|operand| self.library_constant(sol, nesting, operand)).collect();
                 fold(sol.names.text(send.name), &operands?)
             }
             _ => None,
@@ -189,7 +193,8 @@ impl<'a> Reader<'a> {
         let top = container == self.world.core.object;
         let name = if top { text.to_owned() } else { format!("{}::{text}", self.world.space.class(container).name) };
         let kind = if body.kind == BodyKind::Module { ClassKind::Module } else { ClassKind::Class };
-        let class = self.world.space.find_library_class(&name).unwrap_or_else(|| self.world.add_class(name, kind, true));
+        let class =
+            self.world.space.find_library_class(&name).unwrap_or_else(|| self.world.add_class(name, kind, true));
         self.world.layer_mut(container, View::Stock).constants.insert(body.name, ConstantValue::Class(class));
         class
     }
@@ -228,7 +233,8 @@ impl<'a> Reader<'a> {
                 let writer = Implementation::SlotWriter { word, checks_frozen: false };
                 for (suffix, implementation) in [("", Implementation::SlotReader(word)), ("=", writer)] {
                     let name = derived_name(self.sol, "_", &slot, suffix);
-                    let method = Method { implementation, visibility: Visibility::Public, home: id, original_name: name };
+                    let method =
+                        Method { implementation, visibility: Visibility::Public, home: id, original_name: name };
                     self.world.layer_mut(id, View::Stock).methods.insert(name, method);
                 }
             }
@@ -241,20 +247,31 @@ impl<'a> Reader<'a> {
         for round in 0..3 {
             let mut contexts: Vec<Context> = self.openings.iter().map(|opening| self.context(opening)).collect();
             let mut signature = None;
-            for &(index, statement) in all.iter().filter(|(_, statement)| self.round_of(statement) == round).collect::<Vec<_>>() {
+            for &(index, statement) in
+                all.iter().filter(|(_, statement)| self.round_of(statement) == round).collect::<Vec<_>>()
+            {
                 let body = self.openings[index].body;
-                let mut declarer =
-                    Declarer { sol: self.sol, world: &mut self.world, context: &mut contexts[index], changes: Vec::new() };
+                let mut declarer = Declarer {
+                    sol: self.sol,
+                    world: &mut self.world,
+                    context: &mut contexts[index],
+                    changes: Vec::new(),
+                };
                 match (plain_call(self.sol, statement), declarer.declare(statement)) {
                     (Some(("signature", send, _)), _) => {
-                        signature = Some(self.signature(send).ok_or_else(|| self.error(body, statement, "bad signature"))?);
+                        signature =
+                            Some(self.signature(send).ok_or_else(|| self.error(body, statement, "bad signature"))?);
                     }
                     (Some(("private_constant", _, names)), _) => {
                         let module = contexts[index].module;
-                        self.world.private_constants.extend(symbols(names).into_iter().flatten().map(|name| (module, name)));
+                        self.world
+                            .private_constants
+                            .extend(symbols(names).into_iter().flatten().map(|name| (module, name)));
                     }
                     (_, Some(())) => {}
-                    (_, None) if round > 0 => return Err(self.error(body, statement, "this names nothing that the library has")),
+                    (_, None) if round > 0 => {
+                        return Err(self.error(body, statement, "this names nothing that the library has"));
+                    }
                     (_, None) => continue,
                 }
                 if let Kind::Def { body: method, .. } = statement.kind {
@@ -279,7 +296,13 @@ impl<'a> Reader<'a> {
     fn context(&self, opening: &Opening) -> Context {
         let top_level = opening.nesting.is_empty();
         let default = Default::Visibility(if top_level { Visibility::Private } else { Visibility::Public });
-        Context { module: self.module(&opening.nesting), nesting: opening.nesting.clone(), default, view: View::Stock, top_level }
+        Context {
+            module: self.module(&opening.nesting),
+            nesting: opening.nesting.clone(),
+            default,
+            view: View::Stock,
+            top_level,
+        }
     }
 
     fn round_of(&self, statement: &Expr) -> u32 {
@@ -327,7 +350,10 @@ impl<'a> Reader<'a> {
                 Some(ConstantValue::Class(class)) => class,
                 _ => self.module(nesting),
             };
-            self.world.layer_mut(module, View::Stock).constants.insert(*name, ConstantValue::Computed(*body, statement.id));
+            self.world
+                .layer_mut(module, View::Stock)
+                .constants
+                .insert(*name, ConstantValue::Computed(*body, statement.id));
             pending.push((index, module, *name, statement.id, value));
         }
         loop {
@@ -411,22 +437,23 @@ impl<'a> Reader<'a> {
             let bits = match value {
                 ConstantValue::Class(class) => world.space.class(class).object.bits(),
                 ConstantValue::Integer(number) if world.space.layout().is_small(number) => small_integer(number),
-                ConstantValue::Integer(number) => world.space.big_integer(number < 0, &number.unsigned_abs().to_le_bytes()).bits(),
+                ConstantValue::Integer(number) => {
+                    world.space.big_integer(number < 0, &number.unsigned_abs().to_le_bytes()).bits()
+                }
                 ConstantValue::Float(number) => world.space.float(number).bits(),
                 ConstantValue::Symbol(symbol) => world.symbol(self.sol, symbol, true).bits(),
                 ConstantValue::Computed(..) => UNSET,
             };
             let private = world.private_constants.contains(&(id, name));
-            let slots = [
-                ("constant_name", world.symbol(self.sol, name, false).bits()),
-                ("constant_value", bits),
-            ];
+            let slots = [("constant_name", world.symbol(self.sol, name, false).bits()), ("constant_value", bits)];
             let entry = world.space.make("Parfait::ConstantEntry", &slots);
             if let ConstantValue::Computed(_, expression) = value {
                 world.constant_entries.insert(expression, entry);
             }
             if visible && !private {
-                world.space.link(("Module", object, "first_constant"), ("Parfait::ConstantEntry", entry, "next_constant"));
+                world
+                    .space
+                    .link(("Module", object, "first_constant"), ("Parfait::ConstantEntry", entry, "next_constant"));
             }
         }
     }

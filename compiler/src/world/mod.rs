@@ -31,7 +31,10 @@ pub enum Implementation {
     Writer(Name),
     /// A hidden slot or a Struct member, by its word index.
     SlotReader(u32),
-    SlotWriter { word: u32, checks_frozen: bool },
+    SlotWriter {
+        word: u32,
+        checks_frozen: bool,
+    },
     Undefined,
 }
 
@@ -184,7 +187,11 @@ impl World {
 
     pub fn segment(&self, id: ClassId, view: View) -> &[ClassId] {
         let module = self.module(id);
-        if view == View::Planned && !module.planned.segment.is_empty() { &module.planned.segment } else { &module.stock.segment }
+        if view == View::Planned && !module.planned.segment.is_empty() {
+            &module.planned.segment
+        } else {
+            &module.stock.segment
+        }
     }
 
     pub fn ancestors(&self, id: ClassId, view: View) -> impl Iterator<Item = ClassId> + '_ {
@@ -231,7 +238,10 @@ impl World {
         let module = self.module(id);
         let planned = if view == View::Planned { module.planned.constants.get(&name) } else { None };
         let found = planned.or_else(|| module.stock.constants.get(&name)).copied();
-        let hidden = |value| value == ConstantValue::Class(self.core.parfait) || (planned.is_none() && self.private_constants.contains(&(id, name)));
+        let hidden = |value| {
+            value == ConstantValue::Class(self.core.parfait)
+                || (planned.is_none() && self.private_constants.contains(&(id, name)))
+        };
         found.filter(|&value| view == View::Stock || !hidden(value))
     }
 
@@ -274,7 +284,9 @@ impl World {
         let name = sol.names.text(body.name);
         match (body.kind, self.owners.get(&id).map(|&owner| self.space.class(owner))) {
             (BodyKind::Block, _) => format!("block in {}", self.body_name(sol, binding::home_body(sol, id))),
-            (BodyKind::Method, Some(Class { kind: ClassKind::Singleton(of), .. })) => format!("{}.{name}", self.space.class(*of).name),
+            (BodyKind::Method, Some(Class { kind: ClassKind::Singleton(of), .. })) => {
+                format!("{}.{name}", self.space.class(*of).name)
+            }
             (BodyKind::Method, Some(owner)) => format!("{}#{name}", owner.name),
             (BodyKind::Method, None) => name.to_owned(),
             (BodyKind::Class, _) => format!("<class:{name}>"),

@@ -40,7 +40,8 @@ impl World {
         let raw = matches!(method.implementation, Implementation::Body(body) if self.signatures.contains_key(&body));
         let called_directly = is_hidden(sol.names.text(name)) && self.sole_hidden(name).is_some();
         // Without this, a helper module's methods would make all that they call part of every program.
-        let helper = self.is_internal(id) && self.is_module_singleton(id) && !binding::is_protocol(sol.names.text(name));
+        let helper =
+            self.is_internal(id) && self.is_module_singleton(id) && !binding::is_protocol(sol.names.text(name));
         !raw && !called_directly && (!helper || self.passed_around(sol, id))
     }
 
@@ -81,7 +82,8 @@ impl World {
 
     /// The `definition` and `payload` of the MethodEntries that have this implementation.
     pub fn identity(&mut self, sol: &Sol, implementation: Implementation) -> (i64, i64) {
-        let mut native = |name: &str, arity: i64| self.native(sol, "Methods", name, arity).expect("the runtime has it").bits();
+        let mut native =
+            |name: &str, arity: i64| self.native(sol, "Methods", name, arity).expect("the runtime has it").bits();
         match implementation {
             Implementation::Body(body) => (self.definition(sol, body, None).bits(), NIL),
             Implementation::Reader(name) => (native("read_attribute", 0), self.symbol(sol, name, false).bits()),
@@ -130,10 +132,16 @@ impl World {
             ("body_kind", self.word_symbol(kind)),
             ("body_name", name),
             ("enclosing", enclosing.map_or(NIL, |parent| self.description(sol, parent, None).bits())),
-            ("source_path", if library { NIL } else { self.space.string(sol.file(body.file).path.as_bytes(), 1).bits() }),
+            (
+                "source_path",
+                if library { NIL } else { self.space.string(sol.file(body.file).path.as_bytes(), 1).bits() },
+            ),
             ("source_line", small_integer(body.line.into())),
             ("in_library", boolean(library)),
-            ("library_home", self.owners.get(&id).filter(|_| library).map_or(NIL, |&home| self.space.class(home).object.bits())),
+            (
+                "library_home",
+                self.owners.get(&id).filter(|_| library).map_or(NIL, |&home| self.space.class(home).object.bits()),
+            ),
         ];
         let definition = self.space.make(DEFINITION, &slots);
         self.describe_parameters(sol, definition, &body.parameters, library);
@@ -160,7 +168,8 @@ impl World {
         for (kind, name) in list {
             pairs.extend([self.word_symbol(kind), name.map_or(NIL, |name| self.symbol(sol, name, false).bits())]);
         }
-        let names: Vec<i64> = parameters.keywords.iter().map(|keyword| self.symbol(sol, keyword.name, false).bits()).collect();
+        let names: Vec<i64> =
+            parameters.keywords.iter().map(|keyword| self.symbol(sol, keyword.name, false).bits()).collect();
         let required: Vec<i64> = parameters.keywords.iter().map(|keyword| boolean(keyword.required)).collect();
         let count = |list: &[Parameter]| small_integer(list.len() as i64);
         let slots = [
@@ -186,7 +195,8 @@ impl World {
         if let Some(&definition) = self.natives.get(&body) {
             return Some(definition);
         }
-        let slots = [("body_kind", self.word_symbol("method")), ("body_name", self.word_symbol(name)), ("in_library", TRUE)];
+        let slots =
+            [("body_kind", self.word_symbol("method")), ("body_name", self.word_symbol(name)), ("in_library", TRUE)];
         let definition = self.space.make(DEFINITION, &slots);
         let any = Parameter { name: None, index: 0 };
         let required = vec![any; if arity < 0 { !arity } else { arity } as usize];
@@ -208,7 +218,8 @@ impl World {
         };
         let style = self.word_symbol(text);
         let matches = |&selector: &Address| {
-            self.space.get(SELECTOR, selector, "selector_style") == style && self.space.get(SELECTOR, selector, "after_module") == after
+            self.space.get(SELECTOR, selector, "selector_style") == style
+                && self.space.get(SELECTOR, selector, "after_module") == after
         };
         if let Some(selector) = self.selectors(symbol).into_iter().find(matches) {
             return selector;
@@ -271,7 +282,8 @@ impl World {
             return Some(self.core.integer);
         }
         let object = Address(bits as u64);
-        let own_type = (bits != UNSET && bits & IMMEDIATE_MASK == 0).then(|| Address(self.space.image.word(object, 0) as u64))?;
+        let own_type =
+            (bits != UNSET && bits & IMMEDIATE_MASK == 0).then(|| Address(self.space.image.word(object, 0) as u64))?;
         let base = self.space.get("Parfait::Type", own_type, "base");
         self.space.type_ids().find(|&id| self.space.type_of(id).object.bits() == base)
     }

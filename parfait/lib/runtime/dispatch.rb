@@ -32,7 +32,7 @@ module Parfait
     end
 
     def _line_for(type)
-      @cache_lines._item(Risc.untag(type._serial) & Risc.untag(@cache_mask))
+      Risc.load_element(@cache_lines, Risc.untag(type._serial) & Risc.untag(@cache_mask))
     end
 
     # A collision doubles the cache, up to a limit, and leaves it to fill again.

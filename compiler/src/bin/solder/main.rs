@@ -18,7 +18,11 @@ const STACK_BYTES: usize = 1 << 30;
 
 /// Compiles Ruby programs into static ARM Linux executables.
 #[derive(Parser)]
-#[command(name = "solder", version, after_help = "Examples:\n  solder run examples/hello.rb\n  solder build app.rb -o app\n  solder dump --stage risc --method 'Vec3#dot' app.rb")]
+#[command(
+    name = "solder",
+    version,
+    after_help = "Examples:\n  solder run examples/hello.rb\n  solder build app.rb -o app\n  solder dump --stage risc --method 'Vec3#dot' app.rb"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -91,14 +95,19 @@ impl Settings {
             Some(folder) => Sources::read(Path::new(&folder))?,
             None => Sources::new(solder_library::files()),
         };
-        let program = Program::compile(library, source, &Options { optimise: self.level > 0, include_dirs: self.include_dirs.clone() })?;
+        let program = Program::compile(
+            library,
+            source,
+            &Options { optimise: self.level > 0, include_dirs: self.include_dirs.clone() },
+        )?;
         eprint!("{}", program.warnings);
         Ok(program)
     }
 }
 
 fn read(path: &Path) -> Result<Source, Failure> {
-    let bytes = std::fs::read(path).map_err(|error| Failure::plain(format!("cannot read {}: {error}", path.display())))?;
+    let bytes =
+        std::fs::read(path).map_err(|error| Failure::plain(format!("cannot read {}: {error}", path.display())))?;
     Ok(Source { path: path.into(), bytes })
 }
 
@@ -118,8 +127,11 @@ fn execute(command: Command) -> Result<u8, Failure> {
             return run::run(&settings.compile(&source)?, &source.path, operands, interpret);
         }
         Command::Check { files, syntax, settings } => {
-            let check = |source: Source| if syntax { dump::parse(&source).map(drop) } else { settings.compile(&source).map(drop) };
-            let failures: Vec<String> = files.iter().filter_map(|file| read(file).and_then(check).err()).map(|failure| failure.0).collect();
+            let check = |source: Source| {
+                if syntax { dump::parse(&source).map(drop) } else { settings.compile(&source).map(drop) }
+            };
+            let failures: Vec<String> =
+                files.iter().filter_map(|file| read(file).and_then(check).err()).map(|failure| failure.0).collect();
             if !failures.is_empty() {
                 return Err(Failure::of_all(failures));
             }

@@ -15,10 +15,13 @@ pub fn run(program: &Program, source: &Path, arguments: Vec<OsString>, interpret
     let emulator = which::which("qemu-arm").ok();
     if interpret || (!native && emulator.is_none()) {
         if !interpret {
-            eprintln!("solder: using the slow risc interpreter; install qemu-arm (`apt install qemu-user`) to run the ARM code");
+            eprintln!(
+                "solder: using the slow risc interpreter; install qemu-arm (`apt install qemu-user`) to run the ARM code"
+            );
         }
         let arguments: Vec<OsString> = std::iter::once(source.into()).chain(arguments).collect();
-        let environment: Vec<OsString> = std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())).collect();
+        let environment: Vec<OsString> =
+            std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())).collect();
         return program.interpret(&arguments, &environment).map(|status| status as u8);
     }
     let folder = tempfile::tempdir().map_err(Failure::plain)?;
@@ -30,6 +33,7 @@ pub fn run(program: &Program, source: &Path, arguments: Vec<OsString>, interpret
     } else {
         command.arg("-0").arg(source).arg(&executable);
     }
-    let status = command.args(arguments).status().map_err(|error| Failure::plain(format!("cannot run the program: {error}")))?;
+    let status =
+        command.args(arguments).status().map_err(|error| Failure::plain(format!("cannot run the program: {error}")))?;
     Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
 }
