@@ -72,6 +72,7 @@ syscalls! {
     Getgid "getgid",
     Getegid "getegid",
     Getgroups "getgroups",
+    Setgroups "setgroups",
     Setresuid "setresuid",
     Setresgid "setresgid",
     Getpgid "getpgid",

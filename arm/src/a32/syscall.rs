@@ -55,6 +55,7 @@ pub fn number(call: Syscall) -> u32 {
         Syscall::Getgid => 200,
         Syscall::Getegid => 202,
         Syscall::Getgroups => 205,
+        Syscall::Setgroups => 206,
         Syscall::Setresuid => 208,
         Syscall::Setresgid => 210,
         Syscall::Getpgid => 132,

@@ -11,6 +11,7 @@ mod execute;
 mod fault;
 mod memory;
 mod slots;
+mod signals;
 mod system;
 
 use std::ffi::OsString;

@@ -8,8 +8,8 @@ use std::ffi::c_long;
 use libc::{EFAULT, EINVAL, ENODEV, ENOMEM};
 use solder_parfait::layout::IMAGE_BASE;
 
-use super::WORD_BYTES;
 use super::memory::{Memory, PAGE_BYTES, Page};
+use super::{WORD_BYTES, signals};
 use crate::Syscall;
 
 /// A result, or an error number.
@@ -81,6 +81,7 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
         Syscall::Getgid => (libc::SYS_getgid, &[]),
         Syscall::Getegid => (libc::SYS_getegid, &[]),
         Syscall::Getgroups => (libc::SYS_getgroups, &[Int, Ptr]),
+        Syscall::Setgroups => (libc::SYS_setgroups, &[Int, Ptr]),
         Syscall::Setresuid => (libc::SYS_setresuid, &[Int, Int, Int]),
         Syscall::Setresgid => (libc::SYS_setresgid, &[Int, Int, Int]),
         Syscall::Getpgid => (libc::SYS_getpgid, &[Int]),
@@ -91,6 +92,10 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
         Syscall::Setpriority => (libc::SYS_setpriority, &[Int, Int, Int]),
         Syscall::Prlimit => (libc::SYS_prlimit64, &[Int, Int, Ptr, Ptr]),
         Syscall::Wait4 => (libc::SYS_wait4, &[Int, Ptr, Int]),
+        // A signal to oneself must have come by the time that the call returns.
+        Syscall::Kill if words[0] == std::process::id() => {
+            return host(libc::SYS_tgkill, &[words[0].into(), signals::this_thread(), words[1].into()]);
+        }
         Syscall::Kill => (libc::SYS_kill, &[Int, Int]),
         Syscall::Sigprocmask => (libc::SYS_rt_sigprocmask, &[Int, Ptr, Ptr, Int]),
         Syscall::Ioctl if memory.is_usable(words[2], 1) => (libc::SYS_ioctl, &[Int, Int, Ptr]),
@@ -189,7 +194,9 @@ fn fork([flags, ..]: [u32; 6]) -> Answer {
         return Err(EINVAL);
     }
     // SAFETY: the child goes on interpreting on this thread alone.
-    answer(unsafe { libc::fork() }.into())
+    let child = answer(unsafe { libc::fork() }.into());
+    signals::adopt_thread();
+    child
 }
 
 fn execute(memory: &Memory, [path, arguments, environment, ..]: [u32; 6]) -> Answer {
@@ -205,21 +212,24 @@ fn execute(memory: &Memory, [path, arguments, environment, ..]: [u32; 6]) -> Ans
     host(libc::SYS_execve, &[pointer(memory, path, 1)?, arguments.as_ptr() as c_long, environment.as_ptr() as c_long])
 }
 
-/// The first word of a `struct sigaction` is its handler. Only "default" and "ignore" are understood.
+/// The first word of a `struct sigaction` is its handler, and the third its restorer.
 fn signal_action(memory: &mut Memory, [signal, new, old, ..]: [u32; 6]) -> Answer {
-    let (mut wanted, mut previous) = ([0 as c_long; 4], [0 as c_long; 4]);
+    // SAFETY: all zeros are a valid `sigaction`.
+    let [mut wanted, mut previous]: [libc::sigaction; 2] = unsafe { std::mem::zeroed() };
     if new != 0 {
-        pointer(memory, new, WORD_BYTES)?;
-        wanted[0] = memory.read::<u32>(new).into();
-        if wanted[0] > libc::SIG_IGN as c_long {
-            return Err(EINVAL);
+        pointer(memory, new, 3 * WORD_BYTES)?;
+        wanted.sa_sigaction = memory.read::<u32>(new) as usize;
+        if wanted.sa_sigaction > libc::SIG_IGN {
+            let table = pointer(memory, memory.read::<u32>(new + 2 * WORD_BYTES), signals::TABLE_BYTES)?;
+            wanted.sa_sigaction = signals::noting_in(table as *mut u8);
         }
     }
-    let wanted = if new == 0 { 0 } else { wanted.as_ptr() as c_long };
-    host(libc::SYS_rt_sigaction, &[signal.into(), wanted, previous.as_mut_ptr() as c_long, 8])?;
+    let wanted = if new == 0 { std::ptr::null() } else { &raw const wanted };
+    // SAFETY: both addresses are of live locals, or null.
+    answer(unsafe { libc::sigaction(signal as i32, wanted, &raw mut previous) }.into())?;
     if old != 0 {
         pointer(memory, old, WORD_BYTES)?;
-        memory.write(old, u32::from(previous[0] == libc::SIG_IGN as c_long));
+        memory.write(old, previous.sa_sigaction.min(libc::SIG_IGN + 1) as u32);
     }
     Ok(0)
 }
