@@ -10,8 +10,8 @@ mod decode;
 mod execute;
 mod fault;
 mod memory;
-mod slots;
 mod signals;
+mod slots;
 mod system;
 
 use std::ffi::OsString;

@@ -1,6 +1,7 @@
 //! Measures solder's executables beside other ways of running the same programs.
 
 mod measure;
+mod methods;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,12 @@ struct Options {
     /// Programs, or directories of them. Beside each `x.rb`, `x.out` holds what it must print
     /// [default: tests/workloads]
     programs: Vec<PathBuf>,
+    /// Time single methods: the programs are files of cases [default: tests/benchmark/methods]
+    #[arg(long, conflicts_with_all = ["peers", "no_baseline", "runs", "peer_runs", "unoptimised"])]
+    methods: bool,
+    /// Time only the methods whose names contain this
+    #[arg(long, value_name = "TEXT", requires = "methods")]
+    only: Option<String>,
     /// Also time this shell command, which is given each program's path
     #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = parse_peer)]
     peers: Vec<Peer>,
@@ -64,11 +71,15 @@ fn main() -> ExitCode {
 }
 
 fn benchmark(mut options: Options) -> Result<()> {
-    let programs = find_programs(&options.programs)?;
+    let default = in_project(if options.methods { "tests/benchmark/methods" } else { "tests/workloads" });
+    let programs = find_programs(&options.programs, default)?;
     prepare(&mut Command::new(in_project("qemu-scripts/set-up")))?;
     let solder = options.solder.clone().map_or_else(build_solder, Ok)?;
     if !options.no_baseline {
         let launcher = prepare(&mut Command::new(in_project("tests/benchmark/install-baseline")))?;
+        if options.methods {
+            return methods::compare(&programs, &solder, &launcher, &options.only.unwrap_or_default());
+        }
         options.peers.insert(0, Peer { name: "ARM CRuby".into(), command: vec![launcher] });
     }
     let longest_name = programs.iter().map(|program| name_of(program).len()).max().unwrap_or(0);
@@ -81,8 +92,8 @@ fn benchmark(mut options: Options) -> Result<()> {
     Ok(())
 }
 
-fn find_programs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let default = [in_project("tests/workloads")];
+fn find_programs(paths: &[PathBuf], default: PathBuf) -> Result<Vec<PathBuf>> {
+    let default = [default];
     let mut programs = Vec::new();
     for path in if paths.is_empty() { &default } else { paths } {
         if path.is_file() {
