@@ -5,9 +5,10 @@ use solder_parfait::{Image, Layout};
 use solder_risc::Runtime;
 
 use crate::code::{Code, Patch, Routine, Target};
-use crate::elf;
+use crate::{Architecture, elf};
 
 pub struct Executable<'a> {
+    pub architecture: Architecture,
     /// By `FunctionId`. A function that is `None` is left out, and a reference to it goes to a trap.
     pub functions: &'a [Option<&'a Code>],
     pub image: &'a Image,

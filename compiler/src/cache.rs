@@ -1,4 +1,4 @@
-//! Keeps what is built from the library between runs, by a hash of its source and of this compiler.
+//! Keeps what is built from the library between runs, by a hash of its source, the target and this compiler.
 //!
 //! A file appears whole or not at all, so builds can run side by side. Nothing depends on the
 //! cache: whatever cannot be read from it or written to it is simply built again.
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use solder_arm::Architecture;
 
 use crate::library::Sources;
 
@@ -20,14 +21,14 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn of(sources: &Sources) -> Cache {
+    pub fn of(sources: &Sources, target: Architecture) -> Cache {
         let root =
             std::env::var_os("SOLDER_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("solder")));
         let compiler =
             std::env::current_exe().and_then(std::fs::metadata).and_then(|file| Ok((file.len(), file.modified()?)));
         let folder = root.zip(compiler.ok()).map(|(root, compiler)| {
             let mut hasher = DefaultHasher::new();
-            compiler.hash(&mut hasher);
+            (compiler, target).hash(&mut hasher);
             sources.hash_into(&mut hasher);
             root.join(format!("library-{:016x}", hasher.finish()))
         });

@@ -59,7 +59,7 @@ pub fn dump(program: &Program, stage: Stage, selection: &Selection) -> Result<St
         Stage::Types => types(program, selection, &bodies),
         Stage::Risc => functions.map(|id| solder_risc::text::print(&optimised(id), &names)).collect(),
         Stage::Arm => functions
-            .map(|id| solder_arm::listing(&optimised(id), &program.runtime, &|id| names.of_function(id)))
+            .map(|id| program.target.listing(&optimised(id), &program.runtime, &|id| names.of_function(id)))
             .collect(),
     };
     Ok(parts.join("\n"))

@@ -60,7 +60,7 @@ fn function(world: &mut World, sol: &Sol, module: &str, name: &str) -> Result<Fu
 
 impl Library {
     /// Gives the library and its functions, which are not optimised yet.
-    pub fn build(sources: &Sources) -> Result<(Library, Vec<Lowered>), Failure> {
+    pub fn build(sources: &Sources, layout: Layout) -> Result<(Library, Vec<Lowered>), Failure> {
         let mut sol = Sol::default();
         let mut files = Vec::new();
         for (path, bytes) in &sources.0 {
@@ -68,7 +68,6 @@ impl Library {
         }
         intern_attribute_names(&mut sol, 0);
         let report = |errors: &[Error]| Failure::of_all(errors.iter().map(|error| error.diagnostic().render(&sol)));
-        let layout = Layout::BITS_32;
         let mut world = World::of_library(&sol, &files, layout).map_err(|error| report(&[error]))?;
         let runtime = Runtime {
             layout,

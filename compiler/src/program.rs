@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use solder_arm::Code;
+use solder_arm::{Architecture, Code};
 use solder_parfait::layout::small_integer;
 use solder_risc::interpreter::Interpreter;
 use solder_risc::passes::{self, Level};
@@ -21,6 +21,7 @@ use crate::world::declarations::intern_attribute_names;
 use crate::{Failure, file_names};
 
 pub struct Options {
+    pub target: Architecture,
     pub optimise: bool,
     pub include_dirs: Vec<PathBuf>,
 }
@@ -29,6 +30,7 @@ pub struct Options {
 type Packed = Vec<u8>;
 
 pub struct Program {
+    pub target: Architecture,
     pub sol: Sol,
     pub world: World,
     pub runtime: Runtime,
@@ -64,7 +66,8 @@ impl Lowered {
 
 impl Program {
     pub fn compile(sources: Sources, source: &Source, options: &Options) -> Result<Program, Failure> {
-        let cache = Cache::of(&sources);
+        let target = options.target;
+        let cache = Cache::of(&sources, target);
         let cached = cache.read("library").ok_or(()).or_else(|()| {
             let lock = cache.lock();
             cache.read("library").ok_or(lock)
@@ -72,7 +75,7 @@ impl Program {
         let (Library { mut sol, mut world, runtime }, fresh) = match cached {
             Ok(library) => (library, None),
             Err(_lock) => {
-                let (library, functions) = Library::build(&sources)?;
+                let (library, functions) = Library::build(&sources, target.layout())?;
                 let packed = pack(&functions);
                 cache.write("risc", &packed);
                 cache.write("library", &library);
@@ -98,7 +101,19 @@ impl Program {
 
         let warnings = loaded.warnings.iter().map(|warning| loaded.render(&sol, warning) + "\n").collect();
         let source_paths = loaded.paths().map(PathBuf::from).collect();
-        Ok(Program { sol, world, runtime, first_body, functions, source_paths, warnings, sources, cache, fresh })
+        Ok(Program {
+            target,
+            sol,
+            world,
+            runtime,
+            first_body,
+            functions,
+            source_paths,
+            warnings,
+            sources,
+            cache,
+            fresh,
+        })
     }
 
     pub fn library_function_count(&self) -> usize {
@@ -109,7 +124,7 @@ impl Program {
     pub fn function_source(&self) -> Result<impl Fn(FunctionId) -> Lowered + Sync + '_, Failure> {
         let library: Vec<Packed> = match self.fresh.clone().or_else(|| self.cache.read("risc")) {
             Some(packed) => packed,
-            None => pack(&Library::build(&self.sources)?.1),
+            None => pack(&Library::build(&self.sources, self.target.layout())?.1),
         };
         Ok(move |id: FunctionId| {
             library.get(id.index()).map_or_else(|| self.functions[id.index() - library.len()].clone(), unpack)
@@ -125,7 +140,7 @@ impl Program {
             return Ok(code);
         }
         let source = self.function_source()?;
-        let compile = |id: u32| solder_arm::compile(&source(FunctionId(id)).optimised(&self.runtime), &self.runtime);
+        let compile = |id: u32| self.target.compile(&source(FunctionId(id)).optimised(&self.runtime), &self.runtime);
         let code: Vec<Code> = (0..self.library_function_count() as u32).into_par_iter().map(compile).collect();
         self.cache.write("arm", &code);
         Ok(code)
@@ -133,12 +148,18 @@ impl Program {
 
     /// The bytes of the ELF file.
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
-        let compile = |lowered: &Lowered| solder_arm::compile(&lowered.clone().optimised(&self.runtime), &self.runtime);
+        let compile = |lowered: &Lowered| self.target.compile(&lowered.clone().optimised(&self.runtime), &self.runtime);
         let library = self.library_code()?;
         let own: Vec<Code> = self.functions.par_iter().with_max_len(1).map(compile).collect();
         let functions: Vec<Option<&Code>> = library.iter().chain(&own).map(Some).collect();
         let (image, files) = (&self.world.space.image, &file_names(&self.sol));
-        Ok(solder_arm::link(&solder_arm::Executable { functions: &functions, image, runtime: &self.runtime, files }))
+        Ok(solder_arm::link(&solder_arm::Executable {
+            architecture: self.target,
+            functions: &functions,
+            image,
+            runtime: &self.runtime,
+            files,
+        }))
     }
 
     /// Runs it in the risc interpreter, and gives its exit status.

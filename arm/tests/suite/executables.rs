@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, elf};
-use solder_arm::{Code, Executable};
+use solder_arm::{Architecture, Code, Executable};
 
 use crate::harness::*;
 
@@ -62,10 +62,16 @@ fn the_line_table_covers_a_function() {
 fn a_function_that_was_left_out_traps() {
     const SIGILL: i32 = 4;
     let (program, runtime) = program(TEXT);
-    let codes: Vec<Code> = program.functions.iter().map(|function| solder_arm::compile(function, &runtime)).collect();
+    let codes: Vec<Code> =
+        program.functions.iter().map(|function| Architecture::Arm.compile(function, &runtime)).collect();
     assert!(codes[0].referenced_functions().any(|function| Some(function) == program.function_named("helper")));
     let functions: Vec<_> = codes.iter().map(|code| (code.name != "helper").then_some(code)).collect();
-    let bytes =
-        solder_arm::link(&Executable { functions: &functions, image: &program.image, runtime: &runtime, files: &[] });
+    let bytes = solder_arm::link(&Executable {
+        architecture: Architecture::Arm,
+        functions: &functions,
+        image: &program.image,
+        runtime: &runtime,
+        files: &[],
+    });
     assert_eq!(execute(&bytes, "max").status.signal(), Some(SIGILL));
 }

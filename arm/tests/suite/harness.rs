@@ -4,7 +4,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Output};
 
-use solder_arm::{Code, Executable};
+use solder_arm::{Architecture, Code, Executable};
 use solder_parfait::Layout;
 use solder_risc::text::{Program, parse};
 use solder_risc::{Runtime, verify};
@@ -76,12 +76,18 @@ pub fn program(text: &str) -> (Program, Runtime) {
 pub fn link(program: &Program, runtime: &Runtime) -> Vec<u8> {
     let compile = |function| {
         verify(function).unwrap();
-        solder_arm::check_allocation(function, runtime).unwrap();
-        solder_arm::compile(function, runtime)
+        Architecture::Arm.check_allocation(function, runtime).unwrap();
+        Architecture::Arm.compile(function, runtime)
     };
     let codes: Vec<Code> = program.functions.iter().map(compile).collect();
     let functions: Vec<Option<&Code>> = codes.iter().map(Some).collect();
-    solder_arm::link(&Executable { functions: &functions, image: &program.image, runtime, files: &["main.rb".into()] })
+    solder_arm::link(&Executable {
+        architecture: Architecture::Arm,
+        functions: &functions,
+        image: &program.image,
+        runtime,
+        files: &["main.rb".into()],
+    })
 }
 
 pub fn execute(executable: &[u8], cpu: &str) -> Output {

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use solder::dump::{self, Stage};
 use solder::{Failure, Options, Program, Sources};
+use solder_arm::Architecture;
 use solder_sol::Source;
 
 /// Deeply nested Ruby is compiled by deep recursion.
@@ -81,6 +82,9 @@ enum Command {
 
 #[derive(Args)]
 struct Settings {
+    /// The processor to compile for [default: arm; for `run` on an ARM machine, that machine's]
+    #[arg(long)]
+    target: Option<Architecture>,
     /// -O0 compiles each method on its own, assuming nothing
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=1))]
     level: u8,
@@ -98,7 +102,11 @@ impl Settings {
         let program = Program::compile(
             library,
             source,
-            &Options { optimise: self.level > 0, include_dirs: self.include_dirs.clone() },
+            &Options {
+                target: self.target.unwrap_or(Architecture::Arm),
+                optimise: self.level > 0,
+                include_dirs: self.include_dirs.clone(),
+            },
         )?;
         eprint!("{}", program.warnings);
         Ok(program)
