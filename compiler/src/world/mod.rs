@@ -159,7 +159,7 @@ pub struct World {
 /// Whether a name in the library's source is hidden from programs.
 pub fn is_hidden(name: &str) -> bool {
     let bytes = name.as_bytes();
-    bytes.len() > 1 && bytes[0] == b'_' && bytes[1].is_ascii_lowercase() && !matches!(name, "_dump" | "_load")
+    bytes.len() > 1 && bytes[0] == b'_' && bytes[1].is_ascii_lowercase() && !matches!(name, "_dump" | "_load" | "_fork")
 }
 
 pub fn in_library(sol: &Sol, body: BodyId) -> bool {
