@@ -33,7 +33,8 @@ pub const IMAGE_BASE: Address = Address(0x0400_0000);
 pub const STATE_BASE: Address = Address(0x0300_0080);
 /// The card of an address is the byte at `STATE_BASE + (address >> CARD_SHIFT)`.
 pub const CARD_SHIFT: u32 = 9;
-/// The zeroed memory at `STATE_BASE`: the state words, then a card for every 32-bit address.
+/// The zeroed memory at `STATE_BASE`: the state words, then a card for every 32-bit address. Objects
+/// lie below 4 GiB on every target.
 pub const STATE_BYTES: u64 = 1 << (32 - CARD_SHIFT);
 
 /// Words that every object has, or every object of one sort.
@@ -99,6 +100,7 @@ pub struct Layout {
 
 impl Layout {
     pub const BITS_32: Layout = Layout { word_bytes: 4 };
+    pub const BITS_64: Layout = Layout { word_bytes: 8 };
 
     pub const fn word_bits(self) -> u32 {
         self.word_bytes * 8
@@ -126,6 +128,11 @@ impl Layout {
     /// Objects take an even number of words, which keeps doubles aligned.
     pub const fn cell_words(self, words: u32) -> u32 {
         words.next_multiple_of(2)
+    }
+
+    /// Of every object and every Message, in bytes.
+    pub const fn cell_alignment(self) -> u32 {
+        2 * self.word_bytes
     }
 
     /// The byte offset of the double in a Float.

@@ -1,15 +1,16 @@
 //! Decoded code: steps that name their operands by place and their successors by index.
 
-use super::WORD_BYTES;
 use crate::{Binary, FunctionId, Position, PositionId, Syscall, Unary, Width};
 
+/// The distance between the addresses that stand for code.
+const INSTRUCTION_BYTES: u32 = 4;
 const FUNCTION_BASE: u32 = 0x0001_0000;
 const STEP_BASE: u32 = 0x0040_0000;
 /// Constants and Message Types lie between here and the state.
 pub const DATA_BASE: u32 = 0x0200_0000;
 /// The first constant, which is never written.
 pub const ZERO: u32 = DATA_BASE;
-pub const MAX_STEPS: usize = ((DATA_BASE - STEP_BASE) / WORD_BYTES) as usize;
+pub const MAX_STEPS: usize = ((DATA_BASE - STEP_BASE) / INSTRUCTION_BYTES) as usize;
 
 /// A word or double in the current Message, if the top bit is set, or else the address of a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -233,16 +234,9 @@ pub struct Code {
 
 impl Code {
     pub fn new(function_count: usize) -> Code {
-        assert!(function_count <= ((STEP_BASE - FUNCTION_BASE) / WORD_BYTES) as usize, "too many functions");
+        assert!(function_count <= ((STEP_BASE - FUNCTION_BASE) / INSTRUCTION_BYTES) as usize, "too many functions");
         let entries = vec![Entry::default(); function_count];
-        Code {
-            entries,
-            steps: vec![],
-            positions: vec![],
-            operands: vec![],
-            origins: vec![],
-            data_end: ZERO + WORD_BYTES,
-        }
+        Code { entries, steps: vec![], positions: vec![], operands: vec![], origins: vec![], data_end: ZERO + 8 }
     }
 
     #[inline(always)]
@@ -256,29 +250,29 @@ impl Code {
     }
 
     #[inline(always)]
-    pub fn function_at(&self, address: u32) -> Option<FunctionId> {
+    pub fn function_at(&self, address: u64) -> Option<FunctionId> {
         let index = index_from(FUNCTION_BASE, address);
-        if (index as usize) < self.entries.len() { Some(FunctionId(index)) } else { None }
+        if (index as usize) < self.entries.len() { Some(FunctionId(index as u32)) } else { None }
     }
 
     #[inline(always)]
-    pub fn step_at(&self, address: u32) -> Option<Target> {
+    pub fn step_at(&self, address: u64) -> Option<Target> {
         let index = index_from(STEP_BASE, address);
-        if (index as usize) < self.steps.len() { Some(index) } else { None }
+        if (index as usize) < self.steps.len() { Some(index as Target) } else { None }
     }
 }
 
 /// An unaligned address gives a huge index.
 #[inline(always)]
-fn index_from(base: u32, address: u32) -> u32 {
-    address.wrapping_sub(base).rotate_right(WORD_BYTES.ilog2())
+fn index_from(base: u32, address: u64) -> u64 {
+    address.wrapping_sub(base.into()).rotate_right(INSTRUCTION_BYTES.ilog2())
 }
 
 pub fn function_address(function: FunctionId) -> u32 {
-    FUNCTION_BASE + function.0 * WORD_BYTES
+    FUNCTION_BASE + function.0 * INSTRUCTION_BYTES
 }
 
 #[inline(always)]
 pub fn step_address(step: Target) -> u32 {
-    STEP_BASE.wrapping_add(step.wrapping_mul(WORD_BYTES))
+    STEP_BASE.wrapping_add(step.wrapping_mul(INSTRUCTION_BYTES))
 }

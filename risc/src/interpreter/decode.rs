@@ -5,7 +5,6 @@ use solder_parfait::layout::STATE_BASE;
 use super::code::{self, Code, Entry, Fork, List, Origin, Place, Step, Target};
 use super::memory::Memory;
 use super::slots::{self, Slots};
-use super::{LAYOUT, WORD_BYTES};
 use crate::*;
 
 pub fn decode(
@@ -22,7 +21,7 @@ pub fn decode(
     let start = code.steps.len() as Target;
     let mut decoder = Decoder {
         function,
-        slots: slots::assign(function, &order),
+        slots: slots::assign(function, &order, runtime.layout),
         constants: vec![None; function.values.len()],
         labels: vec![0; function.blocks.len()],
         calls: Vec::new(),
@@ -97,7 +96,7 @@ impl<'a> Decoder<'a> {
             Op::Unary(Unary::Tag) => Step::Tag(to, places[0]),
             Op::Unary(Unary::Untag) => Step::Untag(to, places[0]),
             Op::Unary(Unary::BoxFloat) => {
-                self.push_call(Step::Allocate { to: scratch, words: LAYOUT.float_words() }, None);
+                self.push_call(Step::Allocate { to: scratch, words: self.memory.layout.float_words() }, None);
                 Step::InitialiseFloat { to, cell: scratch, from: places[0] }
             }
             Op::Unary(op) => Step::Unary(op, to, places[0]),
@@ -113,7 +112,7 @@ impl<'a> Decoder<'a> {
             Op::Select(test) => return self.select(test, to, operands),
             Op::Load(Access { width, offset, shift, .. }) => match (width, shift, places[0]) {
                 (Width::Value, None, base) => Step::LoadValue { to, base, offset },
-                (Width::Word | Width::U32, None, base) => Step::LoadWord { to, base, offset },
+                (Width::Word, None, base) => Step::LoadWord { to, base, offset },
                 (.., base) => {
                     let (index, shift) = self.index(shift, &places);
                     Step::Load { width, shift, to, base, index, offset }
@@ -129,7 +128,7 @@ impl<'a> Decoder<'a> {
                 }
             }
             Op::New { .. } => {
-                let words = LAYOUT.cell_words(operands.len() as u32);
+                let words = self.memory.layout.cell_words(operands.len() as u32);
                 self.push_call(Step::Allocate { to: scratch, words }, None);
                 Step::Initialise { to, cell: scratch, fields: self.list(operands) }
             }
@@ -321,10 +320,10 @@ impl<'a> Decoder<'a> {
     }
 
     fn message_type(&mut self, runtime: &Runtime) -> u32 {
-        let mut words = vec![runtime.message_type_type.0 as u32, self.slots.message_bytes, self.calls.len() as u32];
+        let mut words = vec![runtime.message_type_type.0, self.slots.message_bytes.into(), self.calls.len() as u64];
         for &(step, handler, location) in &self.calls {
             let handler = handler.map_or(0, |label| code::step_address(self.labels[label as usize]));
-            words.extend([code::step_address(step), handler, location]);
+            words.extend([code::step_address(step), handler, location].map(u64::from));
         }
         self.data(&words)
     }
@@ -350,22 +349,24 @@ impl<'a> Decoder<'a> {
         };
         let place = self.constants[value.index()].unwrap_or_else(|| {
             Place::constant(match constant {
-                Constant::Bits(bits) => self.data(&[bits as u32]),
-                Constant::Double(bits) => self.data(&[bits as u32, (bits >> 32) as u32]),
-                Constant::Data(address) | Constant::BoxedFloat(address, _) => self.data(&[address.0 as u32]),
-                Constant::Code(function) => self.data(&[code::function_address(function)]),
-                Constant::State => self.data(&[STATE_BASE.0 as u32]),
+                Constant::Bits(bits) => self.data(&[bits as u64]),
+                Constant::Double(bits) => {
+                    let start = self.code.data_end;
+                    self.memory.write(start, bits);
+                    self.code.data_end += 8;
+                    start
+                }
+                Constant::Data(address) | Constant::BoxedFloat(address, _) => self.data(&[address.0]),
+                Constant::Code(function) => self.data(&[code::function_address(function).into()]),
+                Constant::State => self.data(&[STATE_BASE.0]),
             })
         });
         *self.constants[value.index()].insert(place)
     }
 
-    fn data(&mut self, words: &[u32]) -> u32 {
+    fn data(&mut self, words: &[u64]) -> u32 {
         let start = self.code.data_end;
-        for &word in words {
-            self.memory.write(self.code.data_end, word);
-            self.code.data_end += WORD_BYTES;
-        }
+        self.code.data_end = self.memory.write_words(start, words.iter().copied());
         start
     }
 

@@ -4,7 +4,6 @@ use std::fmt;
 
 use solder_parfait::layout::message::RETURN_ADDRESS;
 
-use super::WORD_BYTES;
 use super::code::{Code, Target};
 use super::execute::{Registers, caller_of};
 use super::memory::Memory;
@@ -62,8 +61,8 @@ impl std::error::Error for Fault {}
 pub fn chain(code: &Code, memory: &Memory, registers: &Registers) -> Vec<Activation> {
     let first = registers.transfer.map_or(registers.step, |transfer| code.step_at(transfer.return_address));
     let calls = std::iter::successors(first.map(|step| (step, registers.message)), |&(_, message)| {
-        let step = code.step_at(memory.read(message.wrapping_add(RETURN_ADDRESS * WORD_BYTES)))?;
-        Some((step, caller_of(memory.view(), message)))
+        let step = code.step_at(memory.read_word(message.wrapping_add_signed(memory.layout.offset(RETURN_ADDRESS))))?;
+        Some((step, caller_of(memory.layout, memory.view(), message)))
     });
     calls.take(LONGEST_CHAIN).map(|(step, _)| activation(code, step)).collect()
 }

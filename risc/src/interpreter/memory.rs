@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use solder_parfait::Layout;
+
 const PAGE_SHIFT: u32 = 12;
 pub const PAGE_BYTES: u32 = 1 << PAGE_SHIFT;
 const PAGE_COUNT: usize = 1 << (32 - PAGE_SHIFT);
@@ -31,19 +33,20 @@ impl Plain for u64 {}
 impl Plain for f64 {}
 
 pub struct Memory {
+    pub layout: Layout,
     base: *mut u8,
     pages: Box<[Page; PAGE_COUNT]>,
 }
 
 impl Memory {
-    pub fn new() -> Memory {
+    pub fn new(layout: Layout) -> Memory {
         let (access, flags) =
             (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE);
         // SAFETY: a new anonymous mapping touches no existing memory.
         let base = unsafe { libc::mmap(std::ptr::null_mut(), RESERVED_BYTES, access, flags, -1, 0) };
         assert!(base != libc::MAP_FAILED, "the interpreter needs 4 GiB of address space");
         let Ok(pages) = vec![Page::Free; PAGE_COUNT].try_into() else { unreachable!("the lengths are equal") };
-        Memory { base: base.cast(), pages }
+        Memory { layout, base: base.cast(), pages }
     }
 
     /// The mapping, for quick access. It is valid as long as `self`.
@@ -57,6 +60,22 @@ impl Memory {
 
     pub fn write<T: Plain>(&mut self, address: u32, value: T) {
         self.view().write(address, value);
+    }
+
+    pub fn read_word(&self, address: u32) -> u64 {
+        self.view().read_word(self.layout, address)
+    }
+
+    pub fn write_word(&mut self, address: u32, word: u64) {
+        self.view().write_word(self.layout, address, word);
+    }
+
+    /// Gives the address that follows them.
+    pub fn write_words(&mut self, address: u32, words: impl IntoIterator<Item = u64>) -> u32 {
+        words.into_iter().fold(address, |address, word| {
+            self.write_word(address, word);
+            address + self.layout.word_bytes
+        })
     }
 
     pub fn bytes(&self, address: u32, length: u32) -> Option<&[u8]> {
@@ -157,5 +176,16 @@ impl View<'_> {
     pub fn write<T: Plain>(self, address: u32, value: T) {
         // SAFETY: as in `read`. No slice of the memory is alive while the program runs.
         unsafe { self.pointer(address).cast::<T>().write_unaligned(value) }
+    }
+
+    /// Extends it with zeros.
+    #[inline(always)]
+    pub fn read_word(self, layout: Layout, address: u32) -> u64 {
+        if layout.word_bytes == 4 { self.read::<u32>(address).into() } else { self.read(address) }
+    }
+
+    #[inline(always)]
+    pub fn write_word(self, layout: Layout, address: u32, word: u64) {
+        if layout.word_bytes == 4 { self.write(address, word as u32) } else { self.write(address, word) }
     }
 }

@@ -3,7 +3,7 @@
 //! Memory is one flat range with the target's layouts, and every value lives in a Message in it, so
 //! the collector and the unwinder are the same Ruby as on ARM. The addresses below the state stand
 //! for code: first one for each function, then one for each decoded step. After them lie the
-//! constants and the Message Types.
+//! constants and the Message Types. A word has 32 or 64 bits, and an address that is mapped has 32.
 
 mod code;
 mod decode;
@@ -25,9 +25,6 @@ use self::execute::{Pause, Registers};
 pub use self::fault::{Activation, Fault};
 use self::memory::Memory;
 use crate::{Function, FunctionId, Runtime};
-
-const LAYOUT: Layout = Layout::BITS_32;
-const WORD_BYTES: u32 = LAYOUT.word_bytes;
 
 const STACK_TOP: u32 = 0xbf00_0000;
 /// As on Linux.
@@ -58,13 +55,12 @@ impl<'a> Interpreter<'a> {
         function_count: usize,
         source: Box<dyn FnMut(FunctionId) -> Function + 'a>,
     ) -> Self {
-        assert_eq!(runtime.layout, LAYOUT, "the interpreter has 32-bit words");
-        let mut memory = Memory::new();
+        let mut memory = Memory::new(runtime.layout);
         memory.map(code::DATA_BASE, (STATE_BASE.0 + STATE_BYTES) as u32 - code::DATA_BASE);
         memory.map(IMAGE_BASE.0 as u32, image.bytes.len() as u32);
         memory.write_bytes(IMAGE_BASE.0 as u32, &image.bytes);
         for reference in &image.code_references {
-            memory.write(reference.at.0 as u32, code::function_address(FunctionId(reference.function)));
+            memory.write_word(reference.at.0 as u32, code::function_address(FunctionId(reference.function)).into());
         }
         memory.map(STACK_TOP - STACK_BYTES, STACK_BYTES);
         let (code, image_end) = (Code::new(function_count), image.end().0 as u32);
@@ -75,7 +71,7 @@ impl<'a> Interpreter<'a> {
     /// and each variable is `NAME=value`.
     pub fn run(&mut self, arguments: &[OsString], environment: &[OsString]) -> Result<i32, Fault> {
         let stack = self.initial_stack(arguments, environment);
-        match self.start(self.runtime.start, stack, &[stack])? {
+        match self.start(self.runtime.start, stack, &[stack.into()])? {
             Outcome::Exited(status) => Ok(status),
             Outcome::Returned(_) => Err(Fault::new("the start function returned")),
         }
@@ -85,8 +81,9 @@ impl<'a> Interpreter<'a> {
     /// bits of a double. The memory that follows the image is usable meanwhile, and afterwards.
     pub fn call(&mut self, function: FunctionId, arguments: &[i64]) -> Result<i64, Fault> {
         self.memory.map(self.image_end, BOOT_HEAP_BYTES);
-        self.memory.write(state_word(layout::state::STACK_LIMIT), STACK_TOP - STACK_BYTES + STACK_RESERVE);
-        let arguments: Vec<u32> = arguments.iter().map(|&word| word as u32).collect();
+        let limit = state_word(self.runtime.layout, layout::state::STACK_LIMIT);
+        self.memory.write_word(limit, (STACK_TOP - STACK_BYTES + STACK_RESERVE).into());
+        let arguments: Vec<u64> = arguments.iter().map(|&word| word as u64).collect();
         match self.start(function, STACK_TOP, &arguments)? {
             Outcome::Returned(bits) => Ok(bits as i64),
             Outcome::Exited(status) => Err(Fault::new(format!("the program exited with status {status}"))),
@@ -99,13 +96,14 @@ impl<'a> Interpreter<'a> {
 
     /// The function whose address this word is, if any.
     pub fn function_at(&self, address: i64) -> Option<FunctionId> {
-        self.code.function_at(address as u32)
+        self.code.function_at(address as u64)
     }
 
-    fn start(&mut self, function: FunctionId, stack: u32, arguments: &[u32]) -> Result<Outcome, Fault> {
+    fn start(&mut self, function: FunctionId, stack: u32, arguments: &[u64]) -> Result<Outcome, Fault> {
         let mut registers = Registers::starting(stack, function, arguments);
+        let run = if self.runtime.layout == Layout::BITS_32 { execute::run::<4> } else { execute::run::<8> };
         loop {
-            let trouble = match execute::run(&self.code, &mut self.memory, &self.runtime, &mut registers) {
+            let trouble = match run(&self.code, &mut self.memory, &self.runtime, &mut registers) {
                 Pause::Needs(id) if id.index() < self.code.entries.len() => {
                     let function = (self.source)(id);
                     decode::decode(id, &function, &self.runtime, &mut self.code, &mut self.memory).err()
@@ -142,13 +140,12 @@ impl<'a> Interpreter<'a> {
             (libc::AT_NULL, 0),
         ];
         words.extend(auxiliary.into_iter().flat_map(|(key, value)| [key as u32, value]));
-        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        let stack = (top - bytes.len() as u32) & !15;
-        self.memory.write_bytes(stack, &bytes);
+        let stack = (top - words.len() as u32 * self.runtime.layout.word_bytes) & !15;
+        self.memory.write_words(stack, words.into_iter().map(u64::from));
         stack
     }
 }
 
-const fn state_word(index: u32) -> u32 {
-    STATE_BASE.0 as u32 + index * WORD_BYTES
+const fn state_word(layout: Layout, index: u32) -> u32 {
+    STATE_BASE.0 as u32 + index * layout.word_bytes
 }

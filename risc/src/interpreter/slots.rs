@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use solder_parfait::Layout;
 use solder_parfait::layout::message::FIRST_LOCAL;
 
-use super::WORD_BYTES;
 use crate::{BlockId, Function, Repr, Value};
 
 pub struct Slots {
@@ -28,14 +28,14 @@ struct Spans {
     partners: Vec<Option<Value>>,
 }
 
-pub fn assign(function: &Function, order: &[BlockId]) -> Slots {
+pub fn assign(function: &Function, order: &[BlockId], layout: Layout) -> Slots {
     let spans = spans(function, order);
     let is_double = |value| function.repr(value) == Repr::Double;
     let mut offsets = vec![0; function.values.len()];
-    let mut end = FIRST_LOCAL * WORD_BYTES;
+    let mut end = FIRST_LOCAL * layout.word_bytes;
     let mut new_slot = |is_double| {
         let offset = end;
-        end += if is_double { 8 } else { WORD_BYTES };
+        end += if is_double { 8 } else { layout.word_bytes };
         offset
     };
     for doubles in [false, true] {
@@ -60,7 +60,7 @@ pub fn assign(function: &Function, order: &[BlockId]) -> Slots {
         taken.push(Reverse((spans.ends[value.index()], value)));
     }
     let scratch = new_slot(true);
-    Slots { offsets, scratch, message_bytes: end.next_multiple_of(8) }
+    Slots { offsets, scratch, message_bytes: end.next_multiple_of(layout.cell_alignment()) }
 }
 
 /// An instruction has two moments: it reads its operands, then writes its result.

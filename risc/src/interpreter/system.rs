@@ -1,4 +1,4 @@
-//! Presents 32-bit ARM Linux's system calls on a 64-bit Linux host.
+//! Presents the system calls of ARM Linux, 32-bit or 64-bit, on a 64-bit Linux host.
 //!
 //! Most calls have the same structures on both, and only their arguments need widening. The rest are
 //! translated here, and those about memory never reach the host.
@@ -6,10 +6,11 @@
 use std::ffi::c_long;
 
 use libc::{EFAULT, EINVAL, ENODEV, ENOMEM};
+use solder_parfait::Layout;
 use solder_parfait::layout::IMAGE_BASE;
 
 use super::memory::{Memory, PAGE_BYTES, Page};
-use super::{WORD_BYTES, signals};
+use super::signals;
 use crate::Syscall;
 
 /// A result, or an error number.
@@ -32,8 +33,24 @@ const OPEN_FLAGS: [(i32, i32); 4] =
     [(0o40000, libc::O_DIRECTORY), (0o100000, libc::O_NOFOLLOW), (0o200000, libc::O_DIRECT), (0o400000, 0)];
 
 /// Gives what the kernel would: an error is a small negative number.
-pub fn call(memory: &mut Memory, call: Syscall, words: [u32; 6]) -> i32 {
-    dispatch(memory, call, words).map_or_else(|number| -number, |result| result as i32)
+pub fn call(memory: &mut Memory, call: Syscall, words: [u64; 6]) -> i64 {
+    let answer = match call {
+        Syscall::Preadv => positioned(memory, libc::SYS_pread64, words),
+        Syscall::Pwritev => positioned(memory, libc::SYS_pwrite64, words),
+        _ if memory.layout == Layout::BITS_64 => dispatch_wide(memory, call, words),
+        _ => dispatch(memory, call, words.map(|word| word as u32)),
+    };
+    answer.unwrap_or_else(|number| (-number).into())
+}
+
+/// The calls in which 64-bit ARM passes a number of that size in one word.
+fn dispatch_wide(memory: &mut Memory, call: Syscall, words: [u64; 6]) -> Answer {
+    match call {
+        Syscall::Llseek => host(libc::SYS_lseek, &words.map(|word| word as c_long)),
+        Syscall::Ftruncate => host(libc::SYS_ftruncate, &words.map(|word| word as c_long)),
+        Syscall::Mmap if (words[0] | words[1]) >> 32 != 0 => Err(ENOMEM),
+        _ => dispatch(memory, call, words.map(|word| word as u32)),
+    }
 }
 
 fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
@@ -102,8 +119,6 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
         Syscall::Ioctl => (libc::SYS_ioctl, &[Int, Int, Int]),
         Syscall::Fcntl => return fcntl(memory, words),
         Syscall::Llseek => return seek(memory, words),
-        Syscall::Preadv => return positioned(memory, libc::SYS_pread64, words),
-        Syscall::Pwritev => return positioned(memory, libc::SYS_pwrite64, words),
         Syscall::Ftruncate => return host(libc::SYS_ftruncate, &[words[0].into(), join(words[3], words[2])]),
         Syscall::Getrusage => return usage(memory, words),
         Syscall::Clone => return fork(words),
@@ -112,6 +127,7 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
         Syscall::Sigaltstack => return Ok(0),
         Syscall::Mmap => return map(memory, words),
         Syscall::Munmap | Syscall::Madvise | Syscall::Mprotect => return remap(memory, call, words),
+        Syscall::Preadv | Syscall::Pwritev => unreachable!("these keep their whole words"),
         Syscall::ExitGroup => unreachable!("the interpreter stops instead"),
     };
     let mut arguments = [0; 6];
@@ -161,8 +177,12 @@ fn fcntl(memory: &Memory, [file, command, argument, ..]: [u32; 6]) -> Answer {
             Ok(open_flags(flags & !0o100000, OPEN_FLAGS.map(|(arm, host)| (host, arm))).into())
         }
         libc::F_SETFL => fcntl(libc::F_SETFL, open_flags(argument as i32, OPEN_FLAGS).into()),
-        command @ F_GETLK64..=14 => fcntl(command - F_GETLK64 + libc::F_GETLK, pointer(memory, argument, 32)?),
-        command @ libc::F_OFD_GETLK..=libc::F_OFD_SETLKW => fcntl(command, pointer(memory, argument, 32)?),
+        command @ F_GETLK64..=14 if memory.layout == Layout::BITS_32 => {
+            fcntl(command - F_GETLK64 + libc::F_GETLK, pointer(memory, argument, 32)?)
+        }
+        command @ (libc::F_GETLK..=libc::F_SETLKW | libc::F_OFD_GETLK..=libc::F_OFD_SETLKW) => {
+            fcntl(command, pointer(memory, argument, 32)?)
+        }
         command => fcntl(command, argument.into()),
     }
 }
@@ -174,18 +194,20 @@ fn seek(memory: &mut Memory, [file, high, low, result, whence, _]: [u32; 6]) -> 
 }
 
 /// Reads or writes the first part of a vector, which the kernel too is free to stop at.
-fn positioned(memory: &Memory, number: c_long, [file, vector, _, low, high, _]: [u32; 6]) -> Answer {
-    pointer(memory, vector, 2 * WORD_BYTES)?;
-    let (address, length) = (memory.read(vector), memory.read(vector + WORD_BYTES));
-    host(number, &[file.into(), pointer(memory, address, length)?, length.into(), join(high, low)])
+fn positioned(memory: &Memory, number: c_long, [file, vector, _, low, high, _]: [u64; 6]) -> Answer {
+    let (vector, word_bytes) = (vector as u32, memory.layout.word_bytes);
+    pointer(memory, vector, 2 * word_bytes)?;
+    let (address, length) = (memory.read(vector), memory.read(vector + word_bytes));
+    let position = low | high.unbounded_shl(memory.layout.word_bits());
+    host(number, &[file as c_long, pointer(memory, address, length)?, length.into(), position as c_long])
 }
 
 /// A `struct rusage` is eighteen words on both.
 fn usage(memory: &mut Memory, [who, result, ..]: [u32; 6]) -> Answer {
     let mut words = [0 as c_long; 18];
-    pointer(memory, result, words.len() as u32 * WORD_BYTES)?;
+    pointer(memory, result, words.len() as u32 * memory.layout.word_bytes)?;
     host(libc::SYS_getrusage, &[(who as i32).into(), words.as_mut_ptr() as c_long])?;
-    memory.write_bytes(result, words.map(|word| (word as u32).to_le_bytes()).as_flattened());
+    memory.write_words(result, words.map(|word| word as u64));
     Ok(0)
 }
 
@@ -201,7 +223,7 @@ fn fork([flags, ..]: [u32; 6]) -> Answer {
 
 fn execute(memory: &Memory, [path, arguments, environment, ..]: [u32; 6]) -> Answer {
     let widen = |list: u32| -> Answer<Vec<c_long>> {
-        let addresses = (list..).step_by(WORD_BYTES as usize).map(|at| memory.read::<u32>(at));
+        let addresses = (list..).step_by(memory.layout.word_bytes as usize).map(|at| memory.read::<u32>(at));
         addresses
             .take_while(|&address| address != 0)
             .map(|address| pointer(memory, address, 1))
@@ -217,10 +239,10 @@ fn signal_action(memory: &mut Memory, [signal, new, old, ..]: [u32; 6]) -> Answe
     // SAFETY: all zeros are a valid `sigaction`.
     let [mut wanted, mut previous]: [libc::sigaction; 2] = unsafe { std::mem::zeroed() };
     if new != 0 {
-        pointer(memory, new, 3 * WORD_BYTES)?;
+        pointer(memory, new, 3 * memory.layout.word_bytes)?;
         wanted.sa_sigaction = memory.read::<u32>(new) as usize;
         if wanted.sa_sigaction > libc::SIG_IGN {
-            let table = pointer(memory, memory.read::<u32>(new + 2 * WORD_BYTES), signals::TABLE_BYTES)?;
+            let table = pointer(memory, memory.read::<u32>(new + 2 * memory.layout.word_bytes), signals::TABLE_BYTES)?;
             wanted.sa_sigaction = signals::noting_in(table as *mut u8);
         }
     }
@@ -228,8 +250,8 @@ fn signal_action(memory: &mut Memory, [signal, new, old, ..]: [u32; 6]) -> Answe
     // SAFETY: both addresses are of live locals, or null.
     answer(unsafe { libc::sigaction(signal as i32, wanted, &raw mut previous) }.into())?;
     if old != 0 {
-        pointer(memory, old, WORD_BYTES)?;
-        memory.write(old, previous.sa_sigaction.min(libc::SIG_IGN + 1) as u32);
+        pointer(memory, old, memory.layout.word_bytes)?;
+        memory.write_word(old, previous.sa_sigaction.min(libc::SIG_IGN + 1) as u64);
     }
     Ok(0)
 }
