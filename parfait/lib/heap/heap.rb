@@ -1,56 +1,166 @@
+# frozen_string_literal: true
+
 module Parfait
-  # Hands out memory.
+  # Hands out memory. `docs/memory.md` describes the whole.
   #
-  # During the boot, cells are cut one after the other from the memory that follows the image, and
-  # become part of it.
+  # During the boot, cells are cut one after the other from the memory that follows the image, and become part of it.
   module Heap
-    CURSOR = Risc::FREE_STATE_OFFSET + 8 * Risc::WORD_BYTES
-    LIMIT = CURSOR + Risc::WORD_BYTES
-    CHUNK_BYTES = 0x100_0000
-    CELL_MASK = 2 * Risc::WORD_BYTES - 1
+    GRANULE = 2 * Risc::WORD_BYTES
+    # What is asked for stays a small Integer.
+    LARGEST_BYTES = Risc::SMALL_MAX
 
     # The first call of the boot.
     signature %i[word], :value, inline: false
-    def self.start_boot(image_end)
-      Risc.poke_word(Risc.state, CURSOR, image_end)
-      Risc.poke_word(Risc.state, LIMIT, -1)
-      nil
-    end
+    def self.start_boot(image_end) = State.set(State::BOOT_CURSOR, image_end)
 
     # The last call of the boot. Gives the new end of the image. The state is not part of it.
     signature [], :word, inline: false
-    def self.finish_boot = Risc.peek_word(Risc.state, CURSOR)
+    def self.finish_boot = State.get(State::BOOT_CURSOR)
 
     # The first call of a program, on its main stack.
-    signature %i[word], :value
-    def self.start(_image_end) = nil
+    signature %i[word], :value, inline: false
+    def self.start(image_end)
+      State.set(State::IMAGE_END, image_end)
+      State.set(State::PAGE_TABLE, Pages.map(Pages::TABLE_BYTES))
+      Collector.start
+    end
+
+    signature %i[word], :word, inline: true
+    def self.rounded(bytes) = (bytes + (GRANULE - 1)) & -GRANULE
 
     # A cell with its Type and nothing else. The caller fills it before it allocates again.
-    signature %i[value word], :value, inline: false, checks_stack: false
+    signature %i[value word], :value, inline: true
     def self.allocate(type, bytes)
-      cell = refill((bytes + CELL_MASK) & ~CELL_MASK)
+      bytes = rounded(bytes)
+      run = Risc.state + bytes + Risc::RUNS_OFFSET
+      if bytes <= Runs::INLINE_BYTES && Risc.peek_word(run) != Risc.peek_word(run, Runs::LIMIT)
+        cell = Risc.peek_word(run)
+        Risc.poke_word(run, 0, cell + bytes)
+      else
+        Risc.cold
+        cell = allocate_slowly(bytes)
+      end
       Risc.poke_value(cell, 0, type)
       Risc.from_bits(cell)
     end
 
-    # What inline allocation calls when the run of cells of this size is used up.
-    signature %i[word], :word, inline: false, checks_stack: false, allocates: false
-    def self.refill(bytes)
-      cell = Risc.peek_word(Risc.state, CURSOR)
-      if Risc.below?(Risc.peek_word(Risc.state, LIMIT), cell + bytes)
-        cell = map(bytes + CHUNK_BYTES)
-        Risc.poke_word(Risc.state, LIMIT, cell + bytes + CHUNK_BYTES)
+    signature %i[word], :word, inline: false
+    def self.allocate_slowly(bytes)
+      if bytes <= Runs::LARGEST_CELL
+        size_class = Runs.class_of(bytes)
+        run = Runs.of(size_class)
+        cell = Risc.peek_word(run)
+        if cell != Risc.peek_word(run, Runs::LIMIT)
+          Risc.poke_word(run, 0, cell + Runs.cell_bytes(size_class))
+          return cell
+        end
       end
-      Risc.poke_word(Risc.state, CURSOR, cell + bytes)
+      cell = State.get(State::EXHAUSTED) == 0 ? obtain(bytes) : Risc.word(0)
+      refuse if cell == 0
       cell
     end
 
-    # Zeroed memory from the kernel: readable, writable, private and not reserved.
+    # What inline allocation calls when the run of cells of this size is used up. No exception can leave from there, so
+    # when memory runs out it goes on in the reserve, and leaves the raising to `allocate`.
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
-    def self.map(bytes)
-      address = Risc.syscall(:mmap, 0, bytes, 3, 0x4022, -1, 0)
-      Risc.syscall(:exit_group, 1) if Risc.below?(Risc.word(-4096), address)
-      address
+    def self.refill(bytes)
+      cell = State.get(State::STRESS) == 0 ? Runs.advance(Risc.shift_right(bytes, Page::GRANULE_SHIFT)) : Risc.word(0)
+      return cell if cell != 0
+
+      cell = Stacks.on_system(Risc.code(:Heap, :supply), bytes)
+      return cell if cell != 0
+
+      State.set(State::EXHAUSTED, 1)
+      cell = Stacks.on_system(Risc.code(:Heap, :supply_from_reserve), bytes)
+      give_up if cell == 0
+      cell
     end
+
+    # A cell from a new run or a new span, or zero.
+    signature %i[word], :word, inline: true
+    def self.obtain(bytes)
+      quick = bytes <= Runs::LARGEST_CELL && State.get(State::STRESS) == 0
+      cell = quick ? Runs.advance(Runs.class_of(bytes)) : Risc.word(0)
+      cell == 0 ? Stacks.on_system(Risc.code(:Heap, :supply), bytes) : cell
+    end
+
+    # Runs on the system stack.
+    signature %i[word], :value, inline: false, checks_stack: false, allocates: false
+    def self.supply(bytes)
+      cell = State.get(State::BOOT_CURSOR)
+      if cell != 0
+        State.set(State::BOOT_CURSOR, cell + bytes)
+        Stacks.leave_system(cell)
+      end
+      Collector.collect_if_due(bytes)
+      cell = take(bytes)
+      if cell == 0
+        Collector.collect(Collector::THOROUGH)
+        Pages.unmap_free
+        cell = take(bytes)
+        Pages.release_reserve if cell == 0
+      end
+      Stacks.leave_system(cell)
+    end
+
+    signature %i[word], :value, inline: false, checks_stack: false, allocates: false
+    def self.supply_from_reserve(bytes) = Stacks.leave_system(take(bytes))
+
+    signature %i[word], :word, inline: false, checks_stack: false, allocates: false
+    def self.take(bytes)
+      return take_large(bytes) if bytes > Runs::LARGEST_CELL
+
+      size_class = Runs.class_of(bytes)
+      while (cell = Runs.advance(size_class)) == 0
+        page = Page.make(Runs.cell_bytes(size_class), Page::BYTES)
+        return page if page == 0
+
+        Risc.poke_word(page, Page::SIZE_CLASS, size_class)
+        Runs.offer(page)
+      end
+      Runs.close(size_class) if State.get(State::STRESS) != 0
+      cell
+    end
+
+    signature %i[word], :word, inline: true
+    def self.take_large(bytes)
+      span = Page.of(bytes + (Page::FIRST_CELL + Page::MASK))
+      page = Page.make(span - Page::FIRST_CELL, span)
+      return page if page == 0
+
+      Risc.poke_word(page, Page::FRONTIER, page + span)
+      Runs.count(span, span)
+      page + Page::FIRST_CELL
+    end
+
+    # Whether the cell that has just been allocated is known to hold zeros. Not writing them keeps it out of memory.
+    signature %i[word], :value, inline: true
+    def self.zeroed?(bytes) = bytes > Runs::LARGEST_CELL && State.get(State::ZEROED) != 0
+
+    # Fills whole granules.
+    signature %i[word word word], :value, inline: true
+    def self.fill(address, stop, word)
+      while address != stop
+        Risc.poke_word(address, 0, word)
+        Risc.poke_word(address, Risc::WORD_BYTES, word)
+        address += GRANULE
+      end
+    end
+
+    signature [], :value, inline: false
+    def self.refuse
+      State.set(State::EXHAUSTED, 0)
+      raise NoMemoryError, "failed to allocate memory"
+    end
+
+    signature [], :value, inline: false, checks_stack: false, allocates: false
+    def self.give_up
+      Channel.drain_at_once
+      Risc.syscall(:write, 2, Risc.address(@last_words._bytes), Risc.untag(@last_words._bytesize))
+      Risc.syscall(:exit_group, 1)
+      Risc.unreachable
+    end
+
+    @last_words = "[FATAL] failed to allocate memory\n"
   end
 end

@@ -52,7 +52,7 @@ class Integer
 end
 
 module Parfait
-  # Numbers that tell live objects apart. Objects never move, so their addresses serve.
+  # Numbers that tell objects apart. An address does so only among the live ones.
   module Identity
     def self.address_of(object) = Risc.tag(Risc.shift_right(Risc.bits(object), 2)) * 4
 
@@ -61,10 +61,15 @@ module Parfait
       when nil then 8
       when true then 20
       when false then 0
-      when Integer then object.bit_length < 63 ? (object * 2) + 1 : address_of(object)
+      when Integer then object.bit_length < 63 ? (object * 2) + 1 : serial_of(object)
       when Float then (Hashing.of_float(object) * 4) + 2
-      else address_of(object)
+      else serial_of(object)
       end
+    end
+
+    def self.serial_of(object)
+      @serials ||= WeakTable.make
+      @serials._lookup(object) || @serials._assign(object, @last_serial = (@last_serial || 8) + 8)
     end
   end
 end

@@ -89,6 +89,11 @@ module Parfait
       @first = block
     end
 
+    # What runs after them all, and after the report.
+    def self.last=(block)
+      @last = block
+    end
+
     def self.run(&)
       failure = attempt(&)
       status = status_of(failure)
@@ -103,6 +108,7 @@ module Parfait
         Exceptions.current = later
       end
       report(failure)
+      @last&.call
       Signals.end_by(failure) if status == 1
       status
     end

@@ -11,7 +11,7 @@ module Parfait
     signature %i[word], :value, inline: false, checks_stack: false
     def self.start(initial_stack)
       Risc.poke_word(Risc.state, INITIAL_STACK, initial_stack)
-      bottom = Heap.map(STACK_BYTES)
+      bottom = Pages.map(STACK_BYTES)
       Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, bottom + STACK_RESERVE)
       Risc.poke_word(Risc.state, STACK_TOP, bottom + STACK_BYTES)
       Risc.resume(bottom + STACK_BYTES, Risc.code(:Start, :main), nil)

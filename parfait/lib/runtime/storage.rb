@@ -1,15 +1,13 @@
 module Parfait
   # A fixed number of values. The runtime also uses it as an immutable list.
   class Storage
+    signature %i[value], :value, inline: false
     def self.make(capacity)
-      words = Risc.untag(capacity) + Risc::FIRST_SLOT
-      storage = Heap.allocate(_instance_type, words << Risc::WORD_SHIFT)
-      Risc.store_slot(storage, 1, capacity)
-      index = Risc.word(Risc::FIRST_SLOT)
-      while index < words
-        Risc.poke_value(Risc.bits(storage), index << Risc::WORD_SHIFT, nil)
-        index += 1
-      end
+      Heap.refuse unless Risc.small?(capacity) && Risc.small_below?(capacity, Heap::LARGEST_BYTES / Risc::WORD_BYTES)
+      size = Heap.rounded((Risc.untag(capacity) << Risc::WORD_SHIFT) + Risc::DATA_OFFSET)
+      storage = Heap.allocate(_instance_type, size)
+      Risc.poke_value(Risc.bits(storage), Risc::CAPACITY_OFFSET, capacity)
+      Heap.fill(Risc.address(storage), Risc.bits(storage) + size, Risc.bits(nil))
       storage
     end
 
@@ -58,15 +56,13 @@ module Parfait
 
   # A fixed number of raw bytes: the DataObject beneath Strings and big Integers.
   class Bytes
+    signature %i[value], :value, inline: false
     def self.make(capacity)
-      size = Risc.untag(capacity) + Risc::DATA_OFFSET
+      Heap.refuse unless Risc.small?(capacity) && Risc.small_below?(capacity, Heap::LARGEST_BYTES)
+      size = Heap.rounded(Risc.untag(capacity) + Risc::DATA_OFFSET)
       bytes = Heap.allocate(_instance_type, size)
-      Risc.store_slot(bytes, 1, capacity)
-      offset = Risc.word(Risc::DATA_OFFSET)
-      while offset < size
-        Risc.poke_word(Risc.bits(bytes), offset, 0)
-        offset += Risc::WORD_BYTES
-      end
+      Risc.poke_value(Risc.bits(bytes), Risc::CAPACITY_OFFSET, capacity)
+      Heap.fill(Risc.address(bytes), Risc.bits(bytes) + size, 0) unless Heap.zeroed?(size)
       bytes
     end
   end

@@ -25,6 +25,20 @@ module Parfait
     def self.unlist(channel) = @writers.delete_at(@writers.rindex { |other| Risc.same?(other, channel) })
     def self.drain_all = @writers&._each_own { |channel| channel._try_drain }
 
+    # The best that can be done when there is no memory left.
+    signature [], :value, checks_stack: false, allocates: false
+    def self.drain_at_once
+      index = Risc.word(0)
+      while @writers && index < Risc.untag(Risc.capacity(@writers._storage))
+        channel = Risc.load_element(@writers._storage, index)
+        index += 1
+        next unless channel
+
+        Risc.syscall(:write, Risc.untag(channel._descriptor), Risc.address(channel._output_buffer),
+                     Risc.untag(channel._output_count))
+      end
+    end
+
     def _duplicate
       descriptor = _checked(Linux.fcntl(@descriptor, Linux::F_DUPFD_CLOEXEC, 3))
       copy = Channel.make(descriptor, @channel_path, @can_read, @can_write)

@@ -1,0 +1,188 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Takes pages from the kernel, and gives them back.
+  #
+  # A table has a word for every page of the address space: the address of its header if it is in use, and otherwise
+  # one of the three states. The kernel maps from the top down, so the search for room goes the same way, and finds
+  # the memory that has been used before.
+  module Pages
+    FOREIGN = 0
+    # Free, and holding memory.
+    IDLE = 1
+    # Free, all zeros, and holding only addresses.
+    BLANK = 2
+    TABLE_BYTES = Risc::WORD_BYTES << (32 - Page::SHIFT)
+    SMALLEST_CHUNK = 0x10_0000
+    RESERVE_BYTES = 0x40_0000
+
+    # The largest that the kernel's own pages can be.
+    KERNEL_PAGE = 0x1_0000
+    READ_WRITE = 3
+    PRIVATE_ANONYMOUS = 0x22
+    NO_RESERVE = 0x4000
+    DONT_NEED = 4
+
+    # Zeroed memory above the image, or zero.
+    signature %i[word word], :word, inline: false, checks_stack: false, allocates: false
+    def self.try_map(bytes, flags)
+      address = Risc.word(0)
+      while Risc.below?(address, Risc::IMAGE_BASE)
+        address = Risc.syscall(:mmap, 0, bytes, READ_WRITE, flags | PRIVATE_ANONYMOUS, -1, 0)
+      end
+      Risc.below?(Risc.word(-4096), address) ? Risc.word(0) : address
+    end
+
+    # Memory that the program cannot do without, and will seldom use all of.
+    signature %i[word], :word, inline: false, checks_stack: false, allocates: false
+    def self.map(bytes)
+      address = try_map(bytes, NO_RESERVE)
+      Heap.give_up if address == 0
+      address
+    end
+
+    signature %i[word], :word, inline: true
+    def self.entry(address)
+      State.get(State::PAGE_TABLE) + (Risc.shift_right(address, Page::SHIFT) << Risc::WORD_SHIFT)
+    end
+
+    signature %i[word], :value, inline: true
+    def self.free?(page) = Risc.below?(Risc.peek_word(entry(page)) - IDLE, 2)
+
+    signature %i[word word word], :value, inline: true
+    def self.label(start, stop, word)
+      while start != stop
+        Risc.poke_word(entry(start), 0, word)
+        start += Page::BYTES
+      end
+    end
+
+    # Labels free pages as anything but idle, and gives how many bytes of them were.
+    signature %i[word word word], :word, inline: true
+    def self.claim(start, stop, word)
+      idle = Risc.word(0)
+      while start != stop
+        idle += Page::BYTES if Risc.peek_word(entry(start)) == IDLE
+        Risc.poke_word(entry(start), 0, word)
+        start += Page::BYTES
+      end
+      State.add(State::IDLE_BYTES, -idle)
+      idle
+    end
+
+    # A span of whole pages, or zero.
+    signature %i[word], :word, inline: true
+    def self.take(bytes)
+      cursor = bytes == Page::BYTES ? Risc.word(State::PAGE_CURSOR) : Risc.word(State::SPAN_CURSOR)
+      span = find(State.get(cursor), bytes)
+      span = find(grow(bytes), bytes) if span == 0
+      return span if span == 0
+
+      State.set(cursor, span)
+      idle = claim(span, span + bytes, span)
+      State.add(State::USED_BYTES, bytes)
+      State.set(State::ZEROED, idle == 0 ? Risc.word(1) : Risc.word(0))
+      span
+    end
+
+    # The highest free span that ends at or below `stop`, or zero.
+    signature %i[word word], :word, inline: false, checks_stack: false, allocates: false
+    def self.find(stop, bytes)
+      lowest = State.get(State::LOWEST_PAGE)
+      page = stop
+      while Risc.below?(lowest, page)
+        page -= Page::BYTES
+        stop = page unless free?(page)
+        return page if stop - page == bytes
+      end
+      0
+    end
+
+    # Maps at least so much more, and gives its end, or zero.
+    signature %i[word], :word, inline: false, checks_stack: false, allocates: false
+    def self.grow(bytes)
+      usual = Page.of(Risc.shift_right(State.get(State::MAPPED_BYTES), 3)) + SMALLEST_CHUNK
+      stop = Risc.below?(bytes, usual) ? add_chunk(usual) : Risc.word(0)
+      stop == 0 ? add_chunk(bytes) : stop
+    end
+
+    signature %i[word], :word, inline: false, checks_stack: false, allocates: false
+    def self.add_chunk(bytes)
+      address = try_map(bytes + Page::BYTES, 0)
+      return address if address == 0
+
+      start = Page.of(address + Page::MASK)
+      stop = Page.of(address + bytes + Page::BYTES)
+      # With the odd end given back, the next chunk adjoins this one.
+      Risc.syscall(:munmap, address, start - address) if start != address
+      label(start, stop, BLANK)
+      State.add(State::MAPPED_BYTES, stop - start)
+      State.set(State::LOWEST_PAGE, start) if Risc.below?(start, State.get(State::LOWEST_PAGE) - 1)
+      State.set(State::PAGES_END, stop) if Risc.below?(State.get(State::PAGES_END), stop)
+      stop
+    end
+
+    signature %i[word], :value, inline: true
+    def self.free(page)
+      bytes = Risc.peek_word(page, Page::SPAN_BYTES)
+      label(page, page + bytes, IDLE)
+      State.add(State::IDLE_BYTES, bytes)
+      State.add(State::USED_BYTES, -bytes)
+    end
+
+    signature [], :value, inline: true
+    def self.rewind
+      State.set(State::PAGE_CURSOR, State.get(State::PAGES_END))
+      State.set(State::SPAN_CURSOR, State.get(State::PAGES_END))
+    end
+
+    # Gives the memory of free pages back to the kernel, but for the `kept` bytes that would be used first.
+    signature %i[word], :value, inline: false, checks_stack: false, allocates: false
+    def self.trim(kept)
+      page = State.get(State::LOWEST_PAGE)
+      while Risc.below?(page, State.get(State::PAGES_END)) && Risc.below?(kept, State.get(State::IDLE_BYTES))
+        start = page
+        surplus = State.get(State::IDLE_BYTES) - kept
+        page += Page::BYTES while Risc.below?(page - start, surplus) && Risc.peek_word(entry(page)) == IDLE
+        give_back(start, page, BLANK) if page != start
+        page += Page::BYTES
+      end
+    end
+
+    # Gives back the addresses of all free pages too, so that the kernel can join them into a larger span.
+    signature [], :value, inline: false, checks_stack: false, allocates: false
+    def self.unmap_free
+      page = State.get(State::LOWEST_PAGE)
+      while Risc.below?(page, State.get(State::PAGES_END))
+        start = page
+        page += Page::BYTES while free?(page)
+        give_back(start, page, FOREIGN) if page != start
+        page += Page::BYTES
+      end
+    end
+
+    signature %i[word word word], :value, inline: false, checks_stack: false, allocates: false
+    def self.give_back(start, stop, state)
+      start = (start + (KERNEL_PAGE - 1)) & -KERNEL_PAGE
+      stop &= -KERNEL_PAGE
+      return unless Risc.below?(start, stop)
+
+      bytes = stop - start
+      return if (state == BLANK ? Risc.syscall(:madvise, start, bytes, DONT_NEED) : Risc.syscall(:munmap, start, bytes)) != 0
+
+      claim(start, stop, state)
+      State.add(State::MAPPED_BYTES, -bytes) if state == FOREIGN
+    end
+
+    signature [], :value, inline: true
+    def self.keep_reserve
+      State.set(State::RESERVE, try_map(RESERVE_BYTES, 0)) if State.get(State::RESERVE) == 0
+    end
+
+    signature [], :value, inline: true
+    def self.release_reserve
+      Risc.syscall(:munmap, State.get(State::RESERVE), RESERVE_BYTES) if State.get(State::RESERVE) != 0
+      State.set(State::RESERVE, 0)
+    end
+  end
+end
