@@ -168,7 +168,8 @@ module Parfait
       return unless Risc.below?(start, stop)
 
       bytes = stop - start
-      return if (state == BLANK ? Risc.syscall(:madvise, start, bytes, DONT_NEED) : Risc.syscall(:munmap, start, bytes)) != 0
+      result = state == BLANK ? Risc.syscall(:madvise, start, bytes, DONT_NEED) : Risc.syscall(:munmap, start, bytes)
+      return if result != 0
 
       claim(start, stop, state)
       State.add(State::MAPPED_BYTES, -bytes) if state == FOREIGN

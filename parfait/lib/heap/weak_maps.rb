@@ -45,7 +45,7 @@ module Parfait
       @purge_size = (@weak_entries._size * 2) + SMALLEST_PURGE
     end
 
-    # The live keys, and what their Weak values lead to. Each is taken before anything is allocated, so that it cannot go in between.
+    # The live keys, and what their Weak values lead to. Both are held before anything is allocated.
     def _live_pairs
       pairs = []
       @weak_entries.each_value do |entry|
@@ -133,7 +133,7 @@ module ObjectSpace
     def getkey(key) = _entry_in(@buckets[Hashing.of(key)], key)&._at(0)&._target
 
     def []=(key, value)
-      raise ArgumentError, "WeakKeyMap keys must be garbage collectable" if Weak.lasting?(key) && !(Float === key) && !(Symbol === key)
+      raise ArgumentError, "WeakKeyMap keys must be garbage collectable" if Weak.lasting?(key)
 
       code = Hashing.of(key)
       _purge if @buckets._size >= @purge_size
