@@ -18,6 +18,7 @@ Style/Documentation: { Enabled: false }
 Style/StringLiterals: { EnforcedStyle: double_quotes }
 Style/StringLiteralsInInterpolation: { EnforcedStyle: double_quotes }
 Style/HashSyntax: { EnforcedShorthandSyntax: either }
+Style/FrozenStringLiteralComment: { Exclude: [examples/*] }
 Style/ModuleFunction: { Enabled: false }
 Style/SpecialGlobalVars: { EnforcedStyle: use_perl_names }
 Naming/MethodParameterName: { MinNameLength: 1 }

@@ -44,11 +44,12 @@ pub fn ast(source: &Source, selection: &Selection) -> Result<String, Failure> {
 
 pub fn dump(program: &Program, stage: Stage, selection: &Selection) -> Result<String, Failure> {
     let bodies = select(program, selection)?;
+    let names = ProgramNames::of(program);
+    let copy = selection.method.as_ref().filter(|name| name.contains(" for "));
     let functions = (0..program.world.functions.len() as u32).map(FunctionId).filter(|id| {
         let body = program.world.functions[id.index()].body();
-        bodies.contains(&home_body(&program.sol, body))
+        bodies.contains(&home_body(&program.sol, body)) && copy.is_none_or(|name| *name == names.of_function(*id))
     });
-    let names = ProgramNames::of(program);
     let source = program.function_source()?;
     let optimised = |id| source(id).optimised(&program.runtime);
     let parts: Vec<String> = match stage {
@@ -72,6 +73,7 @@ fn select(program: &Program, selection: &Selection) -> Result<Vec<BodyId>, Failu
     let Some(wanted) = &selection.method else {
         return Ok(all.filter(|body| selection.library || body.0 as usize >= program.first_body).collect());
     };
+    let wanted = wanted.split(" for ").next().unwrap_or_default();
     let name = |body| program.world.body_name(sol, body);
     let found: Vec<BodyId> = all.clone().filter(|&body| name(body) == *wanted).collect();
     if !found.is_empty() {

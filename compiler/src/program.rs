@@ -23,6 +23,8 @@ use crate::{Failure, file_names};
 pub struct Options {
     pub target: Architecture,
     pub optimise: bool,
+    /// It is run at once, so `__dir__` is the source's folder and not the executable's.
+    pub in_place: bool,
     pub include_dirs: Vec<PathBuf>,
 }
 
@@ -83,7 +85,8 @@ impl Program {
             }
         };
         let (first_body, first_function) = (sol.bodies.len(), world.functions.len());
-        let loaded = solder_sol::load_program(&mut sol, source, &options.include_dirs)
+        let load = if options.in_place { solder_sol::load_script } else { solder_sol::load_program };
+        let loaded = load(&mut sol, source, &options.include_dirs)
             .map_err(|diagnostics| Failure::of_all(diagnostics.iter().map(|diagnostic| diagnostic.render(&sol))))?;
         intern_attribute_names(&mut sol, first_body);
 

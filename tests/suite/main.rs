@@ -1,6 +1,21 @@
 //! The one integration-test binary of the package. `tests/README.md` says how to add to it.
 
+/// The tests that are these functions, each named after its module and itself.
+macro_rules! trials {
+    ($($test:ident),* $(,)?) => {
+        pub fn trials() -> Vec<libtest_mimic::Trial> {
+            let name = |test: &str| format!("{}::{test}", module_path!().trim_start_matches("suite::"));
+            vec![$(libtest_mimic::Trial::test(name(stringify!($test)), || Ok($test()))),*]
+        }
+    };
+}
+
+mod command;
+mod examples;
+mod object_model;
 mod programs;
+mod project;
+mod snapshots;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,7 +23,8 @@ use std::process::Command;
 use libtest_mimic::Arguments;
 
 fn main() {
-    let trials = [programs::trials()].into_iter().flatten().collect();
+    let modules = [command::trials, examples::trials, object_model::trials, programs::trials, snapshots::trials];
+    let trials = modules.into_iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 

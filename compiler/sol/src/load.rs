@@ -77,6 +77,9 @@ impl Loader {
     }
 
     pub fn name_of(&self, real_path: &Path) -> String {
+        if self.in_place {
+            return real_path.to_string_lossy().into_owned();
+        }
         let library = self.load_path.iter().find_map(|folder| real_path.strip_prefix(folder.canonicalize().ok()?).ok());
         let name = match library {
             Some(feature) if !real_path.starts_with(&self.root) => Path::new(VIRTUAL_ROOT).join(feature),
@@ -123,8 +126,8 @@ pub fn load_program(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf]) -> R
     load(sol, main, include_dirs, false)
 }
 
-/// As `load_program`, for an executable that is run at once and thrown away: its `__FILE__` and
-/// `__dir__` lead to the source's folder.
+/// As `load_program`, for an executable that is run at once and thrown away: its files have the names
+/// that CRuby would give them.
 pub fn load_script(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf]) -> Result<Program, Vec<Diagnostic>> {
     load(sol, main, include_dirs, true)
 }
@@ -155,7 +158,7 @@ fn translate_all(
     main: &Source,
     real_path: &Path,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let file = sol.add_file(loader.name_of(real_path), false);
+    let file = sol.add_file(loader.name_of(if loader.in_place { &main.path } else { real_path }), false);
     let body = sol.reserve_body(file);
     let mut diagnostics = translate_file(sol, loader, main, real_path, Role::Main, body);
     let mut sources = vec![(file, main.clone())];

@@ -7,11 +7,13 @@ module Parfait
     def self.start(main, folder, built_in)
       @main = main
       @folder = folder
+      @typed = main if folder
       @built_in = built_in
     end
 
     def self.folder = @folder ||= File.dirname(File.readlink("/proc/self/exe"))
-    def self.path_of(name) = name == "-e" ? name.dup : File.expand_path(name, folder)
+    def self.path_of(name) = name == @typed ? name.dup : File.expand_path(name, folder)
+    def self.folder_of(name) = name == @typed && name != "-e" ? folder.dup : File.dirname(path_of(name))
     def self.program_name = @program_name ||= path_of(@main)
     def self.rename_program(name) = @program_name = Convert.to_str(name)._unfrozen_copy
     def self.loaded = @loaded ||= []
@@ -47,7 +49,7 @@ module Parfait
   module Runtime
     def self.start_program(main, folder, built_in) = Features.start(main, folder, built_in)
     def self.source_file(name) = Features.path_of(name)
-    def self.source_directory(name) = File.dirname(Features.path_of(name))
+    def self.source_directory(name) = Features.folder_of(name)
     def self.offer_feature(feature, name, loader) = Features.offer(feature, name, loader)
     def self.forget_feature(name) = Features.loaded.delete(Features.path_of(name))
 

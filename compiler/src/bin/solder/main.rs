@@ -91,6 +91,8 @@ struct Settings {
     /// Looks here for required files
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    #[arg(skip)]
+    in_place: bool,
 }
 
 impl Settings {
@@ -105,6 +107,7 @@ impl Settings {
             &Options {
                 target: self.target.unwrap_or(Architecture::Arm),
                 optimise: self.level > 0,
+                in_place: self.in_place,
                 include_dirs: self.include_dirs.clone(),
             },
         )?;
@@ -132,6 +135,7 @@ fn execute(command: Command) -> Result<u8, Failure> {
                 true => read(Path::new(&operands.remove(0)))?,
                 false => Source { path: "-e".into(), bytes: code.join("\n".as_ref()).into_encoded_bytes() },
             };
+            let settings = Settings { in_place: true, ..settings };
             return run::run(&settings.compile(&source)?, &source.path, operands, interpret);
         }
         Command::Check { files, syntax, settings } => {
