@@ -15,6 +15,7 @@ module Parfait
     def self.path_of(name) = name == @typed ? name.dup : File.expand_path(name, folder)
     def self.folder_of(name) = name == @typed && name != "-e" ? folder.dup : File.dirname(path_of(name))
     def self.program_name = @program_name ||= path_of(@main)
+    def self.first_name = @first_name ||= path_of(@main).freeze
     def self.rename_program(name) = @program_name = Convert.to_str(name)._unfrozen_copy
     def self.loaded = @loaded ||= []
     def self.load_path = @load_path ||= []

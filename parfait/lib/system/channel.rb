@@ -228,7 +228,8 @@ module Parfait
     def _take_through(string, byte, limit)
       while limit > 0 && _input?
         count = _unread < limit ? _unread : limit
-        found = Risc.tag(ByteRuns.find_byte(ByteRuns.at(@input_buffer, @input_start), Risc.untag(count), Risc.untag(byte)))
+        found =
+          Risc.tag(ByteRuns.find_byte(ByteRuns.at(@input_buffer, @input_start), Risc.untag(count), Risc.untag(byte)))
         _take_input(string, found < 0 ? count : found + 1)
         return true if found >= 0
 

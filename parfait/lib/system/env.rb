@@ -71,7 +71,9 @@ module Parfait
     def dup = raise(TypeError, "Cannot dup ENV, use ENV.to_h to get a copy of ENV as a hash")
 
     def clone(freeze: nil)
-      raise TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash" if [nil, true, false].include?(freeze)
+      if [nil, true, false].include?(freeze)
+        raise TypeError, "Cannot clone ENV, use ENV.to_h to get a copy of ENV as a hash"
+      end
 
       raise ArgumentError, "unexpected value for freeze: #{Objects.class_of(freeze)}"
     end

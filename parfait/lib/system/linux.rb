@@ -141,8 +141,8 @@ module Parfait
       Integers.from_word(Risc.syscall(:ioctl, word(file), word(command), raw))
     end
 
-    # Each entry is a 32-bit descriptor, 16 bits of events wanted and 16 of events found. The kernel leaves the time that
-    # remains in `timeout`, which is a `timespec` or nil.
+    # Each entry is a 32-bit descriptor, 16 bits of events wanted and 16 of events found. The kernel leaves the time
+    # that remains in `timeout`, which is a `timespec` or nil.
     def self.poll(entries, count, timeout)
       Risc.tag(Risc.syscall(:ppoll, pointer(entries), Risc.untag(count), pointer(timeout), 0, SIGNAL_SET_BYTES))
     end
@@ -153,12 +153,14 @@ module Parfait
     def self.clock_time(clock, time) = Risc.tag(Risc.syscall(:clock_gettime, word(clock), pointer(time)))
     def self.clock_resolution(clock, time) = Risc.tag(Risc.syscall(:clock_getres, word(clock), pointer(time)))
 
-    # Sets what a signal does, and gives what it did: SIG_DFL, SIG_IGN or an address.
-    def self.handle_signal(signal, handler, flags = 0)
+    # Sets what a signal does, and gives what it did: SIG_DFL, SIG_IGN or an address. The kernel ignores `table`,
+    # in which the interpreter notes signals, since it cannot run a handler.
+    def self.handle_signal(signal, handler, flags = 0, table = nil)
       action = Bytes.make(32)
       previous = Bytes.make(32)
       Risc.store_word(action, 0, word(handler))
       Risc.store_word(action, 1, word(flags))
+      Risc.store_word(action, 2, pointer(table))
       result = Risc.syscall(:sigaction, word(signal), pointer(action), pointer(previous), SIGNAL_SET_BYTES)
       result < 0 ? Risc.tag(result) : Integers.from_unsigned(Risc.load_word(previous, 0))
     end

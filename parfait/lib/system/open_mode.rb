@@ -10,7 +10,8 @@ module Parfait
           :permissions
 
     def self.parse(mode, permissions, options)
-      Risc.instantiate(OpenMode)._read_mode(once(mode, options[:mode], "mode"), once(permissions, options[:perm], "perm"), options)
+      mode = once(mode, options[:mode], "mode")
+      Risc.instantiate(OpenMode)._read_mode(mode, once(permissions, options[:perm], "perm"), options)
     end
 
     def self.once(given, option, name)
@@ -95,7 +96,9 @@ module Parfait
       raise ArgumentError, "encoding specified twice" unless @outer_wanted.nil? && @inner_wanted.nil?
       return _read_encoding_pair(both, nil) unless separate
 
-      Errors.warning("Ignoring encoding parameter '#{both}': #{outer ? "external" : "internal"}_encoding is used") if both
+      if both
+        Errors.warning("Ignoring encoding parameter '#{both}': #{outer ? "external" : "internal"}_encoding is used")
+      end
       @outer_wanted = Encoding._index_of(outer) unless outer.nil?
       return unless options.key?(:internal_encoding)
 
@@ -112,7 +115,8 @@ module Parfait
     end
 
     def _read_conversion_options(options)
-      newlines = options.slice(:newline, :universal_newline, :crlf_newline, :cr_newline, :lf_newline).select { |_, on| on }
+      newlines =
+        options.slice(:newline, :universal_newline, :crlf_newline, :cr_newline, :lf_newline).select { |_, on| on }
       raise ArgumentError, "newline decorator with binary mode" if @wants_binary && !newlines.empty?
 
       newlines[:universal_newline] = true if @wants_text && newlines.empty? && _reads?

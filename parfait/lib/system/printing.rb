@@ -54,7 +54,8 @@ module Parfait
     end
 
     def self.putc(out, character)
-      text = String === character ? character[0, 1] : String._from_byte(Convert.to_long(character) & 0xff, Codec::BINARY)
+      text =
+        String === character ? character[0, 1] : String._from_byte(Convert.to_long(character) & 0xff, Codec::BINARY)
       write(out, text)
       character
     end

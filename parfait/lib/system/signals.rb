@@ -4,8 +4,8 @@ module Parfait
   # Signals and their handlers.
   #
   # The kernel only notes that a signal came. Its handler runs at the next `deliver`: when the program sleeps, waits,
-  # reads or writes a file, reads a clock or sends a signal. So a signal that has no `trap` is left to end the program at
-  # once, except in `interruptibly`, where it is the exception that it would be in CRuby.
+  # reads or writes a file, reads a clock or sends a signal. So a signal that has no `trap` is left to end the program
+  # at once, except in `interruptibly`, where it is the exception that it would be in CRuby.
   module Signals
     HUP = 1
     INT = 2
@@ -18,8 +18,8 @@ module Parfait
 
     # In order of number.
     def self.names
-      @names ||= %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP
-                    TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS]
+      @names ||= %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP
+                    TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS]
     end
 
     def self.list = names.each_with_index.to_h.merge!("IOT" => 6, "CLD" => CHLD, "POLL" => 29)
@@ -36,6 +36,18 @@ module Parfait
       list[short] || raise(ArgumentError, "unsupported signal 'SIG#{short}'")
     end
 
+    # For `kill`, to which a minus sign means a whole process group.
+    def self.signed_number(signal)
+      return System.int(signal) if Integer === signal
+
+      text = Symbol === signal ? signal.name : Convert.try_str(signal)
+      raise ArgumentError, "bad signal type #{Objects.class_of(signal)}" unless text
+
+      text.start_with?("-") ? -number_of(text[1..]) : number_of(text)
+    end
+
+    def self.restore(signal, action) = Linux.handle_signal(signal, action, SA_ONSTACK, @pending)
+
     # What the kernel calls, on a stack of its own. The first byte says that one of the others is set.
     signature %i[word], :value, inline: false, allocates: false, checks_stack: false
     def self.note(signal)
@@ -49,7 +61,7 @@ module Parfait
         @pending = Bytes.make(COUNT)
         Linux.signal_stack(@stack = Bytes.make(STACK_BYTES))
       end
-      Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :note)), SA_ONSTACK)
+      Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :note)), SA_ONSTACK, @pending)
     end
 
     def self.deliver
@@ -82,7 +94,7 @@ module Parfait
       begin
         result = System.patiently(&)
       ensure
-        borrowed.zip(before) { |signal, action| Linux.handle_signal(signal, action, SA_ONSTACK) }
+        borrowed.zip(before) { |signal, action| restore(signal, action) }
       end
       deliver
       result
@@ -138,7 +150,9 @@ module Parfait
     end
 
     # Whether an uncaught exception goes unreported, since the signal that ends the program says it all.
-    def self.silent?(error) = SystemCallError === error ? error._fatal_signal : Risc.same?(Objects.class_of(error), SignalException)
+    def self.silent?(error)
+      SystemCallError === error ? error._fatal_signal : Risc.same?(Objects.class_of(error), SignalException)
+    end
 
     # Ends the program by the signal that an uncaught exception stands for, if it stands for one.
     def self.end_by(error)

@@ -15,6 +15,7 @@ module Parfait
     ENOTDIR = 20
     EISDIR = 21
     EINVAL = 22
+    EMFILE = 24
     ESPIPE = 29
     EPIPE = 32
     ERANGE = 34
@@ -41,7 +42,8 @@ module Parfait
 
     def self.error(number, detail = nil, function = nil)
       Risc.cold
-      Risc.instantiate(SystemCallError._class_for(number) || SystemCallError)._describe_failure(detail, number, function)
+      klass = SystemCallError._class_for(number) || SystemCallError
+      Risc.instantiate(klass)._describe_failure(detail, number, function)
     end
 
     # Makes a call that may block, and makes it again after the handler of a signal that broke it off.
@@ -66,7 +68,34 @@ module Parfait
       path
     end
 
-    # The same for any other string.
+    # The bytes of a small file, or nil if it cannot be read.
+    def self.contents(path)
+      descriptor = Linux.open(path, File::RDONLY, 0)
+      return nil if descriptor < 0
+
+      text = String._empty(Codec::BINARY)
+      while (count = Linux.read(descriptor, text._reserve(4096)._bytes, text._bytesize, 4096)) > 0
+        Channel.lengthen(text, count)
+      end
+      Linux.close(descriptor)
+      count < 0 ? nil : text
+    end
+
+    # Whether the effective user may read (4), write (2) or run (1) a file. The kernel answers only for the real one.
+    def self.permitted?(path, how)
+      return Linux.access(path, how) == 0 if Linux.uid == Linux.euid && Linux.gid == Linux.egid
+
+      File::Stat._find(path)&._permits?(how, Linux.euid) || false
+    end
+
+    # Text from outside, in the default internal encoding if it can be.
+    def self.internal(text)
+      Encoding.default_internal ? text.encode(Encoding.default_internal) : text
+    rescue EncodingError
+      text
+    end
+
+    # A String that the kernel can take as any other text.
     def self.text(object)
       text = Convert.to_str(object)
       text._find_byte(0, 0) ? raise(ArgumentError, "string contains null byte") : text
@@ -79,6 +108,14 @@ module Parfait
       return number if number.bit_length < 32
 
       raise RangeError, "integer #{number} too #{number < 0 ? "small" : "big"} to convert to 'int'"
+    end
+
+    # The same for an `unsigned int`, which also takes what is negative.
+    def self.unsigned(object)
+      number = Convert.to_long(object)
+      return number if number.bit_length < (number < 0 ? 32 : 33)
+
+      raise RangeError, "integer #{number} too #{number < 0 ? "small" : "big"} to convert to 'unsigned int'"
     end
   end
 end

@@ -5,7 +5,9 @@ class IO
   def self.select(readers, writers = nil, failing = nil, timeout = nil)
     timeout = Clock.interval(timeout) unless timeout.nil? || timeout == Float::INFINITY
     watched = [readers, writers, failing].each_with_index.flat_map do |list, role|
-      raise TypeError, "wrong argument type #{Objects.class_of(list)} (expected Array)" unless list.nil? || Array === list
+      unless list.nil? || Array === list
+        raise TypeError, "wrong argument type #{Objects.class_of(list)} (expected Array)"
+      end
 
       (list || []).map { |object| [object, role == 1 ? _from(object)._open_outlet : _from(object)._open_channel, role] }
     end
@@ -81,7 +83,9 @@ class IO
   def close_on_exec? = _open_channel._checked(Linux.fcntl(fileno, Linux::F_GETFD, 0)) & 1 == 1
 
   def close_on_exec=(wanted)
-    [_open_channel, @outlet].each { |side| side._checked(Linux.fcntl(side._descriptor, Linux::F_SETFD, wanted ? 1 : 0)) }
+    [_open_channel, @outlet].each do |side|
+      side._checked(Linux.fcntl(side._descriptor, Linux::F_SETFD, wanted ? 1 : 0))
+    end
   end
 
   def fcntl(command, argument = 0)

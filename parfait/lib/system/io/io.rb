@@ -39,6 +39,19 @@ class IO
   def self.try_convert(object) = IO === object ? object : Convert.request(object, :to_io, IO) { object.to_io }
   def self._from(object) = IO === object ? object : Convert.demand(object, :to_io, IO) { object.to_io }
 
+  # What the forms of `open` with a block do.
+  def self._closing(io)
+    yield io
+  ensure
+    begin
+      if Objects.responds?(io, :close) && !(Objects.responds?(io, :closed?) && io.__send__(:closed?))
+        io.__send__(:close)
+      end
+    rescue IOError => e
+      raise unless e.message == "closed stream"
+    end
+  end
+
   def to_io = self
   def fileno = _open_channel._descriptor
   alias to_i fileno
@@ -123,16 +136,7 @@ class IO
     Children.wait(pid, 0) if pid
   end
 
-  # What the forms of `open` with a block do.
-  def _closing
-    yield self
-  ensure
-    begin
-      __send__(:close) unless __send__(:closed?)
-    rescue IOError => e
-      raise unless e.message == "closed stream"
-    end
-  end
+  def _closing(&) = IO._closing(self, &)
 
   def _use_channel(channel)
     @channel = @outlet = channel

@@ -16,7 +16,7 @@ module Parfait
       end
       request._line_separator = separator.nil? ? nil : text || Convert.to_str(separator)
       limit = Convert.to_position(limit) unless limit.nil?
-      request._line_limit = limit && limit >= 0 ? limit : Risc::SMALL_MAX
+      request._line_limit = (limit || -1) >= 0 ? limit : Risc::SMALL_MAX
       request._chomps = chomp
       request
     end

@@ -92,7 +92,9 @@ class IO
     Errors.check_frozen(self)
     raise ArgumentError, "ASCII incompatible encoding needs binmode" unless binmode?
     raise ArgumentError, "encoding conversion is set" if @inner_encoding
-    raise ArgumentError, "encoding is set to #{external_encoding} already" unless (@outer_encoding || 0) == Codec::BINARY
+    unless (@outer_encoding || 0) == Codec::BINARY
+      raise ArgumentError, "encoding is set to #{external_encoding} already"
+    end
 
     found = _take_mark
     found && Encoding._at(@outer_encoding = found)
@@ -175,14 +177,17 @@ class IO
   # Makes this descriptor refer to another's file.
   def _take_over(source)
     channel = @channel
-    if channel._descriptor <= 2 && ((channel._can_read && !source._can_read) || (channel._can_write && !source._can_write))
-      raise ArgumentError, "#{channel._channel_path} can't change access mode from \"#{channel._mode_name}\" to \"#{source._mode_name}\""
+    loses_access = (channel._can_read && !source._can_read) || (channel._can_write && !source._can_write)
+    if channel._descriptor <= 2 && loses_access
+      raise ArgumentError, "#{channel._channel_path} can't change access mode " \
+                           "from \"#{channel._mode_name}\" to \"#{source._mode_name}\""
     end
 
     channel._synchronise
     channel._forget_input
     if source._descriptor != channel._descriptor
-      channel._checked(Linux.dup3(source._descriptor, channel._descriptor, channel._descriptor > 2 ? Linux::O_CLOEXEC : 0))
+      flags = channel._descriptor > 2 ? Linux::O_CLOEXEC : 0
+      channel._checked(Linux.dup3(source._descriptor, channel._descriptor, flags))
     end
     channel._channel_path = source._channel_path if source._channel_path || channel._descriptor > 2
     channel._can_read = source._can_read

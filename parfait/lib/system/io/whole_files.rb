@@ -56,7 +56,9 @@ class IO
   # Gives the block an open File, with `flags` unless the options have a mode.
   def self._with_file(path, flags, options, &)
     path = System.path(path)
-    return File.new(path, *options[:open_args].grep_v(Hash), **options[:open_args].grep(Hash).last.to_h)._closing(&) if options[:open_args]
+    if options[:open_args]
+      return File.new(path, *options[:open_args].grep_v(Hash), **options[:open_args].grep(Hash).last.to_h)._closing(&)
+    end
 
     Risc.instantiate(File)._open_file(path, OpenMode.parse(options[:mode].nil? ? flags : nil, nil, options))._closing(&)
   end

@@ -13,7 +13,7 @@ module Parfait
     def self.status_of(pid, flags)
       bits = Bytes.make(4)
       found = Signals.interruptibly { Linux.wait(pid, bits, flags) }
-      found == 0 ? nil : Process::Status._make(found < 0 ? -1 : found, Linux.u32(bits, 0), found)
+      found == 0 ? nil : Process::Status._make([found, -1].max, Linux.u32(bits, 0), found)
     end
 
     # The same, and it sets `$?`.
@@ -69,7 +69,8 @@ module Process
 
       signal = stopsig || termsig
       name = Signals.names[signal]
-      "#{"stopped " if stopped?}#{name ? "SIG#{name} (signal #{signal})" : "signal #{signal}"}#{" (core dumped)" if coredump?}"
+      cause = name ? "SIG#{name} (signal #{signal})" : "signal #{signal}"
+      "#{"stopped " if stopped?}#{cause}#{" (core dumped)" if coredump?}"
     end
   end
 

@@ -1,0 +1,126 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The zones that a program may name: "+09:00", "UTC", a military letter or a number of seconds.
+  module Offsets
+    # Seconds, :utc, or nil for a String that spells no offset.
+    def self.from(zone)
+      text = Convert.try_str(zone)
+      text ? parse(text) : Moments.exact(zone)
+    end
+
+    def self.parse(text)
+      return nil unless text._ascii?
+      return :utc if text == "Z" || text.casecmp("UTC") == 0
+      return military(text._byte(0)) if text._bytesize == 1
+
+      hours, minutes, seconds = clock_fields(text)
+      return nil unless hours && (minutes ||= 0) < 60 && (seconds ||= 0) < 60
+
+      offset = (hours * 3600) + (minutes * 60) + seconds
+      return offset if text.start_with?("+")
+
+      offset == 0 ? :utc : -offset
+    end
+
+    # From a sign and up to three pairs of digits, with colons between all or none.
+    def self.clock_fields(text)
+      return nil unless text.start_with?("+", "-")
+
+      rest = text._rest(1)
+      pairs = rest.include?(":") ? rest.split(":", -1) : Array.new((rest.size + 1) / 2) { |index| rest[index * 2, 2] }
+      return nil unless pairs.size <= 3 && pairs.all? { |pair| pair.size == 2 && pair.count("0-9") == 2 }
+
+      pairs.map { |pair| pair.to_i }
+    end
+
+    def self.military(letter)
+      return nil unless Ascii.upper?(letter) && letter != 74
+
+      hours = letter < 74 ? letter - 64 : letter - 65
+      (hours > 12 ? 12 - hours : hours) * 3600
+    end
+
+    def self.period(offset, summer = false)
+      raise ArgumentError, "utc_offset out of range" unless offset > -Civil::DAY && offset < Civil::DAY
+
+      ZonePeriod.make(offset, summer, nil)
+    end
+
+    def self.refuse(zone)
+      raise ArgumentError, %("+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z" expected for utc_offset: #{zone})
+    end
+
+    # What a zone object's answer shows on its clock, as seconds since 1970.
+    def self.wall_of(answer)
+      return answer.to_i + answer.utc_offset if Time === answer
+      return answer if Integer === answer
+
+      names = %i[year mon mday hour min sec]
+      return Convert.to_int(answer.__send__(:to_i)) unless names.all? { |name| Convert.responds?(answer, name) }
+
+      Civil.seconds(*names.map { |name| Convert.to_int(answer.__send__(name)) })
+    end
+  end
+end
+
+# Choosing a Time's zone.
+class Time
+  # Keeps the moment.
+  def _move_to(zone)
+    return _show_in(:local, nil) if zone.nil?
+
+    zone = _zone_from(zone, :utc_to_local)
+    return _show_in(:utc, nil) if Risc.same?(zone, :utc)
+    return _show_in(:fixed, zone) if ZonePeriod === zone
+
+    _show_by_object(zone, Offsets.wall_of(zone.__send__(:utc_to_local, _whole_utc(to_i))) - to_i)
+  end
+
+  # Takes the moment for what the zone's clocks show.
+  def _settle_in(zone, summer)
+    wall = @epoch_seconds
+    if zone.nil?
+      @epoch_seconds = Zone.local._moment_of(wall, summer)
+      return _show_in(:local, Zone.local._period_at(@epoch_seconds))
+    end
+
+    zone = _zone_from(zone, :local_to_utc)
+    return _show_in(:utc, nil) if Risc.same?(zone, :utc)
+    if ZonePeriod === zone
+      return _set_moment(wall, @nanoseconds - (zone._period_offset * Clock::BILLION))._show_in(:fixed, zone)
+    end
+
+    answer = zone.__send__(:local_to_utc, _whole_utc(wall))
+    @epoch_seconds = Time === answer ? answer.to_i : Offsets.wall_of(answer)
+    _show_by_object(zone, wall - @epoch_seconds)
+  end
+
+  # :utc, a ZonePeriod, or a zone object that has the method `conversion`.
+  def _zone_from(zone, conversion)
+    return zone if !(String === zone || Integer === zone) && Convert.responds?(zone, conversion)
+
+    offset = Offsets.from(zone)
+    return Symbol === offset ? offset : Offsets.period(offset) if offset
+
+    klass = Objects.class_of(self)
+    (Convert.responds?(klass, :find_timezone) && klass.__send__(:find_timezone, zone)) || Offsets.refuse(zone)
+  end
+
+  def _show_by_object(zone, offset)
+    summer = Convert.responds?(zone, :dst?) && zone.__send__(:dst?, _whole_utc(@epoch_seconds))
+    _show_in(zone, Offsets.period(offset, summer ? true : false))
+  end
+
+  def _whole_utc(seconds) = Risc.instantiate(Time)._set_moment(seconds, 0)._show_in(:utc, nil)
+
+  def _abbreviation
+    return zone || "" if Symbol === @time_zone
+
+    time = _whole_utc(to_i)
+    return @time_zone.__send__(:abbr, time).to_s if Convert.responds?(@time_zone, :abbr)
+    return @time_zone.__send__(:strftime, "%Z", time).to_s if Convert.responds?(@time_zone, :strftime)
+
+    Convert.responds?(@time_zone, :name) ? @time_zone.__send__(:name).to_s : ""
+  end
+end

@@ -1,0 +1,202 @@
+# frozen_string_literal: true
+
+# A moment, and the zone in which it is shown.
+#
+# `epoch_seconds` is an Integer. `nanoseconds` is less than a second, and an Integer or else a Rational. `time_zone` is
+# :utc, :local, :fixed or a program's zone object. `time_period` and `time_civil` are worked out when first needed.
+class Time
+  include Comparable
+
+  slots :epoch_seconds, :nanoseconds, :time_zone, :time_period, :time_civil
+
+  def to_i = @epoch_seconds || raise(TypeError, "uninitialized #{Objects.class_of(self)}")
+  alias tv_sec to_i
+
+  def to_r = Rational(_all_nanoseconds, Clock::BILLION)
+  def to_f = Moments.to_float(_all_nanoseconds)
+  def subsec = _fraction == 0 ? 0 : Rational(@nanoseconds, Clock::BILLION)
+  def nsec = _fraction.floor
+  alias tv_nsec nsec
+
+  def usec = nsec / 1000
+  alias tv_usec usec
+
+  def year = _civil._civil_year
+  def month = _civil._civil_month
+  alias mon month
+
+  def day = _civil._civil_day
+  alias mday day
+
+  def hour = _civil._civil_hour
+  def min = _civil._civil_minute
+  def sec = _civil._civil_second
+  def wday = _civil._weekday
+  def yday = _civil._year_day
+  def sunday? = wday == 0
+  def monday? = wday == 1
+  def tuesday? = wday == 2
+  def wednesday? = wday == 3
+  def thursday? = wday == 4
+  def friday? = wday == 5
+  def saturday? = wday == 6
+  def to_a = [sec, min, hour, day, month, year, wday, yday, dst?, zone]
+
+  def deconstruct_keys(keys)
+    unless keys.nil? || Array === keys
+      raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array or nil)"
+    end
+
+    all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
+    keys ? all.merge!(mon: month).slice(*keys.take_while { |key| Symbol === key }) : all
+  end
+
+  def utc? = to_i && Risc.same?(@time_zone, :utc)
+  alias gmt? utc?
+
+  def utc_offset = _period._period_offset
+  alias gmt_offset utc_offset
+  alias gmtoff utc_offset
+
+  def dst? = _period._period_summer
+  alias isdst dst?
+
+  def zone = Symbol === @time_zone ? _period._period_name&.dup&._relabel(Codec::US_ASCII) : to_i && @time_zone
+
+  def utc
+    Errors.check_frozen(self) unless utc?
+    _show_in(:utc, nil)
+  end
+  alias gmtime utc
+
+  def localtime(zone = nil)
+    return self if zone.nil? && Risc.same?(@time_zone, :local)
+    return self if zone.nil? && to_i && !(Symbol === @time_zone)
+
+    Errors.check_frozen(self)
+    _move_to(zone)
+  end
+
+  def getutc = _at_moment(to_i, @nanoseconds)._show_in(:utc, nil)
+  alias getgm getutc
+
+  def getlocal(zone = nil) = _at_moment(to_i, @nanoseconds)._move_to(zone)
+
+  def +(other)
+    raise TypeError, "time + time?" if Time === other
+
+    _later_by(Moments.exact(other))
+  end
+
+  def -(other)
+    return _later_by(-Moments.exact(other)) unless Time === other
+
+    Moments.to_float(((to_i - other.to_i) * Clock::BILLION) + (@nanoseconds - other._nanoseconds))
+  end
+
+  def <=>(other)
+    if Time === other
+      return to_i == other.to_i ? @nanoseconds <=> other._nanoseconds : @epoch_seconds <=> other._epoch_seconds
+    end
+
+    order = Recursion.guard(:<=>, self) do |recursive|
+      recursive || !Objects.responds?(other, :<=>) ? nil : other <=> self
+    end
+    order.nil? ? nil : -Convert.to_order(order, self, other)
+  end
+
+  def eql?(other) = Time === other && to_i == other.to_i && @nanoseconds == other._nanoseconds
+  def hash = Hashing.mix(Hashing.of(to_i), Hashing.of(@nanoseconds))
+
+  def floor(digits = nil) = _rounded(digits) { |units| units.floor }
+  def ceil(digits = nil) = _rounded(digits) { |units| units.ceil }
+  def round(digits = nil) = _rounded(digits) { |units| units.round }
+
+  def initialize_copy(other)
+    return self if Risc.same?(self, other)
+
+    super
+    _set_moment(other.to_i, other._nanoseconds)._show_in(other._time_zone, other._time_period)
+  end
+
+  def _fraction = to_i && @nanoseconds
+  def _all_nanoseconds = (to_i * Clock::BILLION) + @nanoseconds
+
+  def _period
+    @time_period ||= utc? ? ZonePeriod.utc : Zone.local._period_at(@epoch_seconds)
+  end
+
+  def _civil
+    @time_civil ||= Civil.at(to_i + (Integer === utc_offset ? utc_offset : (utc_offset + subsec).floor))
+  end
+
+  # The nanoseconds may be any exact number.
+  def _set_moment(seconds, nanoseconds)
+    unless Integer === nanoseconds && nanoseconds >= 0 && nanoseconds < Clock::BILLION
+      seconds += nanoseconds.div(Clock::BILLION)
+      nanoseconds = Moments.exact(nanoseconds % Clock::BILLION)
+    end
+    @epoch_seconds = seconds
+    @nanoseconds = nanoseconds
+    self
+  end
+
+  def _show_in(zone, period)
+    @time_zone = zone
+    @time_period = period
+    @time_civil = nil
+    self
+  end
+
+  def _at_moment(seconds, nanoseconds) = Objects.class_of(self)._allocate._set_moment(seconds, nanoseconds)
+
+  def _in_zone_of(other)
+    zone = other._time_zone
+    return _move_to(zone) unless Symbol === zone
+
+    _show_in(zone, Risc.same?(zone, :fixed) ? other._time_period : nil)
+  end
+
+  def _later_by(seconds) = _at_moment(to_i, @nanoseconds)._advance_by(seconds)._in_zone_of(self)
+
+  def _advance_by(seconds)
+    return _set_moment(@epoch_seconds + seconds, @nanoseconds) if Integer === seconds
+
+    _set_moment(@epoch_seconds, @nanoseconds + (seconds * Clock::BILLION))
+  end
+
+  # The block rounds a number of units that is not negative.
+  def _rounded(digits)
+    digits = digits.nil? ? 0 : System.int(digits)
+    raise ArgumentError, "negative ndigits given" if digits < 0
+
+    unit = Rational(Clock::BILLION, 10**digits)
+    _at_moment(to_i, yield(@nanoseconds / unit) * unit)._in_zone_of(self)
+  end
+end
+
+module Parfait
+  # The exact numbers that times are made of.
+  module Moments
+    # An Integer, or else a Rational that is not whole.
+    def self.exact(number)
+      return number if Integer === number
+
+      ratio = Rational === number || Float === number ? number.to_r : converted(number)
+      Rational === ratio && ratio.denominator == 1 ? ratio.numerator : ratio
+    end
+
+    # Strings and Times have `to_r` but are not numbers, which shows in their having no `to_int`.
+    def self.converted(object)
+      if Convert.responds?(object, :to_int)
+        number = Convert.responds?(object, :to_r) ? object.__send__(:to_r) : object.to_int
+        return number if Integer === number || Rational === number
+      end
+      raise TypeError, "can't convert #{Objects.class_of(object)} into an exact number"
+    end
+
+    def self.to_float(nanoseconds)
+      Integer === nanoseconds ? nanoseconds.to_f / 1e9 : (nanoseconds / Clock::BILLION).to_f
+    end
+  end
+end
