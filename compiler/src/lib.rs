@@ -1,5 +1,6 @@
 //! Compiles Ruby programs. `docs/architecture.md` is the map.
 
+mod archive;
 mod binder;
 mod cache;
 pub mod dump;

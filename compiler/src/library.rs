@@ -1,15 +1,17 @@
 //! Turns the library's Ruby into a booted heap and risc, which every program shares.
 
-use std::hash::{Hash, Hasher};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use solder_arm::Architecture;
 use solder_parfait::Layout;
 use solder_parfait::layout::{IMAGE_BASE, NIL};
 use solder_risc::interpreter::Interpreter;
 use solder_risc::{FunctionId, Runtime};
 use solder_sol::{BodyId, Sol};
 
+use crate::archive::{Archive, encode};
+use crate::cache::Cache;
 use crate::lower::{Lowered, Lowering};
 use crate::plan::Plan;
 use crate::world::declarations::intern_attribute_names;
@@ -17,6 +19,7 @@ use crate::world::{FunctionKey, Implementation, World};
 use crate::{Error, Failure};
 
 /// The library's files, in order of path.
+#[derive(Hash)]
 pub struct Sources(Vec<(String, Vec<u8>)>);
 
 #[derive(Serialize, Deserialize)]
@@ -45,10 +48,6 @@ impl Sources {
             .map(Sources::new)
             .map_err(|error| Failure::plain(format!("cannot read the library in {}: {error}", folder.display())))
     }
-
-    pub fn hash_into(&self, hasher: &mut impl Hasher) {
-        self.0.hash(hasher);
-    }
 }
 
 fn function(world: &mut World, sol: &Sol, module: &str, name: &str) -> Result<FunctionId, Failure> {
@@ -59,8 +58,34 @@ fn function(world: &mut World, sol: &Sol, module: &str, name: &str) -> Result<Fu
 }
 
 impl Library {
+    /// Takes it from the cache, or builds it and puts it there.
+    pub fn load(sources: &Sources, target: Architecture) -> Result<(Library, Archive), Failure> {
+        const FILE: &str = "library";
+        let cache = Cache::of("library", (sources, target.layout().word_bytes));
+        let cached = || {
+            let bytes = cache.map(FILE)?;
+            let ((library, lengths), records): ((Library, Vec<usize>), _) = postcard::take_from_bytes(&bytes).ok()?;
+            (records.len() == lengths.iter().sum::<usize>()).then(|| (library, Archive::new(bytes, &lengths, target)))
+        };
+        let _lock = match cached() {
+            Some(loaded) => return Ok(loaded),
+            None => cache.lock(),
+        };
+        if let Some(loaded) = cached() {
+            return Ok(loaded);
+        }
+        let (library, functions) = Library::build(sources, target.layout())?;
+        let records = Archive::pack(functions, &library.runtime);
+        let lengths: Vec<usize> = records.iter().map(Vec::len).collect();
+        let (head, records) = (encode(&(&library, &lengths)), records.concat());
+        cache.write(FILE, &[&head, &records]);
+        // Hash tables that were decoded iterate in another order, which the output must not show.
+        let library = postcard::from_bytes(&head).expect("it was just encoded");
+        Ok((library, Archive::new(records, &lengths, target)))
+    }
+
     /// Gives the library and its functions, which are not optimised yet.
-    pub fn build(sources: &Sources, layout: Layout) -> Result<(Library, Vec<Lowered>), Failure> {
+    fn build(sources: &Sources, layout: Layout) -> Result<(Library, Vec<Lowered>), Failure> {
         let mut sol = Sol::default();
         let mut files = Vec::new();
         for (path, bytes) in &sources.0 {

@@ -11,7 +11,7 @@ use solder_risc::passes::{self, Level};
 use solder_risc::{Function, FunctionId, Runtime};
 use solder_sol::{BodyId, Sol, Source};
 
-use crate::cache::Cache;
+use crate::archive::Archive;
 use crate::infer::Hints;
 use crate::library::{Library, Sources};
 use crate::lower::{Lowered, Lowering};
@@ -28,9 +28,6 @@ pub struct Options {
     pub include_dirs: Vec<PathBuf>,
 }
 
-/// A function as the cache keeps it, to be decoded only if it is wanted.
-type Packed = Vec<u8>;
-
 pub struct Program {
     pub target: Architecture,
     pub sol: Sol,
@@ -43,18 +40,7 @@ pub struct Program {
     /// The files that it was compiled from.
     pub source_paths: Vec<PathBuf>,
     pub warnings: String,
-    sources: Sources,
-    cache: Cache,
-    /// The library's functions, if they have just been built.
-    fresh: Option<Vec<Packed>>,
-}
-
-fn pack(functions: &[Lowered]) -> Vec<Packed> {
-    functions.par_iter().map(|function| postcard::to_stdvec(function).expect("risc can be encoded")).collect()
-}
-
-fn unpack(packed: &Packed) -> Lowered {
-    postcard::from_bytes(packed).expect("the cache holds what this compiler wrote")
+    archive: Archive,
 }
 
 impl Lowered {
@@ -69,21 +55,7 @@ impl Lowered {
 impl Program {
     pub fn compile(sources: Sources, source: &Source, options: &Options) -> Result<Program, Failure> {
         let target = options.target;
-        let cache = Cache::of(&sources, target);
-        let cached = cache.read("library").ok_or(()).or_else(|()| {
-            let lock = cache.lock();
-            cache.read("library").ok_or(lock)
-        });
-        let (Library { mut sol, mut world, runtime }, fresh) = match cached {
-            Ok(library) => (library, None),
-            Err(_lock) => {
-                let (library, functions) = Library::build(&sources, target.layout())?;
-                let packed = pack(&functions);
-                cache.write("risc", &packed);
-                cache.write("library", &library);
-                (library, Some(packed))
-            }
-        };
+        let (Library { mut sol, mut world, runtime }, archive) = Library::load(&sources, target)?;
         let (first_body, first_function) = (sol.bodies.len(), world.functions.len());
         let load = if options.in_place { solder_sol::load_script } else { solder_sol::load_program };
         let loaded = load(&mut sol, source, &options.include_dirs)
@@ -104,55 +76,26 @@ impl Program {
 
         let warnings = loaded.warnings.iter().map(|warning| loaded.render(&sol, warning) + "\n").collect();
         let source_paths = loaded.paths().map(PathBuf::from).collect();
-        Ok(Program {
-            target,
-            sol,
-            world,
-            runtime,
-            first_body,
-            functions,
-            source_paths,
-            warnings,
-            sources,
-            cache,
-            fresh,
-        })
+        Ok(Program { target, sol, world, runtime, first_body, functions, source_paths, warnings, archive })
     }
 
     pub fn library_function_count(&self) -> usize {
-        self.world.functions.len() - self.functions.len()
+        self.archive.function_count()
     }
 
     /// Gives any function, as it is before the optimiser.
     pub fn function_source(&self) -> Result<impl Fn(FunctionId) -> Lowered + Sync + '_, Failure> {
-        let library: Vec<Packed> = match self.fresh.clone().or_else(|| self.cache.read("risc")) {
-            Some(packed) => packed,
-            None => pack(&Library::build(&self.sources, self.target.layout())?.1),
-        };
-        Ok(move |id: FunctionId| {
-            library.get(id.index()).map_or_else(|| self.functions[id.index() - library.len()].clone(), unpack)
+        Ok(|id: FunctionId| match id.index().checked_sub(self.library_function_count()) {
+            Some(own) => self.functions[own].clone(),
+            None => self.archive.lowered(id),
         })
-    }
-
-    fn library_code(&self) -> Result<Vec<Code>, Failure> {
-        if let Some(code) = self.cache.read("arm") {
-            return Ok(code);
-        }
-        let _lock = self.cache.lock();
-        if let Some(code) = self.cache.read("arm") {
-            return Ok(code);
-        }
-        let source = self.function_source()?;
-        let compile = |id: u32| self.target.compile(&source(FunctionId(id)).optimised(&self.runtime), &self.runtime);
-        let code: Vec<Code> = (0..self.library_function_count() as u32).into_par_iter().map(compile).collect();
-        self.cache.write("arm", &code);
-        Ok(code)
     }
 
     /// The bytes of the ELF file.
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
         let compile = |lowered: &Lowered| self.target.compile(&lowered.clone().optimised(&self.runtime), &self.runtime);
-        let library = self.library_code()?;
+        let ids = (0..self.library_function_count() as u32).into_par_iter().map(FunctionId);
+        let library: Vec<Code> = ids.map(|id| self.archive.code(id)).collect();
         let own: Vec<Code> = self.functions.par_iter().with_max_len(1).map(compile).collect();
         let functions: Vec<Option<&Code>> = library.iter().chain(&own).map(Some).collect();
         let (image, files) = (&self.world.space.image, &file_names(&self.sol));

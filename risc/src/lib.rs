@@ -7,6 +7,7 @@ pub mod function;
 pub mod instruction;
 pub mod interpreter;
 pub mod passes;
+pub mod rename;
 pub mod syscall;
 pub mod text;
 pub mod verifier;
