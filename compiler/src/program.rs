@@ -23,9 +23,7 @@ use crate::{Failure, file_names};
 pub struct Options {
     pub target: Architecture,
     pub optimise: bool,
-    /// It is run at once, so `__dir__` is the source's folder and not the executable's.
-    pub in_place: bool,
-    pub include_dirs: Vec<PathBuf>,
+    pub search: solder_sol::Search,
 }
 
 pub struct Program {
@@ -57,8 +55,7 @@ impl Program {
         let target = options.target;
         let (Library { mut sol, mut world, runtime }, archive) = Library::load(&sources, target)?;
         let (first_body, first_function) = (sol.bodies.len(), world.functions.len());
-        let load = if options.in_place { solder_sol::load_script } else { solder_sol::load_program };
-        let loaded = load(&mut sol, source, &options.include_dirs)
+        let loaded = solder_sol::load_program(&mut sol, source, &options.search)
             .map_err(|diagnostics| Failure::of_all(diagnostics.iter().map(|diagnostic| diagnostic.render(&sol))))?;
         intern_attribute_names(&mut sol, first_body);
 

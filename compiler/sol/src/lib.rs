@@ -8,7 +8,7 @@ mod translate;
 mod tree;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub use load::{Program, load_program, load_script};
+pub use load::{Program, Search, load_program};
 pub use print::print_body;
 pub use source::Source;
 pub use tree::*;

@@ -1,6 +1,6 @@
 //! Finds the files of a program, and has each translated once.
 //!
-//! Invariant: no path of the build machine reaches Sol, except by `load_script`. A file of the application is named relative
+//! Invariant: no path of the build machine reaches Sol, except with `Search::in_place`. A file of the application is named relative
 //! to the main file's folder, and one found on the load path elsewhere lies under `VIRTUAL_ROOT`.
 
 use std::path::{Component, Path, PathBuf};
@@ -11,6 +11,20 @@ use crate::translate::{Role, translate_file};
 use crate::{BodyId, Diagnostic, File, FileId, Severity, Sol, Source};
 
 const VIRTUAL_ROOT: &str = "/solder/lib";
+/// Where the built-in libraries seem to lie. It is the last folder of the load path.
+const BUILT_IN_ROOT: &str = "/solder/stdlib";
+
+/// Where a program's files come from.
+#[derive(Clone, Default)]
+pub struct Search {
+    pub include_dirs: Vec<PathBuf>,
+    /// Files for a `require` or `load` whose name is computed.
+    pub extra_files: Vec<PathBuf>,
+    /// Gives the source of a built-in library's file, such as `json.rb`.
+    pub built_in: Option<fn(&Path) -> Option<Vec<u8>>>,
+    /// The executable is run at once and thrown away, so `__FILE__` and `__dir__` lead to the source.
+    pub in_place: bool,
+}
 
 pub struct Program {
     pub main: BodyId,
@@ -40,12 +54,14 @@ pub(crate) struct Found {
     /// The name that the program knows it by.
     pub name: String,
     pub body: BodyId,
+    /// The program names it in so many words.
+    pub certain: bool,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Loader {
     root: PathBuf,
-    in_place: bool,
+    pub search: Search,
     pub load_path: Vec<PathBuf>,
     pub found: Vec<Found>,
     /// The other names of `$~` and its kin.
@@ -54,21 +70,35 @@ pub(crate) struct Loader {
 
 impl Loader {
     /// The file that `require` or `load` means by a name. An absolute name stands for itself.
-    pub fn search(&self, name: &Path, add_extension: bool) -> Option<PathBuf> {
+    pub fn find(&self, name: &Path, add_extension: bool) -> Option<PathBuf> {
         let mut name = name.as_os_str().to_owned();
         if add_extension && Path::new(&name).extension().is_none_or(|extension| extension != "rb") {
             name.push(".rb");
         }
         let name = Path::new(&name);
         let direct = name.is_absolute() || name.starts_with(".") || name.starts_with("..");
-        let on_load_path = self.load_path.iter().filter(|_| !direct).map(|folder| folder.join(name));
+        let folders = self.load_path.iter().map(PathBuf::as_path).chain([Path::new(BUILT_IN_ROOT)]);
+        let on_load_path = folders.filter(|_| !direct).map(|folder| folder.join(name));
         let beside_main = (direct || !add_extension).then(|| self.root.join(name));
-        on_load_path.chain(beside_main).map(|path| normalize(&path)).find(|path| path.is_file())?.canonicalize().ok()
+        on_load_path.chain(beside_main).map(|path| normalize(&path)).find_map(|path| match self.built_in(&path) {
+            Some(_) => Some(path),
+            None => path.canonicalize().ok().filter(|path| path.is_file()),
+        })
+    }
+
+    fn built_in(&self, path: &Path) -> Option<Vec<u8>> {
+        self.search.built_in?(path.strip_prefix(BUILT_IN_ROOT).ok()?)
     }
 
     /// The folder that `__FILE__` starts from, unless that is the executable's.
     pub fn run_folder(&self) -> Option<String> {
-        self.in_place.then(|| self.root.to_string_lossy().into_owned())
+        self.search.in_place.then(|| self.root.to_string_lossy().into_owned())
+    }
+
+    /// What `$LOAD_PATH` starts as.
+    pub fn named_load_path(&self) -> Vec<String> {
+        let own = self.load_path.iter().filter(|folder| self.search.in_place || folder.starts_with(&self.root));
+        own.map(|folder| self.name_of(folder)).chain([VIRTUAL_ROOT, BUILT_IN_ROOT].map(String::from)).collect()
     }
 
     /// A relative path is taken from the main file's folder.
@@ -77,12 +107,12 @@ impl Loader {
     }
 
     pub fn name_of(&self, real_path: &Path) -> String {
-        if self.in_place {
-            return real_path.to_string_lossy().into_owned();
-        }
         let library = self.load_path.iter().find_map(|folder| real_path.strip_prefix(folder.canonicalize().ok()?).ok());
         let name = match library {
-            Some(feature) if !real_path.starts_with(&self.root) => Path::new(VIRTUAL_ROOT).join(feature),
+            _ if real_path.starts_with(BUILT_IN_ROOT) => real_path.to_owned(),
+            Some(feature) if !self.search.in_place && !real_path.starts_with(&self.root) => {
+                Path::new(VIRTUAL_ROOT).join(feature)
+            }
             _ => {
                 let shared = self.root.components().zip(real_path.components()).take_while(|(a, b)| a == b).count();
                 let up = self.root.components().skip(shared).map(|_| Component::ParentDir);
@@ -122,23 +152,16 @@ impl Sol {
 }
 
 /// Translates a program and all that it loads. `Diagnostic::render` shows the errors.
-pub fn load_program(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf]) -> Result<Program, Vec<Diagnostic>> {
-    load(sol, main, include_dirs, false)
-}
-
-/// As `load_program`, for an executable that is run at once and thrown away: its files have the names
-/// that CRuby would give them.
-pub fn load_script(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf]) -> Result<Program, Vec<Diagnostic>> {
-    load(sol, main, include_dirs, true)
-}
-
-fn load(sol: &mut Sol, main: &Source, include_dirs: &[PathBuf], in_place: bool) -> Result<Program, Vec<Diagnostic>> {
+pub fn load_program(sol: &mut Sol, main: &Source, search: &Search) -> Result<Program, Vec<Diagnostic>> {
     let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
     let real_path = absolute(&main.path);
     let mut loader = Loader {
         root: real_path.parent().unwrap_or(&real_path).to_owned(),
-        load_path: include_dirs.iter().map(|folder| absolute(folder)).collect(),
-        in_place,
+        load_path: search.include_dirs.iter().map(|folder| absolute(folder)).collect(),
+        search: Search {
+            extra_files: search.extra_files.iter().map(|file| absolute(file)).collect(),
+            ..search.clone()
+        },
         ..Loader::default()
     };
     let (start, body_count, file_count) = (loader.clone(), sol.bodies.len(), sol.files.len());
@@ -158,20 +181,21 @@ fn translate_all(
     main: &Source,
     real_path: &Path,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let file = sol.add_file(loader.name_of(if loader.in_place { &main.path } else { real_path }), false);
+    let file = sol.add_file(loader.name_of(real_path), false);
     let body = sol.reserve_body(file);
     let mut diagnostics = translate_file(sol, loader, main, real_path, Role::Main, body);
     let mut sources = vec![(file, main.clone())];
 
     let mut done = 0;
-    while let Some(Found { real_path, name, body }) = loader.found.get(done).cloned() {
+    while let Some(Found { real_path, name, body, certain }) = loader.found.get(done).cloned() {
         done += 1;
-        let shown = if name.starts_with(VIRTUAL_ROOT) { real_path.clone() } else { main.path.with_file_name(&name) };
+        let shown = if name.starts_with('/') { real_path.clone() } else { main.path.with_file_name(&name) };
         let file = sol.body(body).file;
-        match std::fs::read(&real_path) {
+        match loader.built_in(&real_path).map_or_else(|| std::fs::read(&real_path), Ok) {
             Ok(bytes) => {
                 let source = Source { path: shown, bytes };
-                diagnostics.extend(translate_file(sol, loader, &source, &real_path, Role::Loaded, body));
+                let role = if certain { Role::Loaded } else { Role::Guessed };
+                diagnostics.extend(translate_file(sol, loader, &source, &real_path, role, body));
                 sources.push((file, source));
             }
             Err(error) => diagnostics.push(Diagnostic::error(file, 1, format!("this file cannot be read: {error}"))),

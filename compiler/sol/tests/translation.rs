@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use solder_sol::{Diagnostic, Sol, Source, load_program, print_body};
+use solder_sol::{Diagnostic, Search, Sol, Source, load_program, print_body};
 
 fn translated(source: &Source, include_dirs: &[PathBuf]) -> (Sol, String) {
     let mut sol = Sol::default();
-    let text = match load_program(&mut sol, source, include_dirs) {
+    let text = match load_program(&mut sol, source, &Search { include_dirs: include_dirs.into(), ..Search::default() })
+    {
         Ok(program) => {
             let warnings = program.warnings.iter().map(|warning| program.render(&sol, warning));
             warnings.chain([print_body(&sol, program.main)]).collect()
@@ -78,7 +79,7 @@ fn syntax_error() {
 #[test]
 fn an_error_about_a_line_quotes_it() {
     let mut sol = Sol::default();
-    let program = load_program(&mut sol, &app("if true\n  work 1\nend\n"), &[]).unwrap();
+    let program = load_program(&mut sol, &app("if true\n  work 1\nend\n"), &Search::default()).unwrap();
     let error = Diagnostic::error(sol.body(program.main).file, 2, "this cannot work").with_help("rest instead");
     insta::assert_snapshot!(program.render(&sol, &error));
 }

@@ -1,29 +1,41 @@
 # frozen_string_literal: true
 
 module Parfait
+  # A string of code, and the block that the compiler made of it.
+  class CodeOffer
+    # takes_binding   whether the block's parameter is the Binding that holds its variables
+    slots :offered_text, :takes_binding, :offered_code, :next_offer
+
+    def keep(&code) = @offered_code = code
+  end
+
   # Runs strings of code. The compiler makes a block of each string that it can see, and the program offers
-  # that block just before the call that is given the string.
+  # those blocks just before the call that is given a string.
   module Evaluator
-    # If `bound`, the block takes the Binding that holds its variables.
-    def self.offer(text, bound, &code)
-      @text = text
-      @bound = bound
-      @code = code
-      nil
+    def self.withdraw = @offers = nil
+
+    def self.offer(text, bound)
+      offer = Risc.instantiate(CodeOffer)
+      offer._offered_text = text
+      offer._takes_binding = bound
+      offer._next_offer = @offers
+      @offers = offer
     end
 
     def self.take(source)
+      offer = @offers
+      withdraw
       text = Convert.to_str(source)
-      code = @code
-      @code = nil
-      return code if code && @text._same_bytes?(text)
+      offer = offer._next_offer until offer.nil? || offer._offered_text._same_bytes?(text)
+      return offer if offer
 
       raise NotImplementedError, "this code was not known when the program was compiled, so it cannot be evaluated"
     end
 
     def self.run(source, binding)
-      code = take(source)
-      return code.call unless @bound
+      offer = take(source)
+      code = offer._offered_code
+      return code.call unless offer._takes_binding
       raise NotImplementedError, "this call of eval needs a Binding" unless binding
 
       Dispatch.call_spread(Procs.rescoped(code, binding._binding_scope), binding._binding_self, nil, [binding], nil)
@@ -36,7 +48,7 @@ module Parfait
 
       Errors.arity(source._size, 1, 3) if source._size == 0 || source._size > 3
       check_place(source._element(1), source._element(2))
-      code = take(source._at(0))
+      code = take(source._at(0))._offered_code
       definee ||= Classes.singleton_of(object) unless Copies.unique?(object)
       scope = Scope.evaluating(code._scope, definee, object)
       scope._lexical = !definee.nil?
@@ -51,8 +63,9 @@ module Parfait
 
   # `eval` and `binding`.
   module Runtime
-    def self.evaluator = Evaluator
-    def self.evaluated_directory(name) = name.start_with?("(eval at ") ? nil : File.dirname(name)
+    def self.withdraw_code = Evaluator.withdraw
+    def self.offer_code(text, bound) = Evaluator.offer(text, bound)
+    def self.evaluated_directory(name) = name.start_with?("(eval at ") ? nil : File.dirname(Features.path_of(name))
     def self.bound_local(binding, name) = binding._local(name)
     def self.bound_local?(binding, name) = binding._local?(name)
     def self.set_bound_local(binding, name, value) = binding._set_local(name, value)
@@ -65,8 +78,9 @@ module Parfait
     def self.adopt_top_binding(binding) = TOPLEVEL_BINDING._bind_like(binding)
 
     def self.refuse_syntax(file, line, reason)
+      file = Features.shown(file)
       error = SyntaxError.new("#{file}:#{line}: syntax error found: #{reason}")
-      Variables.set(error, :@path, file.dup)
+      Variables.set(error, :@path, file)
       raise error
     end
   end

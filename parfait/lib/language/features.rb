@@ -3,38 +3,132 @@
 module Parfait
   # The files of a program. The compiler finds them and names them relative to the main file's folder.
   module Features
-    # `folder` is nil unless the program runs straight from its source. `built_in` is names between spaces.
-    def self.start(main, folder, built_in)
+    # `folder` and `given`, the main file as the command named it, are nil unless the program runs straight from its
+    # source. `built_in` is names between spaces, and `folders` is names between null bytes.
+    def self.start(main, folder, given, built_in, folders)
       @main = main
       @folder = folder
-      @typed = main if folder
+      @given = given
       @built_in = built_in
+      @folders = folders
     end
 
-    def self.folder = @folder ||= File.dirname(File.readlink("/proc/self/exe"))
-    def self.path_of(name) = name == @typed ? name.dup : File.expand_path(name, folder)
-    def self.folder_of(name) = name == @typed && name != "-e" ? folder.dup : File.dirname(path_of(name))
-    def self.program_name = @program_name ||= path_of(@main)
-    def self.first_name = @first_name ||= path_of(@main).freeze
+    def self.folder = @folder ||= parent(File.readlink("/proc/self/exe"))
+
+    # The parent of the root is empty here, since a slash will follow it.
+    def self.parent(path)
+      length = path._bytesize - 1
+      length -= 1 while length > 0 && path._byte(length) != 47
+      path.byteslice(0, length < 0 ? 0 : length)
+    end
+
+    # A name that starts with `=` or `(` was given to code in a string.
+    def self.path_of(name)
+      case name._peek_byte(0)
+      when 61 then return name.byteslice(1, name._bytesize)
+      when 40 then return evaluated_name(name)
+      when 47 then return name._unfrozen_copy
+      end
+      base = folder
+      while name._peek_byte(0) == 46 && name._peek_byte(1) == 46 && (name._bytesize == 2 || name._byte(2) == 47)
+        base = parent(base)
+        name = name.byteslice(3, name._bytesize) || ""
+      end
+      name.empty? ? base._unfrozen_copy : "#{base}/#{name}"
+    end
+
+    def self.evaluated_name(name)
+      return name._unfrozen_copy unless name._bytesize > 9 && name.byteslice(0, 9)._same_bytes?("(eval at ")
+
+      colon = name._bytesize - 1
+      colon -= 1 while colon > 9 && name._byte(colon) != 58
+      "(eval at #{file_of(name.byteslice(9, colon - 9))}#{name.byteslice(colon, name._bytesize)}"
+    end
+
+    # `__FILE__`
+    def self.file_of(name) = @given && name._same_bytes?(@main) ? @given._unfrozen_copy : path_of(name)
+
+    # How backtraces and warnings name a file.
+    def self.shown(name) = @main && name._same_bytes?(@main) ? (@given || name)._unfrozen_copy : path_of(name)
+
+    def self.first_name = @first_name ||= Objects.freeze(file_of(@main))
+    def self.program_name = @program_name ||= file_of(@main)
     def self.rename_program(name) = @program_name = Convert.to_str(name)._unfrozen_copy
     def self.loaded = @loaded ||= []
-    def self.load_path = @load_path ||= []
+    def self.loading = @loading ||= []
+    def self.load_path = @load_path ||= @folders.split("\0").map { |name| path_of(name) }
+    def self.offered = @offered ||= {}
 
-    # Makes a compiled file known by the name that an `autoload` gives it.
-    def self.offer(feature, name, loader) = (@offered ||= {})[feature] = [name, loader]
+    # Whether the file is to be run now. If so, `finish` must follow.
+    def self.start_once(path)
+      return false if loaded.include?(path)
+      return loading._push(path) unless loading.include?(path)
 
-    def self.loaded?(feature)
-      name, = @offered && @offered[feature]
-      name ? loaded.include?(path_of(name)) : false
+      Errors.warning("loading in progress, circular require considered harmful - #{path}") if $VERBOSE
+      false
     end
 
-    # For a name that the compiler did not find, or could not know.
-    def self.require(feature)
-      _, loader = @offered && @offered[feature]
-      return loader.call if loader
-      return false if @built_in.include?(" #{feature.delete_suffix(".rb")} ")
+    def self.finish(path, completed)
+      loading.delete(path)
+      loaded._push(Objects.freeze(path)) if completed
+    end
 
-      missing(feature)
+    def self.candidates(name)
+      return [File.expand_path(name)] if name.start_with?("/", "./", "../", "~")
+
+      load_path.map { |entry| File.expand_path(name, name_from(entry)) }
+    end
+
+    # The path of the file that is compiled in or loaded under one of these, or nil.
+    def self.first_known(paths)
+      paths.each do |path|
+        return path if offered.key?(path) || loaded.include?(path) || loading.include?(path)
+        return File.realpath(path) if File.file?(path)
+      end
+      nil
+    end
+
+    def self.resolve(feature) = first_known(candidates(feature.end_with?(".rb") ? feature : "#{feature}.rb"))
+
+    def self.loaded?(feature)
+      path = resolve(feature)
+      path ? loaded.include?(path) || loading.include?(path) : false
+    end
+
+    def self.require(feature)
+      path = resolve(feature)
+      return false if loaded.include?("#{feature.delete_suffix(".rb")}.rb")
+      return false if path.nil? && @built_in.include?(" #{feature.delete_suffix(".rb")} ")
+      return false unless start_once(path || missing(feature))
+
+      begin
+        run(path)
+        completed = true
+      ensure
+        finish(path, completed)
+      end
+    end
+
+    # `wrap` is the module that the file's definitions go to, or nil.
+    def self.load(name, wrap)
+      path = first_known(candidates(name)._push(File.expand_path(name))) || missing(name)
+      run(path, wrap)
+      true
+    end
+
+    def self.run(path, wrap = nil)
+      runner = offered[path]
+      raise NotImplementedError, "#{path} was not compiled into this program; build it with --with" unless runner
+
+      @wrap = wrap && [Objects.main.clone.extend(wrap), Scope.wrapped(wrap)]
+      runner.call
+    end
+
+    # The `self` and the Scope for the file that is about to run, if it is wrapped.
+    def self.take_wrap
+      wrap = @wrap
+      @wrap = nil
+      wrap
     end
 
     def self.missing(feature)
@@ -43,21 +137,19 @@ module Parfait
       raise error
     end
 
-    def self.name_from(path) = Convert.to_str(Convert.responds?(path, :to_path) ? path.to_path : path)
+    def self.name_from(path) = System.path(path)
   end
 
   # `require`, `__FILE__` and `__dir__`.
   module Runtime
-    def self.start_program(main, folder, built_in) = Features.start(main, folder, built_in)
-    def self.source_file(name) = Features.path_of(name)
-    def self.source_directory(name) = Features.folder_of(name)
-    def self.offer_feature(feature, name, loader) = Features.offer(feature, name, loader)
-    def self.forget_feature(name) = Features.loaded.delete(Features.path_of(name))
+    def self.start_program(main, folder, given, built_in, folders) = Features.start(main, folder, given, built_in,
+                                                                                    folders)
 
-    def self.first_require?(name)
-      path = Features.path_of(name)
-      !Features.loaded.include?(path) && Features.loaded._push(path)
-    end
+    def self.source_file(name) = Features.file_of(name)
+    def self.source_directory(name) = File.dirname(Features.path_of(name))
+    def self.offer_file(name, runner) = Features.offered[Features.path_of(name)] = runner
+    def self.first_require?(name) = Features.start_once(Features.path_of(name))
+    def self.finish_require(name, error) = Features.finish(Features.path_of(name), error.nil?)
 
     # `DATA` is a file without a name that holds the source from `offset` on.
     def self.define_data(text)
@@ -78,17 +170,24 @@ module Parfait
   Globals.add_alias(:$", :$LOADED_FEATURES)
 end
 
-# The compiler replaces each of these calls whose file it finds. These are what is left.
+# The compiler replaces each `require` of a known name. These serve the other calls, from the files that were offered.
 module Kernel
   module_function
 
   def require(feature) = Features.require(Features.name_from(feature))
-  def load(path, _wrap = false) = Features.missing(Features.name_from(path))
   def autoload(name, feature) = Constants.innermost(Runtime.take_scope).autoload(name, feature)
   def autoload?(name, inherit = true) = Constants.innermost(Runtime.take_scope).autoload?(name, inherit)
 
+  def load(path, wrap = false)
+    wrap = Classes.make_module(Module) if wrap && !(Module === wrap && !(Class === wrap))
+    Features.load(Features.name_from(path), wrap || nil)
+  end
+
   def require_relative(feature)
-    place = Features.path_of(Unwind.frames(Unwind.locations).first.first)
-    Features.require(File.expand_path(Features.name_from(feature), File.dirname(place)))
+    feature = Features.name_from(feature)
+    place = Features.path_of(Backtraces.innermost_call._location_body._source_path)
+    raise LoadError, "cannot infer basepath" if place.start_with?("(")
+
+    Features.require(File.expand_path(feature, File.dirname(place)))
   end
 end

@@ -6,12 +6,12 @@ class Thread
     class Location
       slots :frame_path, :frame_line, :frame_label, :frame_base_label
 
-      def path = @frame_path
-      def absolute_path = Features.path_of(@frame_path)
+      def path = Features.shown(@frame_path)
+      def absolute_path = @frame_path.start_with?("(", "=") ? nil : Features.path_of(@frame_path)
       def lineno = @frame_line
       def label = @frame_label
       def base_label = @frame_base_label.start_with?("block ") ? @frame_base_label.partition(" in ").last : @frame_base_label
-      def to_s = "#{@frame_path}:#{@frame_line}:in '#{@frame_label}'"
+      def to_s = "#{path}:#{@frame_line}:in '#{@frame_label}'"
       def inspect = to_s.inspect
     end
 
@@ -48,11 +48,8 @@ module Parfait
       all[start, length]
     end
 
-    # The file and line of the program's innermost call, or nil during the boot.
-    def self.innermost_place
-      location = Unwind.flatten(Unwind.locations).find { |call| !call._location_body._in_library }
-      location && [location._location_body._source_path, location._location_line]
-    end
+    # The program's innermost call, or nil during the boot.
+    def self.innermost_call = Unwind.flatten(Unwind.locations).find { |call| !call._location_body._in_library }
   end
 end
 

@@ -93,7 +93,7 @@ module Parfait
     # The exception that the arguments of `raise` stand for. Those that were left out are unset.
     def self.build(source, message, lines, keywords)
       if Risc.unset?(source)
-        return @current || RuntimeError.new("unhandled exception") if keywords.empty?
+        return @current || RuntimeError.new("") if keywords.empty?
 
         source = keywords
       end

@@ -124,7 +124,7 @@ module Parfait
 
   # What Proc and Method tell of their parameters. Library methods answer as CRuby's C functions do.
   module Signatures
-    def self.place(definition) = definition._in_library ? nil : [definition._source_path.dup, definition._source_line]
+    def self.place(definition) = definition._in_library ? nil : [Features.file_of(definition._source_path), definition._source_line]
 
     def self.arity(definition, strict, method)
       needed = definition._required_count + definition._post_count

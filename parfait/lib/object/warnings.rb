@@ -41,7 +41,7 @@ module Parfait
 
       calls = Unwind.flatten(Unwind.locations).reject { |call| call._location_body._in_library }
       call = calls[level]
-      call ? "#{call._location_body._source_path}:#{call._location_line}: warning: " : "warning: "
+      call ? "#{Features.shown(call._location_body._source_path)}:#{call._location_line}: warning: " : "warning: "
     end
 
     def self.category_from(value)

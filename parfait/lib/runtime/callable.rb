@@ -45,6 +45,14 @@ module Parfait
       scope
     end
 
+    # For a file that `load` runs inside a module. Its constants may have meant others before.
+    def self.wrapped(mod)
+      Symbols.each_symbol { |symbol| Constants.forget(symbol) }
+      scope = make(mod, top, true)
+      scope._default_visibility = :private
+      scope
+    end
+
     # For a block run by class_eval, or by instance_eval when `definee` is nil.
     def self.evaluating(outer, definee, object)
       scope = make(definee, outer, false)

@@ -33,8 +33,9 @@ module Parfait
     end
 
     def self.run_file(definition)
-      scope = definition._latest_scope = Scope.top
-      Risc.call_code(Risc.bits(definition._code), Objects.main, scope)
+      wrap = Features.take_wrap
+      scope = definition._latest_scope = wrap ? wrap._at(1) : Scope.top
+      Risc.call_code(Risc.bits(definition._code), wrap ? wrap._at(0) : Objects.main, scope)
     end
 
     # Ends the program at once, where going on could give a wrong answer.

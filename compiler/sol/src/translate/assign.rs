@@ -49,6 +49,7 @@ impl Translator<'_, '_> {
     /// `target = value`
     pub(super) fn assign(&self, target: &Target, value: &Node, used: bool) -> Expr {
         let mut steps = Vec::new();
+        self.note_assignment(target, value);
         match &target.kind {
             TargetKind::Constant(path) => {
                 let scope = self.constant_scope(&path.base).map(Box::new);
@@ -61,7 +62,6 @@ impl Translator<'_, '_> {
             TargetKind::Index { receiver, arguments, message_offset } if !used && !has_splat(arguments) => {
                 return self.plain_setter(receiver, "[]", arguments, value, *message_offset);
             }
-            TargetKind::Local(name) | TargetKind::InstanceVariable(name) => self.note_text(name, value),
             _ => {}
         }
         let place = self.place(target, &mut steps);

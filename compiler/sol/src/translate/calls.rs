@@ -57,7 +57,7 @@ impl Translator<'_, '_> {
             let matches = self.may_match(&call.name, &arguments);
             let refined = self.frame(|frame| frame.refined);
             self.frame(|frame| frame.refined |= call.name == "refine" && !self.in_library());
-            let block = self.block_argument(call.block.as_ref(), &call.arguments, matches);
+            let block = self.walking(call, || self.block_argument(call.block.as_ref(), &call.arguments, matches));
             self.frame(|frame| frame.refined = refined || call.name == "using" && call.receiver.is_none());
             let style = match &call.receiver {
                 None if call.vcall => Style::Bare,

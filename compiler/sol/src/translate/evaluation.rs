@@ -5,9 +5,11 @@
 //! gives an error, never other code, and a program's own method called `eval` is left alone.
 
 use solder_syntax::Options;
-use solder_syntax::ast::{Call, Integer, Node, NodeKind, Span, Text};
+use solder_syntax::ast::{Call, Node, NodeKind, Span, Text};
 
+use super::build::listed;
 use super::calls::is_constant;
+use super::guesses::Guess;
 use super::{Role, Translator, Unit};
 use crate::source::Lines;
 use crate::{BlockArgument, BodyId, BodyKind, Expr, Kind, Parameter, Send, Source, Variable};
@@ -22,6 +24,9 @@ pub(super) enum Setting {
     /// It finds everything through the Binding that is the block's parameter.
     Binding,
 }
+
+/// See `Parfait::Features.path_of`.
+const AS_GIVEN: char = '=';
 
 /// The hidden variable that holds the Binding, in `Setting::Binding`.
 const BINDING: &str = "<binding>";
@@ -47,22 +52,35 @@ impl Translator<'_, '_> {
             ("class_eval" | "module_eval" | "instance_eval", _) => (Setting::Module, rest),
             _ => return None,
         };
-        let Some(text) = self.likely_text(code) else {
+        let mut texts = Vec::new();
+        for guess in self.guesses(code) {
+            if let Guess::Text(text) = guess
+                && !texts.contains(&text)
+            {
+                texts.push(text);
+            }
+        }
+        if texts.is_empty() {
             if on_kernel || call.name != "eval" {
                 let message = format!("this `{}` will raise: its string is only known at run time", call.name);
                 self.warn(span, &message, "the executable holds no compiler; use a block or `define_method`");
             }
             return None;
-        };
+        }
         let mut steps = Vec::new();
         let mut receiver = self.receiver(call);
         let receiver = self.hoist(&mut receiver, &mut steps);
         let mut arguments = self.arguments(&call.arguments);
         self.hoist_arguments(&mut arguments, &mut steps);
-        let block = Some(BlockArgument::Literal(self.evaluated(&text, setting, place)));
-        let operands = vec![self.string_literal(&text, true), self.boolean(setting == Setting::Binding)];
-        let offer = self.plain_send(self.runtime("evaluator", []), "offer", super::build::listed(operands));
-        steps.push(self.make(Kind::Send(Box::new(Send { block, ..offer }))));
+        steps.push(self.runtime("withdraw_code", []));
+        for text in &texts {
+            let block = Some(BlockArgument::Literal(self.evaluated(text, setting, place)));
+            let offer = self
+                .runtime("offer_code", [self.string_literal(text, true), self.boolean(setting == Setting::Binding)]);
+            steps.push(
+                self.make(Kind::Send(Box::new(Send { block, ..self.plain_send(offer, "keep", listed(Vec::new())) }))),
+            );
+        }
         let block = self.block_argument(call.block.as_ref(), &call.arguments, false);
         let send = Send { block, ..self.plain_send(self.read(&receiver), &call.name, arguments) };
         Some(self.after(steps, self.send_of(send)))
@@ -76,51 +94,19 @@ impl Translator<'_, '_> {
         self.unit.source.bytes.windows(word.len()).any(|window| window == word.as_bytes())
     }
 
-    /// A literal, or the one that was last assigned to a variable.
-    fn likely_text(&self, node: &Node) -> Option<Text> {
-        match &node.kind {
-            NodeKind::String(text) => Some(text.clone()),
-            NodeKind::LocalRead(name) | NodeKind::InstanceVariableRead(name) => {
-                self.state.last_texts.borrow().get(name).cloned()
-            }
-            NodeKind::Sequence(statements) => self.likely_text(statements.last()?),
-            NodeKind::Call(call) if matches!(call.name.as_str(), "dup" | "freeze" | "+@" | "-@" | "b") => {
-                self.likely_text(call.receiver.as_ref()?)
-            }
-            _ => None,
-        }
-    }
-
-    /// Remembers `name = "text"`, in case that is evaluated later.
-    pub(super) fn note_text(&self, name: &str, value: &Node) {
-        if let Some(text) = self.likely_text(value) {
-            self.state.last_texts.borrow_mut().insert(name.to_owned(), text);
-        }
-    }
-
-    fn known_line(&self, node: &Node) -> Option<i64> {
-        match &node.kind {
-            NodeKind::Integer(Integer::Small(number)) => Some(*number),
-            NodeKind::SourceLine => Some(self.at(node.span.start, || self.state.line.get()).into()),
-            NodeKind::Call(call) if call.name == "+" => {
-                Some(self.known_line(call.receiver.as_ref()?)? + self.known_line(call.arguments.first()?)?)
-            }
-            _ => None,
-        }
-    }
-
     /// The block for a string. `place` is the file and line arguments. What is wrong with the string is
     /// raised when the block runs.
     fn evaluated(&self, text: &Text, setting: Setting, place: &[Node]) -> BodyId {
         let own_name = self.state.sol.borrow().file(self.unit.file).path.clone();
-        let (name, role) = match place.first().map(|file| &file.kind) {
-            Some(NodeKind::SourceFile) => {
+        let guess = |index: usize| self.guesses(place.get(index)?).pop();
+        let (name, role) = match guess(0) {
+            Some(Guess::Path(_)) => {
                 (own_name, if self.unit.role == Role::Evaluated { Role::Evaluated } else { Role::Loaded })
             }
-            Some(NodeKind::String(name)) => (String::from_utf8_lossy(&name.bytes).into_owned(), Role::Evaluated),
+            Some(Guess::Text(name)) => (String::from_utf8_lossy(&name.bytes).into_owned(), Role::Evaluated),
             _ => (format!("(eval at {own_name}:{})", self.state.line.get()), Role::Evaluated),
         };
-        let first_line = place.get(1).and_then(|line| self.known_line(line)).unwrap_or(1).clamp(0, 1 << 29) as u32;
+        let first_line = if let Some(Guess::Integer(line)) = guess(1) { line.clamp(0, 1 << 29) as u32 } else { 1 };
         let source = Source { path: name.clone().into(), bytes: text.bytes.clone() };
         let lines = Lines::starting_at(first_line, &source.bytes);
         let refusal = |line: u32, message: &str| {
@@ -134,7 +120,13 @@ impl Translator<'_, '_> {
             Err(error) => return refusal(lines.line_of(error.span.start), &error.message),
         };
         program.encoding = program.encoding.or_else(|| self.unit.program.encoding.clone());
-        let file = self.state.sol.borrow_mut().add_file(name.clone(), false);
+        // A name that the program chose is no file's, and is marked so that it is shown as it is.
+        let marked = if role == Role::Evaluated && !name.starts_with(['(', '/', AS_GIVEN]) {
+            format!("{AS_GIVEN}{name}")
+        } else {
+            name.clone()
+        };
+        let file = self.state.sol.borrow_mut().add_file(marked, false);
         let bound = setting == Setting::Binding;
         let setting = self.unit.setting.filter(|_| setting == Setting::Here).unwrap_or(setting);
         let unit = Unit { source: &source, file, lines, role, program: &program, setting: Some(setting), ..*self.unit };

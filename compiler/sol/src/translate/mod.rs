@@ -13,6 +13,7 @@ mod calls;
 mod control;
 mod defined;
 mod evaluation;
+mod guesses;
 mod literals;
 mod loading;
 mod patterns;
@@ -21,7 +22,7 @@ mod specials;
 use std::cell::{Cell, RefCell};
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use solder_syntax::ast::{self, ConstantBase, Node, NodeKind, Span};
 
 use self::bodies::Frame;
@@ -36,6 +37,8 @@ pub(crate) enum Role {
     Library,
     Main,
     Loaded,
+    /// A file that the program may never load, so that its faults are raised when it does.
+    Guessed,
     /// A string for `eval` that is not said to come from one of the program's files.
     Evaluated,
 }
@@ -52,8 +55,8 @@ struct State<'a> {
     line: Cell<u32>,
     /// How many `begin` bodies with a `rescue` lie around the current node.
     rescue_depth: Cell<u32>,
-    /// The literal that was last assigned to each variable's name.
-    last_texts: RefCell<FxHashMap<String, ast::Text>>,
+    /// What the variables are guessed to hold.
+    worlds: RefCell<Vec<guesses::World>>,
 }
 
 /// One parsed source text.
@@ -83,8 +86,10 @@ pub(crate) fn translate_file(
     body: BodyId,
 ) -> Vec<Diagnostic> {
     let file = sol.body(body).file;
-    let program = match solder_syntax::parse(&source.bytes, &solder_syntax::Options::default()) {
-        Ok(program) => program,
+    let parse = |bytes| solder_syntax::parse(bytes, &solder_syntax::Options::default());
+    let (program, fault) = match parse(&source.bytes) {
+        Ok(program) => (program, None),
+        Err(error) if role == Role::Guessed => (parse(b"").expect("nothing is valid Ruby"), Some(error)),
         Err(error) => return vec![Diagnostic::error(file, 1, error.message).marking(source, error.span)],
     };
     let unit =
@@ -102,9 +107,9 @@ pub(crate) fn translate_file(
             specials: RefCell::new(specials),
             line: Cell::new(1),
             rescue_depth: Cell::new(0),
-            last_texts: RefCell::default(),
+            worlds: RefCell::new(vec![guesses::World::default()]),
         };
-        Translator { state: &state, unit: &unit }.file(body);
+        Translator { state: &state, unit: &unit }.file(body, fault.as_ref());
         let diagnostics = state.diagnostics.into_inner();
         specials = state.specials.into_inner();
         if specials.len() == known {
@@ -117,10 +122,11 @@ pub(crate) fn translate_file(
 }
 
 impl Translator<'_, '_> {
-    fn file(&self, id: BodyId) {
+    fn file(&self, id: BodyId, fault: Option<&solder_syntax::SyntaxError>) {
         let scope = &self.unit.program.scope;
         self.fill_body(id, BodyKind::File, "", &scope.locals, || {
             let mut steps = if self.unit.role == Role::Main { self.program_start() } else { Vec::new() };
+            steps.extend(fault.map(|fault| self.at(fault.span.start, || self.error(fault.span, &fault.message))));
             steps.push(self.effect(&scope.body));
             self.sequence(steps)
         });
@@ -141,7 +147,7 @@ impl Translator<'_, '_> {
     /// Reports what cannot be translated, and gives an expression to stand in its place.
     fn error(&self, span: Span, message: &str) -> Expr {
         let line = self.state.line.get();
-        if self.unit.setting.is_some() {
+        if self.unit.setting.is_some() || self.unit.role == Role::Guessed {
             return self.runtime("refuse_syntax", [self.file_name(), self.integer(line), self.frozen_string(message)]);
         }
         let error = Diagnostic::error(self.unit.file, line, message);

@@ -12,7 +12,7 @@ use clap::{Args, Parser, Subcommand};
 use solder::dump::{self, Stage};
 use solder::{Failure, Options, Program, Sources};
 use solder_arm::Architecture;
-use solder_sol::Source;
+use solder_sol::{Search, Source};
 
 /// Deeply nested Ruby is compiled by deep recursion.
 const STACK_BYTES: usize = 1 << 30;
@@ -91,11 +91,37 @@ struct Settings {
     /// Looks here for required files
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    /// Compiles in this Ruby file, or all under this folder, for a `require` or `load` whose name is computed
+    #[arg(long = "with", value_name = "PATH")]
+    extra_paths: Vec<PathBuf>,
     #[arg(skip)]
     in_place: bool,
 }
 
+/// A file of the built-in libraries, which lie beside the core library.
+fn built_in(path: &Path) -> Option<Vec<u8>> {
+    match std::env::var_os("SOLDER_LIB") {
+        Some(folder) => std::fs::read(Path::new(&folder).join("../stdlib").join(path)).ok(),
+        None => solder_library::built_in(path),
+    }
+}
+
 impl Settings {
+    fn search(&self) -> Result<Search, Failure> {
+        let mut extra_files = Vec::new();
+        for entry in self.extra_paths.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()) {
+            let entry = entry.map_err(|error| Failure::plain(format!("cannot read what `--with` names: {error}")))?;
+            let wanted = entry.depth() == 0 || entry.path().extension().is_some_and(|extension| extension == "rb");
+            extra_files.extend((wanted && entry.path().is_file()).then(|| entry.into_path()));
+        }
+        Ok(Search {
+            include_dirs: self.include_dirs.clone(),
+            extra_files,
+            built_in: Some(built_in),
+            in_place: self.in_place,
+        })
+    }
+
     fn compile(&self, source: &Source) -> Result<Program, Failure> {
         let library = match std::env::var_os("SOLDER_LIB") {
             Some(folder) => Sources::read(Path::new(&folder))?,
@@ -107,8 +133,7 @@ impl Settings {
             &Options {
                 target: self.target.unwrap_or(Architecture::Arm),
                 optimise: self.level > 0,
-                in_place: self.in_place,
-                include_dirs: self.include_dirs.clone(),
+                search: self.search()?,
             },
         )?;
         eprint!("{}", program.warnings);
