@@ -9,7 +9,7 @@ module Parfait
     # `descriptor` is nil once closed. `at_terminal` is nil until the first write. `listed` says that the Channel is
     # among those to drain at exit.
     slots :descriptor, :channel_path, :can_read, :can_write, :synchronous, :at_terminal, :listed, :patience,
-          :input_buffer, :input_start, :input_stop, :output_buffer, :output_count
+          :input_buffer, :input_start, :input_stop, :output_buffer, :output_count, :channel_owner, :keeps_descriptor
 
     def self.make(descriptor, path, readable, writable)
       channel = Risc.instantiate(Channel)
@@ -40,7 +40,7 @@ module Parfait
     end
 
     def _duplicate
-      descriptor = _checked(Linux.fcntl(@descriptor, Linux::F_DUPFD_CLOEXEC, 3))
+      descriptor = _checked(Orphans.making_room { Linux.fcntl(@descriptor, Linux::F_DUPFD_CLOEXEC, 3) })
       copy = Channel.make(descriptor, @channel_path, @can_read, @can_write)
       copy._synchronous = @synchronous
       copy._patience = @patience
@@ -150,15 +150,16 @@ module Parfait
     def _unread = @input_stop - @input_start
 
     # The descriptor is given up even if the output cannot be written. The three standard ones stay open, as in CRuby.
-    def _shut(closing)
+    def _shut(closing) = _checked(_release(closing), "fptr_finalize_flush")
+
+    def _release(closing)
       result = _try_drain
       closed = closing && @descriptor > 2 ? Linux.close(@descriptor) : 0
       Channel.unlist(self) if @listed
       @descriptor = @listed = @input_buffer = @output_buffer = nil
       @can_read = @can_write = false
       @output_count = _forget_input
-      _checked(result, "fptr_finalize_flush")
-      _checked(closed, "fptr_finalize_flush") unless closed == -System::EINTR
+      result < 0 || closed == -System::EINTR ? result : closed
     end
 
     # Whether there is input in the buffer, after reading more if there was none.
@@ -202,17 +203,15 @@ module Parfait
       string
     end
 
-    # Appends `count` bytes, or all if that is nil. It stops short only at the end of the file.
+    # Appends `count` bytes, or all if that is nil. It stops short only at the end of the file. As in CRuby it does not
+    # read ahead, so what follows is left for `sysread` or another process.
     def _take_all(string, count)
       stop = count ? string._bytesize + count : Risc::SMALL_MAX
       _take_input(string, stop - string._bytesize)
       while (wanted = stop - string._bytesize) > 0
-        if wanted < BUFFER_BYTES
-          _input? ? _take_input(string, wanted) : break
-        else
-          room = Risc.capacity(string._reserve(BUFFER_BYTES)._bytes) - string._bytesize
-          break if _take_directly(string, room < wanted ? room : wanted) == 0
-        end
+        room = Risc.capacity(string._bytes) - string._bytesize
+        room = string._bytesize < BUFFER_BYTES ? BUFFER_BYTES : string._bytesize if room <= 0
+        break if _take_directly(string, room < wanted ? room : wanted) == 0
       end
       string
     end

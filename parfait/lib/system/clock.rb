@@ -48,6 +48,12 @@ module Parfait
         raise TypeError, "can't convert #{Objects.class_of(seconds)} into time interval"
       end
 
+      if Float === seconds && !seconds.finite?
+        raise ArgumentError, "time interval must not be negative" if seconds < 0
+
+        raise RangeError, "#{seconds.nan? ? "NaN" : "Inf"} out of Time range"
+      end
+
       whole, part = Integer === seconds ? [seconds, 0] : seconds.__send__(:divmod, 1)
       whole = Convert.to_long(whole)
       raise ArgumentError, "time interval must not be negative" if whole < 0

@@ -15,6 +15,7 @@ module Parfait
     ENOTDIR = 20
     EISDIR = 21
     EINVAL = 22
+    ENFILE = 23
     EMFILE = 24
     ESPIPE = 29
     EPIPE = 32
@@ -99,6 +100,12 @@ module Parfait
     def self.text(object)
       text = Convert.to_str(object)
       text._find_byte(0, 0) ? raise(ArgumentError, "string contains null byte") : text
+    end
+
+    def self.boolean(value, name)
+      return value if Risc.same?(value, true) || Risc.same?(value, false)
+
+      raise ArgumentError, "expected true or false as #{name}: #{value.inspect}"
     end
 
     # What C would hold in an `int`.

@@ -10,6 +10,7 @@ module Parfait
     end
 
     def self.parse(text)
+      raise ArgumentError, "string contains null byte" if text._find_byte(0, 0)
       return nil unless text._ascii?
       return :utc if text == "Z" || text.casecmp("UTC") == 0
       return military(text._byte(0)) if text._bytesize == 1

@@ -70,17 +70,17 @@ class Time
   alias gmtime utc
 
   def localtime(zone = nil)
-    return self if zone.nil? && Risc.same?(@time_zone, :local)
-    return self if zone.nil? && to_i && !(Symbol === @time_zone)
+    return _period && self if zone.nil? && Risc.same?(@time_zone, :local)
+    return self if zone.nil? && @time_zone && !(Symbol === @time_zone)
 
     Errors.check_frozen(self)
-    _move_to(zone)
+    _move_to(zone).tap { _period }
   end
 
-  def getutc = _at_moment(to_i, @nanoseconds)._show_in(:utc, nil)
+  def getutc = _same_moment._show_in(:utc, nil)
   alias getgm getutc
 
-  def getlocal(zone = nil) = _at_moment(to_i, @nanoseconds)._move_to(zone)
+  def getlocal(zone = nil) = _same_moment.localtime(zone)
 
   def +(other)
     raise TypeError, "time + time?" if Time === other
@@ -148,7 +148,8 @@ class Time
     self
   end
 
-  def _at_moment(seconds, nanoseconds) = Objects.class_of(self)._allocate._set_moment(seconds, nanoseconds)
+  def _at_moment(seconds, nanoseconds) = Risc.instantiate(Time)._set_moment(seconds, nanoseconds)
+  def _same_moment = Objects.class_of(self)._allocate._set_moment(to_i, @nanoseconds)
 
   def _in_zone_of(other)
     zone = other._time_zone

@@ -7,7 +7,7 @@ class Dir
   LISTING_BYTES = 8192
   private_constant :LISTING_BYTES
 
-  slots :folder_descriptor, :folder_path, :folder_encoding, :folder_entries, :entries_start, :entries_stop,
+  slots :folder_channel, :folder_path, :folder_encoding, :folder_entries, :entries_start, :entries_stop,
         :folder_position
 
   class << self
@@ -79,13 +79,16 @@ class Dir
       path = System.path(path)
       return _go_for_good { System.check(Linux.chdir(path), path, "chdir_path") } unless block_given?
 
-      _visit(-> { System.check(Linux.chdir(path), path, "dir_chdir0") }) { yield path }
+      before = Dir.pwd
+      _visit(-> { _enter(path) }, -> { _enter(before) }) { yield path }
     end
 
     def fchdir(descriptor, &)
       descriptor = System.int(descriptor)
       go = -> { System.check(Linux.fchdir(descriptor), "fchdir") }
-      block_given? ? _visit(go, &) : _go_for_good(&go)
+      return _go_for_good(&go) unless block_given?
+
+      Dir.open(".") { |before| _visit(go, -> { System.check(Linux.fchdir(before.fileno), "fchdir") }, &) }
     end
   end
 
@@ -94,8 +97,7 @@ class Dir
     yield
   end
 
-  def self._visit(go)
-    before = Dir.pwd
+  def self._visit(go, back)
     outer = @visiting
     go.call
     begin
@@ -103,11 +105,13 @@ class Dir
       yield
     ensure
       @visiting = outer
-      System.check(Linux.chdir(before), before, "dir_chdir0")
+      back.call
     end
   end
 
-  def self._try_open(path) = Linux.open(path, Linux::O_DIRECTORY | File::NONBLOCK, 0)
+  def self._enter(path) = System.check(Linux.chdir(path), path, "dir_chdir0")
+
+  def self._try_open(path) = Orphans.making_room { Linux.open(path, Linux::O_DIRECTORY | File::NONBLOCK, 0) }
 
   def initialize(path, encoding: nil) = _open_folder(path, encoding)
 
@@ -115,7 +119,7 @@ class Dir
   alias to_path path
 
   def inspect = @folder_path ? "#<#{Objects.class_of(self)}:#{@folder_path}>" : Descriptions.plain(self)
-  def fileno = _known_folder._folder_descriptor || raise(IOError, "closed directory")
+  def fileno = _known_folder._folder_channel._descriptor || raise(IOError, "closed directory")
   def chdir(&) = Dir.fchdir(fileno, &)
   def read = _next_folder_entry { |name, _| System.internal(name) }
   def each(&) = block_given? ? rewind._each_name(&) : _enumerate(:each)
@@ -145,9 +149,7 @@ class Dir
   def rewind = seek(0)
 
   def close
-    descriptor = _known_folder._folder_descriptor
-    @folder_descriptor = @folder_entries = nil
-    System.check(Linux.close(descriptor), "closedir") if descriptor
+    System.check(@folder_channel._release(true), "closedir") if _known_folder._folder_channel._descriptor
     nil
   end
 
@@ -163,7 +165,7 @@ class Dir
   end
 
   def _adopt_folder(descriptor, path, encoding)
-    @folder_descriptor = descriptor
+    Orphans.watch(self, @folder_channel = Channel.make(descriptor, path, false, false))
     @folder_path = path
     @folder_encoding = encoding
     @entries_start = @entries_stop = @folder_position = 0

@@ -17,7 +17,6 @@ module FileTest
   def socket?(file) = File::Stat._find(file)&.socket? || false
   def sticky?(file) = File::Stat._find(file)&.sticky? || false
   def zero?(file) = File::Stat._find(file)&.zero? || false
-  def empty?(file) = FileTest.zero?(file)
   def symlink?(path) = File::Stat._find_link(path)&.symlink? || false
   def size(file) = File::Stat._of(file, "rb_file_s_size").size
   def size?(file) = File::Stat._find(file)&.size?
@@ -35,6 +34,9 @@ module FileTest
     other = File::Stat._find(second)
     one && other ? one._same_file?(other) : false
   end
+
+  alias empty? zero?
+  module_function :empty?
 end
 
 class File < IO
@@ -52,7 +54,7 @@ class File < IO
     def socket?(file) = FileTest.socket?(file)
     def sticky?(file) = FileTest.sticky?(file)
     def zero?(file) = FileTest.zero?(file)
-    def empty?(file) = FileTest.empty?(file)
+    alias empty? zero?
     def symlink?(file) = FileTest.symlink?(file)
     def size(file) = FileTest.size(file)
     def size?(file) = FileTest.size?(file)

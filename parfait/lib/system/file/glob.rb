@@ -13,14 +13,10 @@ module Parfait
     slots :glob_flags, :glob_base, :glob_sorts, :glob_encoding, :glob_found
 
     def self.search(patterns, flags, base, sort)
-      unless Risc.same?(sort, true) || Risc.same?(sort, false)
-        raise ArgumentError, "expected true or false as sort: #{sort.inspect}"
-      end
-
       glob = Risc.instantiate(Glob)
       glob._glob_flags = System.int(flags) & ~File::FNM_CASEFOLD
       glob._glob_base = Dir === base ? base.path || "/proc/self/fd/#{base.fileno}" : base && System.path(base)
-      glob._glob_sorts = sort
+      glob._glob_sorts = System.boolean(sort, "sort")
       glob._glob_found = []
       (Convert.try_ary(patterns) || [patterns]).each { |pattern| glob._search_for(checked(pattern)) }
       glob._glob_found

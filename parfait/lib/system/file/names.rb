@@ -81,7 +81,8 @@ module Parfait
 
       folder = folder.nil? ? Dir.pwd : expand(folder, nil, tilde)
       encoding = folder._ascii? && path._encoding != Codec::US_ASCII ? path._encoding : folder._encoding_with(path)
-      tidy(folder._append_byte(SLASH)._append_part(path, 0, path._bytesize)._relabel(encoding))
+      folder._append_byte(SLASH) unless folder._ascii_before(SLASH, folder._bytesize)
+      tidy(folder._append_part(path, 0, path._bytesize)._relabel(encoding))
     end
 
     def self.with_home(path)
@@ -115,7 +116,8 @@ module Parfait
     def self.real(path, folder, strict)
       path = System.path(path)
       whole = folder.nil? || absolute?(path) ? path : join([folder, path])
-      System.check(Linux.access(whole, 0), whole, "rb_check_realpath_internal") if strict
+      reached = strict ? Linux.access(whole, 0) : 0
+      System.check(reached, whole, "rb_check_realpath_internal") unless reached == -System::ENOTDIR
       resolved = follow(absolute?(whole) ? [] : names_in(Dir.pwd), names_in(whole))
       text = "/#{resolved.join("/")}".force_encoding(path.encoding)
       text._valid? ? text : text._relabel(Codec::BINARY)

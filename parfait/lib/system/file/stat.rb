@@ -59,9 +59,7 @@ class File < IO
     def rdev = _device_number(rdev_major, rdev_minor)
 
     def birthtime
-      if Linux.u32(_statx, 0) & 0x800 == 0
-        raise NotImplementedError, "birthtime() function is unimplemented on this filesystem"
-      end
+      raise NotImplementedError, "birthtime is unimplemented on this filesystem" if Linux.u32(_statx, 0) & 0x800 == 0
 
       Time._from_timespec(_statx, 80)
     end

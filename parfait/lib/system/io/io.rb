@@ -27,13 +27,17 @@ class IO
   EWOULDBLOCKWaitReadable = EAGAINWaitReadable
   EWOULDBLOCKWaitWritable = EAGAINWaitWritable
 
-  slots :channel, :outlet, :lines_read, :outer_encoding, :inner_encoding, :conversion, :binary_mode, :child_pid,
-        :keeps_descriptor
+  slots :channel, :outlet, :lines_read, :outer_encoding, :inner_encoding, :conversion, :binary_mode, :child_pid
 
   def self._standard(descriptor, name)
     channel = Channel.make(descriptor, name, descriptor == 0, descriptor != 0)
     channel._synchronous = descriptor == 2
     Risc.instantiate(IO)._use_channel(channel)
+  end
+
+  def self.new(...)
+    Errors.warning("#{self}::new() does not take block; use #{self}::open() instead") if block_given?
+    super(...)
   end
 
   def self.try_convert(object) = IO === object ? object : Convert.request(object, :to_io, IO) { object.to_io }
@@ -69,10 +73,10 @@ class IO
   end
 
   def pid = _open_channel && @child_pid
-  def autoclose? = _open_channel && !@keeps_descriptor
+  def autoclose? = !_open_channel._keeps_descriptor
 
   def autoclose=(wanted)
-    @keeps_descriptor = _open_channel && !wanted
+    _open_channel._keeps_descriptor = !wanted
   end
 
   def timeout = _known_channel._patience
@@ -129,7 +133,7 @@ class IO
   end
 
   def _close_channel
-    @channel._shut(!@keeps_descriptor)
+    @channel._shut(!@channel._keeps_descriptor)
   ensure
     pid = @child_pid
     @child_pid = nil
@@ -141,8 +145,11 @@ class IO
   def _use_channel(channel)
     @channel = @outlet = channel
     @lines_read = 0
+    Orphans.watch(self, channel) if channel._descriptor > 2
     self
   end
+
+  def _use_outlet(channel) = Orphans.watch(self, @outlet = channel)
 
   def _known_channel = @channel || raise(IOError, "uninitialized stream")
   def _open_channel = _known_channel._descriptor ? @channel : raise(IOError, "closed stream")

@@ -104,7 +104,7 @@ class IO
 
   def _without_separator(line, separator)
     stop = line._bytesize - separator._bytesize
-    (separator._newline? && line._ascii_before(13, stop)) || stop
+    (separator._only?(10) && line._ascii_before(13, stop)) || stop
   end
 
   def _skip_blank_lines(channel)
@@ -116,8 +116,9 @@ class IO
     return line if line._single_bytes?
 
     start = 0
+    most = line._bytesize + 16
     while start < line._bytesize
-      _finish_character(channel, line, start)
+      _finish_character(channel, line, start, most)
       start += line._width(start)
     end
     line

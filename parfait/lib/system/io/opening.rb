@@ -15,14 +15,17 @@ class IO
   end
 
   def self._open_path(path, mode, function)
-    System.check(System.patiently { Linux.open(path, mode._open_flags || RDONLY, mode._permissions) }, path, function)
+    flags = mode._open_flags || RDONLY
+    descriptor = Orphans.making_room { System.patiently { Linux.open(path, flags, mode._permissions) } }
+    System.check(descriptor, path, function)
   end
 
   def self.pipe(outer = nil, inner = nil, **options)
     ends = Bytes.make(8)
-    System.check(Linux.pipe(ends))
-    reader = allocate._use_channel(Channel.make(Linux.u32(ends, 0), nil, true, false))
-    writer = allocate._use_channel(Channel.make(Linux.u32(ends, 4), nil, false, true))
+    System.check(Orphans.making_room { Linux.pipe(ends) })
+    reader, writer = [RDONLY, WRONLY].map do |mode|
+      allocate.tap { |io| io.initialize(Linux.u32(ends, mode * 4), mode) }
+    end
     writer._outlet._synchronous = true
     [reader, writer].each { |io| io.binmode } if options[:binmode]
     reader.set_encoding(outer, inner, **options) unless outer.nil? && options[:binmode]
@@ -39,8 +42,8 @@ class IO
 
     other.flush
     _use_channel(other._channel._duplicate)
-    @outlet = other._outlet._duplicate unless Risc.same?(other._outlet, other._channel)
-    @child_pid = @keeps_descriptor = nil
+    _use_outlet(other._outlet._duplicate) unless Risc.same?(other._outlet, other._channel)
+    @child_pid = nil
     _copy_settings(other)
   end
 
@@ -79,7 +82,7 @@ class IO
     mode._wants_binary = @binary_mode
     mode._read_encoding_pair(outer, inner)
     mode._read_conversion_options(options)
-    wide = mode._outer_wanted && !Codec.ascii_compatible?(mode._outer_wanted)
+    wide = !Codec.ascii_compatible?(mode._outer_wanted || Encoding._external)
     if wide && _known_channel._can_read && !@binary_mode && !mode._inner_wanted
       raise ArgumentError, "ASCII incompatible encoding needs binmode"
     end
@@ -110,7 +113,7 @@ class IO
     path = options[:path].nil? ? nil : Convert.to_str(options[:path]).dup
     _use_channel(Channel.make(descriptor, path, mode._reads?, mode._writes?))
     @channel._synchronous = descriptor == 2
-    @keeps_descriptor = !options.fetch(:autoclose, true)
+    @channel._keeps_descriptor = !options.fetch(:autoclose, true)
     _configure(mode)
   end
 
@@ -127,7 +130,7 @@ class IO
     inner = mode._inner_wanted.nil? ? Encoding.default_internal&._number : mode._inner_wanted
     source = outer || Encoding._external
     @inner_encoding = inner && inner != source && source != Codec::BINARY ? inner : nil
-    @outer_encoding = inner ? source : outer
+    @outer_encoding = inner && source != Codec::BINARY ? source : outer
     self
   end
 
@@ -135,7 +138,8 @@ class IO
   def _take_mark
     return nil unless @channel._can_read
 
-    start = @channel._take_all(String._empty(Codec::BINARY), 4)
+    start = String._empty(Codec::BINARY)
+    start._append_byte(@channel._next_input) while start._bytesize < 4 && @channel._input?
     encoding = [Codec::UTF_8, Codec::UTF_32LE, Codec::UTF_32BE, Codec::UTF_16LE, Codec::UTF_16BE].find do |number|
       start._bytesize >= _mark_of(number)._bytesize && start._bytes_at?(_mark_of(number), 0)
     end
@@ -177,8 +181,7 @@ class IO
   # Makes this descriptor refer to another's file.
   def _take_over(source)
     channel = @channel
-    loses_access = (channel._can_read && !source._can_read) || (channel._can_write && !source._can_write)
-    if channel._descriptor <= 2 && loses_access
+    if channel._descriptor <= 2 && !(channel._descriptor == 0 ? source._can_read : source._can_write)
       raise ArgumentError, "#{channel._channel_path} can't change access mode " \
                            "from \"#{channel._mode_name}\" to \"#{source._mode_name}\""
     end

@@ -30,6 +30,7 @@ class IO
   end
 
   def read_nonblock(length, buffer = nil, exception: true)
+    System.boolean(exception, "exception")
     length = _length_to_read(length)
     string = _emptied(buffer, Codec::BINARY)
     channel = _reader
@@ -74,7 +75,7 @@ class IO
     character = String._from_byte(channel._next_input, encoding)
     return _incoming(character) if character._ascii && !@conversion
 
-    _finish_character(channel, character, 0)
+    _finish_character(channel, character, 0, 8)
     width = character._width(0)
     channel._put_back(character._rest(width)) if width < character._bytesize
     character = character._part(0, width)
@@ -125,9 +126,9 @@ class IO
   end
 
   # Reads on while the bytes from `start` are only the beginning of a character.
-  def _finish_character(channel, string, start)
-    while Codec.width(string, start) == start - string._bytesize && (byte = channel._next_input)
-      string._append_byte(byte)
+  def _finish_character(channel, string, start, most)
+    while string._bytesize < most && Codec.width(string, start) == start - string._bytesize && channel._input?
+      string._append_byte(channel._next_input)
     end
   end
 

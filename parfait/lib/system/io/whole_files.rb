@@ -7,7 +7,7 @@ class IO
 
   def self.read(path, length = nil, offset = nil, **options)
     offset = Convert.to_long(offset) unless offset.nil?
-    raise ArgumentError, "negative offset" if offset && offset < 0
+    raise ArgumentError, "negative offset #{offset} given" if offset && offset < 0
 
     _with_file(path, RDONLY, options) do |file|
       file.seek(offset) if offset
@@ -40,6 +40,7 @@ class IO
 
   def self.copy_stream(source, destination, length = nil, offset = nil)
     length = Convert.to_long(length) unless length.nil?
+    offset = Convert.to_long(offset) unless offset.nil?
     _as_stream(source, RDONLY, :readpartial, :read) do |from|
       raise ArgumentError, "cannot specify src_offset for non-IO" unless offset.nil? || IO === from
 

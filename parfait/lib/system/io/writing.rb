@@ -35,7 +35,7 @@ class IO
   def fdatasync = flush && @outlet._checked(Linux.fdatasync(@outlet._descriptor), "rb_io_fdatasync")
 
   def syswrite(object)
-    string = _outgoing(Runtime.to_text(object))._snapshot
+    string = Runtime.to_text(object)._snapshot
     channel = _writer
     Errors.warning("syswrite for buffered IO") if channel._output_count > 0
     written = channel._blocking(Linux::POLLOUT) { Linux.write(channel._descriptor, string._bytes, 0, string._bytesize) }
@@ -52,6 +52,7 @@ class IO
   end
 
   def write_nonblock(object, exception: true)
+    System.boolean(exception, "exception")
     string = Runtime.to_text(object)
     channel = _writer
     channel._drain("io_write_nonblock")

@@ -56,6 +56,12 @@ module Parfait
       Array.new(count) { |index| u32(bytes, index * 4) }
     end
 
+    def self.set_groups(groups)
+      bytes = Bytes.make(groups.size * 4)
+      groups.each_with_index { |group, index| put32(bytes, index * 4, group) }
+      Risc.tag(Risc.syscall(:setgroups, word(groups.size), pointer(bytes)))
+    end
+
     # Each is a soft and a hard limit of 64 bits, or nil.
     def self.limit(resource, wanted, previous)
       Risc.tag(Risc.syscall(:prlimit, 0, word(resource), pointer(wanted), pointer(previous)))
@@ -66,6 +72,13 @@ module Parfait
       bytes = Bytes.make(18 * Risc::WORD_BYTES)
       Risc.syscall(:getrusage, word(who), pointer(bytes))
       [0, 2].map { |index| long(bytes, index) + (long(bytes, index + 1) / 1e6) }
+    end
+
+    # The system, host, release, version and machine.
+    def self.system_names
+      bytes = Bytes.make(6 * 65)
+      Risc.syscall(:uname, pointer(bytes))
+      Array.new(5) { |index| string_in(bytes, index * 65) }
     end
 
     # Writes over the arguments, which is where `ps` looks. They have been copied by now.

@@ -80,8 +80,9 @@ module Process
 
   def wait(pid = -1, flags = 0) = Children.wait(System.int(pid), System.int(flags || 0))&.pid
   def wait2(pid = -1, flags = 0) = (pid = Process.wait(pid, flags)) && [pid, Children.last_status]
-  def waitpid(pid = -1, flags = 0) = Process.wait(pid, flags)
-  def waitpid2(pid = -1, flags = 0) = Process.wait2(pid, flags)
+  alias waitpid wait
+  alias waitpid2 wait2
+  module_function :waitpid, :waitpid2
 
   def waitall
     ended = []

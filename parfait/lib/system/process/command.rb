@@ -45,7 +45,7 @@ module Parfait
         @program_name = SHELL
         @command_words = ["sh", "-c", line]
       else
-        @command_name = @program_name = first.force_encoding(line.encoding)
+        @command_name = @program_name = first.dup.force_encoding(line.encoding)
         @command_words = words
       end
     end
@@ -79,11 +79,7 @@ module Parfait
       end
     end
 
-    def _flag(key, value)
-      return value if !value || Risc.same?(value, true)
-
-      raise ArgumentError, "expected true or false as #{key}: #{value.inspect}"
-    end
+    def _flag(key, value) = System.boolean(value || false, key)
 
     def _process_group(value)
       group = Risc.same?(value, true) ? 0 : System.int(value)

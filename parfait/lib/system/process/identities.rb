@@ -135,4 +135,16 @@ module Process
   def maxgroups=(count)
     Identities.most_groups = System.int(count)
   end
+
+  def groups=(groups)
+    raise TypeError, "wrong argument type #{Convert.describe(groups)} (expected Array)" unless Array === groups
+    raise ArgumentError, "too many groups, #{Identities.most_groups} max" if groups.size > Identities.most_groups
+
+    System.check(Linux.set_groups(groups.map { |group| Accounts.group_id(group) }))
+  end
+
+  def initgroups(user, group)
+    System.check(Linux.set_groups([Accounts.group_id(group)] | Accounts.groups_of(System.text(user))))
+    Linux.groups
+  end
 end

@@ -120,9 +120,8 @@ module Process
   end
 
   def daemon(keep_folder = nil, keep_streams = nil)
-    [keep_folder, keep_streams].zip(%w[nochdir noclose]) do |flag, name|
-      raise ArgumentError, "expected true or false as #{name}: #{flag.inspect}" if flag && !Risc.same?(flag, true)
-    end
+    System.boolean(keep_folder || false, "nochdir")
+    System.boolean(keep_streams || false, "noclose")
     Linux.exit(0) unless Forks.split == 0
     Linux.start_session
     # A process that does not lead its session can never gain a terminal.

@@ -69,7 +69,7 @@ class IO
     return nil if pid == 0
 
     io = allocate._use_channel((from_child || to_child)._channel)
-    io._outlet = (to_child || from_child)._channel
+    io._use_outlet((to_child || from_child)._channel)
     io._outlet._synchronous = true
     io._child_pid = pid
     io._configure(mode)
