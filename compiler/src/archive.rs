@@ -26,7 +26,7 @@ const SPACING: u64 = 16;
 
 pub struct Archive {
     /// For each function a `Header`, and then its `Lowered` and `Runtime`.
-    records: Box<dyn Deref<Target = [u8]> + Sync>,
+    records: Box<dyn Deref<Target = [u8]> + Send + Sync>,
     /// Where each record starts, and where the last one ends.
     bounds: Vec<usize>,
     target: Architecture,
@@ -110,7 +110,11 @@ impl Archive {
     }
 
     /// `bytes` ends with records of these lengths.
-    pub fn new(bytes: impl Deref<Target = [u8]> + Sync + 'static, lengths: &[usize], target: Architecture) -> Archive {
+    pub fn new(
+        bytes: impl Deref<Target = [u8]> + Send + Sync + 'static,
+        lengths: &[usize],
+        target: Architecture,
+    ) -> Archive {
         let mut bounds = vec![bytes.len() - lengths.iter().sum::<usize>()];
         lengths.iter().for_each(|length| bounds.push(bounds[bounds.len() - 1] + length));
         let passes = solder_risc::passes::Options::default();

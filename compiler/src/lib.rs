@@ -12,6 +12,7 @@ mod lower;
 mod plan;
 mod primitives;
 mod program;
+mod regexps;
 mod world;
 
 use error::Error;

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use solder_arm::{Architecture, Code};
@@ -16,6 +17,7 @@ use crate::infer::Hints;
 use crate::library::{Library, Sources};
 use crate::lower::{Lowered, Lowering};
 use crate::plan::Plan;
+use crate::regexps::Regexps;
 use crate::world::World;
 use crate::world::declarations::intern_attribute_names;
 use crate::{Failure, file_names};
@@ -38,7 +40,7 @@ pub struct Program {
     /// The files that it was compiled from.
     pub source_paths: Vec<PathBuf>,
     pub warnings: String,
-    archive: Archive,
+    archive: Arc<Archive>,
 }
 
 impl Lowered {
@@ -59,10 +61,13 @@ impl Program {
             .map_err(|diagnostics| Failure::of_all(diagnostics.iter().map(|diagnostic| diagnostic.render(&sol))))?;
         intern_attribute_names(&mut sol, first_body);
 
+        let archive = Arc::new(archive);
+        let regexps = options.optimise.then(|| Regexps::of_program(&sol, first_body, &mut world, &runtime, &archive));
         let plan = Plan::of_program(&sol, &mut world, loaded.main, first_body);
         let hints = options.optimise.then(|| Hints::infer(&sol, &world, &plan, loaded.main));
         set_main(&sol, &mut world, loaded.main);
         let mut lowering = Lowering::new(&sol, &mut world, &plan, hints.as_ref());
+        lowering.regexps = regexps.flatten();
         let functions = lowering.lower_from(first_function);
         if !lowering.errors.is_empty() {
             return Err(Failure::of_all(lowering.errors.iter().map(|error| loaded.render(&sol, &error.diagnostic()))));

@@ -149,7 +149,9 @@ impl<'a> Inference<'a> {
             }
             ("Module", "module_eval" | "class_eval") => self.yield_to(id, block, given),
             _ if self.world.is_internal(owner)
-                && ["runtime/", "heap/"].iter().any(|folder| self.sol.file(source.file).path.contains(folder)) =>
+                && ["runtime/", "heap/", "regexp/"]
+                    .iter()
+                    .any(|folder| self.sol.file(source.file).path.contains(folder)) =>
             {
                 Set::unknown()
             }

@@ -403,6 +403,17 @@ impl<'a> Unit<'a, '_> {
         if self.mode == Mode::Optimised && self.unreached(expression.id) {
             self.chill();
         }
+        if let Some(compiled) = self.foreseen_regexp(expression) {
+            return self.helper("Runtime", "foreseen_regexp", &[operands[0], operands[1], compiled]);
+        }
         self.helper_at(expression.id, "Runtime", self.text(name), &operands)
+    }
+
+    fn foreseen_regexp(&mut self, expression: &'a Expr) -> Option<Val> {
+        let likely = self.mode == Mode::Optimised && !self.unreached(expression.id);
+        (likely && crate::regexps::is_literal(self.sol, expression)).then_some(())?;
+        let body = self.activation().body;
+        let compiled = self.shared.regexps.as_mut()?.foresee(self.shared.world, body, expression)?;
+        Some(self.object(compiled))
     }
 }

@@ -69,6 +69,10 @@ impl<'a> Lowering<'a> {
         let (body, contour) = match key {
             FunctionKey::Entry(body, contour) | FunctionKey::Direct(body, contour) => (body, contour),
             FunctionKey::Initializer(body, _) => (body, None),
+            FunctionKey::Matcher(_, literal) => {
+                let function = self.regexps.as_mut().expect("they named the matcher").take_matcher(literal);
+                return Lowered { function, receiver: None, optimise: false };
+            }
         };
         let source = self.sol.body(body);
         let runs_once = !matches!(source.kind, BodyKind::Method | BodyKind::Block);

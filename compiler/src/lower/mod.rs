@@ -61,6 +61,8 @@ pub struct Lowering<'a> {
     large_values: FxHashMap<Address, i64>,
     /// The functions that allocate, for the check of `allocates: false`.
     allocating: FxHashSet<FunctionId>,
+    /// Present if Regexp literals are to be compiled ahead.
+    pub regexps: Option<crate::regexps::Regexps<'a>>,
     pub errors: Vec<Error>,
 }
 
@@ -147,6 +149,7 @@ impl<'a> Lowering<'a> {
             large_literals: FxHashMap::default(),
             large_values: FxHashMap::default(),
             allocating: FxHashSet::default(),
+            regexps: None,
             errors: Vec::new(),
         }
     }

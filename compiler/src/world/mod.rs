@@ -102,11 +102,16 @@ pub enum FunctionKey {
     Direct(BodyId, Option<ContourId>),
     /// Computes the library constant that this expression of this body assigns.
     Initializer(BodyId, u32),
+    /// Matches the Regexp literal that is this expression of this body.
+    Matcher(BodyId, u32),
 }
 
 impl FunctionKey {
     pub fn body(self) -> BodyId {
-        let (FunctionKey::Entry(body, _) | FunctionKey::Direct(body, _) | FunctionKey::Initializer(body, _)) = self;
+        let (FunctionKey::Entry(body, _)
+        | FunctionKey::Direct(body, _)
+        | FunctionKey::Initializer(body, _)
+        | FunctionKey::Matcher(body, _)) = self;
         body
     }
 }

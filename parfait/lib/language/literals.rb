@@ -22,7 +22,8 @@ module Parfait
     end
 
     # Above the bits of `Regexp#options` is the code of the letter that fixes the encoding, if any.
-    def self.regexp(source, options) = Regexp._literal(source, options)
+    def self.regexp(source, options) = Regexp._literal(source, options, nil)
+    def self.foreseen_regexp(source, options, compiled) = Regexp._literal(source, options, compiled)
 
     def self.rational(numerator, denominator) = Kernel.Rational(numerator, denominator)
     def self.imaginary(number) = Kernel.Complex(0, number)

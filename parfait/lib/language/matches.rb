@@ -30,7 +30,7 @@ module Parfait
     def self.forget_match = Matches.forget
     def self.take_match(earlier) = Matches.take(earlier)
     def self.matches_itself?(witness) = String === witness || Regexp === witness || Symbol === witness
-    def self.match_group(match, group) = match && match[group]
+    def self.match_group(match, group) = match&._group_at(group)
     def self.before_match(match) = match&.pre_match
     def self.after_match(match) = match&.post_match
     def self.last_match_group(match) = match&.captures&.compact&.last

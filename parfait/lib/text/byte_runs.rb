@@ -18,13 +18,38 @@ module Parfait
   module ByteRuns
     LOW_BITS = 0x01010101
     HIGH_BITS = 0x80808080
+    # Up to here, a loop in line is quicker than a call.
+    SHORT_BYTES = 96
 
     signature %i[value value], :word, inline: true
     def self.at(bytes, offset) = Risc.address(bytes) + Risc.untag(offset)
 
+    # For runs that do not overlap. Copying the end twice spares a loop over single bytes.
+    signature %i[word word word], :value, inline: true
+    def self.copy(to, from, length)
+      if length < 4
+        return nil if length == 0
+
+        Risc.poke_u8(to, 0, Risc.peek_u8(from))
+        Risc.poke_u8(to + (length >> 1), 0, Risc.peek_u8(from + (length >> 1)))
+        Risc.poke_u8(to + length, -1, Risc.peek_u8(from + length, -1))
+      elsif length <= SHORT_BYTES
+        Risc.poke_u32(to, 0, Risc.peek_u32(from))
+        Risc.poke_u32(to + length, 0, Risc.peek_u32(from + length)) while (length -= 4) > 0
+      else
+        Risc.cold
+        move(to, from, length)
+      end
+      nil
+    end
+
     signature %i[word word word], :value, inline: false, allocates: false, checks_stack: false
     def self.move(to, from, length)
       if Risc.below?(to - from, length)
+        while length >= 4 * Risc::WORD_BYTES
+          length -= 4 * Risc::WORD_BYTES
+          copy_four_words(to + length, from + length, 0)
+        end
         while length >= Risc::WORD_BYTES
           length -= Risc::WORD_BYTES
           Risc.poke_word(to + length, 0, Risc.peek_word(from + length))
@@ -35,14 +60,14 @@ module Parfait
         end
         return nil
       end
-      while length >= 4 * Risc::WORD_BYTES
-        Risc.poke_word(to, 0, Risc.peek_word(from))
-        Risc.poke_word(to, Risc::WORD_BYTES, Risc.peek_word(from, Risc::WORD_BYTES))
-        Risc.poke_word(to, 2 * Risc::WORD_BYTES, Risc.peek_word(from, 2 * Risc::WORD_BYTES))
-        Risc.poke_word(to, 3 * Risc::WORD_BYTES, Risc.peek_word(from, 3 * Risc::WORD_BYTES))
-        to += 4 * Risc::WORD_BYTES
-        from += 4 * Risc::WORD_BYTES
-        length -= 4 * Risc::WORD_BYTES
+      while length >= 16 * Risc::WORD_BYTES
+        copy_four_words(to, from, 0)
+        copy_four_words(to, from, 4 * Risc::WORD_BYTES)
+        copy_four_words(to, from, 8 * Risc::WORD_BYTES)
+        copy_four_words(to, from, 12 * Risc::WORD_BYTES)
+        to += 16 * Risc::WORD_BYTES
+        from += 16 * Risc::WORD_BYTES
+        length -= 16 * Risc::WORD_BYTES
       end
       while length >= Risc::WORD_BYTES
         Risc.poke_word(to, 0, Risc.peek_word(from))
@@ -60,30 +85,49 @@ module Parfait
     end
 
     signature %i[word word word], :word, inline: false, allocates: false, checks_stack: false
-    def self.order(first, second, length)
-      while length >= Risc::WORD_BYTES && Risc.peek_word(first) == Risc.peek_word(second)
-        first += Risc::WORD_BYTES
-        second += Risc::WORD_BYTES
-        length -= Risc::WORD_BYTES
-      end
-      while length > 0
-        difference = Risc.peek_u8(first) - Risc.peek_u8(second)
+    def self.order(first, second, length) = order_inline(first, second, length)
+
+    signature %i[word word word], :word, inline: true
+    def self.order_inline(first, second, length)
+      index = Risc.word(0)
+      index += 16 while length - index >= 16 && difference_of_sixteen(first + index, second + index) == 0
+      index += 4 while length - index >= 4 && Risc.peek_u32(first + index) == Risc.peek_u32(second + index)
+      while index < length
+        difference = Risc.peek_u8(first + index) - Risc.peek_u8(second + index)
         return (difference >> 8) | 1 if difference != 0
 
-        first += 1
-        second += 1
-        length -= 1
+        index += 1
       end
       Risc.word(0)
     end
 
-    signature %i[word word word], :value, allocates: false, checks_stack: false
+    signature %i[word word], :word, inline: true
+    def self.difference_of_sixteen(first, second)
+      (Risc.peek_u32(first) ^ Risc.peek_u32(second)) | (Risc.peek_u32(first, 4) ^ Risc.peek_u32(second, 4)) |
+        (Risc.peek_u32(first, 8) ^ Risc.peek_u32(second, 8)) | (Risc.peek_u32(first, 12) ^ Risc.peek_u32(second, 12))
+    end
+
+    # All four are read before any is written, so the runs may overlap either way.
+    signature %i[word word word], :value, inline: true
+    def self.copy_four_words(to, from, offset)
+      first = Risc.peek_word(from, offset)
+      second = Risc.peek_word(from, offset + Risc::WORD_BYTES)
+      third = Risc.peek_word(from, offset + (2 * Risc::WORD_BYTES))
+      fourth = Risc.peek_word(from, offset + (3 * Risc::WORD_BYTES))
+      Risc.poke_word(to, offset, first)
+      Risc.poke_word(to, offset + Risc::WORD_BYTES, second)
+      Risc.poke_word(to, offset + (2 * Risc::WORD_BYTES), third)
+      Risc.poke_word(to, offset + (3 * Risc::WORD_BYTES), fourth)
+    end
+
+    signature %i[word word word], :value, inline: true
     def self.fill(to, byte, length)
       stop = to + length
       pattern = byte * LOW_BITS
-      while stop - to >= 4
+      while stop - to >= 8
         Risc.poke_u32(to, 0, pattern)
-        to += 4
+        Risc.poke_u32(to, 4, pattern)
+        to += 8
       end
       while to != stop
         Risc.poke_u8(to, 0, byte)
@@ -93,23 +137,34 @@ module Parfait
     end
 
     # How many bytes at the start are ASCII.
-    signature %i[word word], :word, allocates: false, checks_stack: false
+    signature %i[word word], :word, inline: true
     def self.ascii_length(start, length)
       index = Risc.word(0)
-      index += 4 while length - index >= 4 && (Risc.peek_u32(start + index) & HIGH_BITS) == 0
+      while length - index >= 8 && ((Risc.peek_u32(start + index) | Risc.peek_u32(start + index, 4)) & HIGH_BITS) == 0
+        index += 8
+      end
       index += 1 while index < length && Risc.peek_u8(start + index) < 0x80
       index
     end
 
+    # Zero if none of four bytes is zero. If one is, the lowest bit of the answer lies in the first such.
+    signature %i[word], :word, inline: true
+    def self.zero_bytes(four) = (four - LOW_BITS) & ~four & HIGH_BITS
+
+    signature %i[word], :word, inline: true
+    def self.lowest_byte(bits) = (Risc.word(Risc::WORD_BITS - 1) - Risc.leading_zeros(bits & -bits)) >> 3
+
     # The index of the first such byte, or -1.
     signature %i[word word word], :word, inline: false, allocates: false, checks_stack: false
-    def self.find_byte(start, length, byte)
+    def self.find_byte(start, length, byte) = find_byte_inline(start, length, byte)
+
+    signature %i[word word word], :word, inline: true
+    def self.find_byte_inline(start, length, byte)
       index = Risc.word(0)
       pattern = byte * LOW_BITS
-      while length - index >= 4
-        # Subtracting one from each byte borrows first at a byte that is zero.
-        differences = Risc.peek_u32(start + index) ^ pattern
-        break if ((differences - LOW_BITS) & ~differences & HIGH_BITS) != 0
+      while index < length - 3
+        found = zero_bytes(Risc.peek_u32(start + index) ^ pattern)
+        return index + lowest_byte(found) if found != 0
 
         index += 4
       end
@@ -121,25 +176,33 @@ module Parfait
       Risc.word(-1)
     end
 
-    # The index of the first copy of a needle that is not empty, or -1.
-    signature %i[word word word word], :word, inline: false, allocates: false
-    def self.find(start, length, needle, needle_length)
-      first = Risc.peek_u8(needle)
+    # The index of the first copy of a needle that is not empty, or -1. It looks for both its ends at once.
+    signature %i[word word word word], :word, inline: true
+    def self.find_inline(start, length, needle, needle_length)
+      return find_byte_inline(start, length, Risc.peek_u8(needle)) if needle_length == 1
+
       last = needle_length - 1
-      index = Risc.word(0)
+      firsts = Risc.peek_u8(needle) * LOW_BITS
+      lasts = Risc.peek_u8(needle + last) * LOW_BITS
+      at = start
+      stop = start + length - last
       compared = Risc.word(0)
-      while index + last < length
-        found = find_byte(start + index, length - last - index, first)
-        break if found < 0
+      while stop - at > 0
+        if stop - at >= 4
+          found = zero_bytes((Risc.peek_u32(at) ^ firsts) | (Risc.peek_u32(at + last) ^ lasts))
+          next at += 4 if found == 0
 
-        index += found
-        if Risc.peek_u8(start + index + last) == Risc.peek_u8(needle + last)
-          return index if last < 2 || order(start + index, needle, last) == 0
-
-          compared += needle_length
-          return find_by_hash(start, length, needle, needle_length) if (compared >> 3) > index + 64
+          at += lowest_byte(found)
         end
-        index += 1
+        index = Risc.word(0)
+        index += 1 while index <= last && Risc.peek_u8(at + index) == Risc.peek_u8(needle + index)
+        return at - start if index > last
+
+        at += 1
+        next if (compared += index) >> 3 <= at - start + 64
+
+        Risc.cold
+        return find_by_hash(start, length, needle, needle_length)
       end
       Risc.word(-1)
     end

@@ -10,21 +10,16 @@ module Parfait
     ALTERNATE = 16
     # A full stop has been read, though a negative `*` may have left no precision.
     STOP = 32
+    WIDEST = (1 << 30) - 1
 
     slots :formatted, :field_flags, :field_width, :field_precision
-
-    def attach(out)
-      @formatted = out
-      self
-    end
 
     def reset
       @field_flags = 0
       @field_width = @field_precision = nil
-      self
     end
 
-    def flag?(flag) = @field_flags & flag != 0
+    def flag?(flag) = (Risc.untag(@field_flags) & Risc.untag(flag)) != 0
 
     def flag(flag)
       raise ArgumentError, "flag after precision" if flag?(STOP)
@@ -60,7 +55,7 @@ module Parfait
     def padded(string)
       return @formatted._append(string) unless @field_width
 
-      spare = @field_width - string.length
+      spare = @field_width - (string._ascii ? string._bytesize : string.length)
       return @formatted._append(string)._append_bytes(32, spare) if flag?(LEFT)
 
       @formatted._append_bytes(32, spare)._append(string)
@@ -100,12 +95,26 @@ module Parfait
       @formatted._append_bytes(32, spare) if flag?(LEFT)
     end
 
+    def small_decimal(value)
+      spare = @field_width ? @field_width - Risc.tag(Texts.decimal_length(value)) : 0
+      return @formatted._append_integer(value) if spare <= 0
+      return @formatted._append_integer(value)._append_bytes(32, spare) if flag?(LEFT)
+
+      @formatted._append_bytes(flag?(ZEROS) ? 48 : 32, spare)._append_integer(value)
+    end
+
     def integer(value, base, upper)
+      plain = Risc.small?(value) && base == 10 && !flag?(PLUS | SPACE | STOP) && (value >= 0 || !flag?(ZEROS))
+      plain ? small_decimal(value) : any_integer(value, base, upper)
+    end
+
+    def any_integer(value, base, upper)
       value = Float === value ? value.to_i : Kernel.Integer(value) unless Integer === value
       return complement(value, base, upper) if value < 0 && base != 10 && !flag?(PLUS | SPACE)
 
       fewest = @field_precision || 1
-      digits = value == 0 ? "" : value.abs.to_s(base)
+      magnitude = value < 0 ? -value : value
+      digits = value == 0 ? "" : Digits.of(magnitude, base)
       lead = sign(value < 0)
       if flag?(ALTERNATE) && base == 8
         fewest = digits._bytesize + 1 if fewest <= digits._bytesize
@@ -136,11 +145,12 @@ module Parfait
       return exact(value) if letter == 102 && (Integer === value || (!(Float === value) && Rational === value))
 
       value = Kernel.Float(value) unless Float === value
-      return number(sign(value < 0), value.nan? ? "NaN" : "Inf", 0, false) unless value.finite?
+      size = Risc.abs(Risc.unbox(value))
+      return number(sign(value < 0), value.nan? ? "NaN" : "Inf", 0, false) unless size <= Float::MAX
 
       lead = sign(Floats.signed?(Risc.unbox(value)))
       lead += letter == 65 ? "0X" : "0x" if letter | 32 == 97
-      digits = RealDigits.of(value.abs, letter | 32, @field_precision, flag?(ALTERNATE))
+      digits = RealDigits.of(Risc.box(size), letter | 32, @field_precision, flag?(ALTERNATE))
       number(lead, letter < 97 ? digits.upcase : digits, 0, true)
     end
 
@@ -162,7 +172,7 @@ module Parfait
       precision ||= 6
       return general(value, precision == 0 ? 1 : precision, alternate) if letter == 103
 
-      digits, point = if value == 0 then ["0", 1]
+      digits, point = if Floats.zero?(Risc.unbox(value)) then ["0", 1]
                       elsif letter == 102 then Decimal.fixed(value, precision)
                       else Decimal.significant(value, precision + 1)
                       end
@@ -180,15 +190,18 @@ module Parfait
 
     # `point` of the digits come before the decimal point. Those beyond either end are zeros.
     def self.positional(digits, point, decimals, alternate)
-      out = String._with_capacity(point.abs + decimals + 8)
-      index = point > 0 ? 0 : point - 1
-      while index < point + decimals
-        out._append_byte(46) if index == point
-        byte = digits._peek_byte(index)
-        out._append_byte(byte < 0 ? 48 : byte)
+      bytes = SharedBytes.room_for((point > 0 ? point : 0) + decimals + 8)
+      index = point > 0 ? Risc.word(0) : Risc.untag(point) - 1
+      stop = Risc.untag(point) + Risc.untag(decimals)
+      to = Risc.address(bytes) - 1
+      while index < stop
+        Risc.poke_u8(to += 1, 0, 46) if index == Risc.untag(point)
+        byte = Risc.below?(index, Risc.untag(digits._bytesize)) ? Risc.load_u8(digits._bytes, index) : Risc.word(48)
+        Risc.poke_u8(to += 1, 0, byte)
         index += 1
       end
-      decimals == 0 && alternate ? out._append_byte(46) : out
+      Risc.poke_u8(to += 1, 0, 46) if decimals == 0 && alternate
+      Texts.make(bytes, Risc.tag(to + 1 - Risc.address(bytes)), Codec::US_ASCII, true, true)
     end
 
     def self.scientific(digits, point, decimals, alternate)

@@ -2,10 +2,11 @@
 
 # How a String is stored, made and changed.
 #
-# The text is the first `bytesize` of `bytes`. Copies share their Bytes, and only a String that is `owned` may write to
-# them. `ascii` is true if the text is ASCII in an encoding that agrees with ASCII, and nil if nobody has looked. When
-# it is false, `char_count` is the number of characters, -1 for broken text, or nil if nobody has looked. So whoever
-# writes to the Bytes calls `_reserve` first, and sets `ascii` to nil afterwards.
+# The text is the first `bytesize` of `bytes`. Copies share their Bytes, and only a String whose `owned` is true may
+# write to them or ask their capacity; SharedTail says why. `ascii` is true if the text is ASCII in an encoding that
+# agrees with ASCII, and nil if nobody has looked. When it is false, `char_count` is the number of characters, -1 for
+# broken text, or nil if nobody has looked. So whoever writes to the Bytes calls `_reserve` first, and sets `ascii` to
+# nil afterwards.
 class String
   include Comparable
 
@@ -14,19 +15,18 @@ class String
   def self._allocate = Risc.instantiate(self)._set_text(SharedBytes.empty, 0, Codec::BINARY, true, nil)
 
   # The String takes the Bytes for its own.
-  def self._from_bytes(bytes, length, encoding) = Risc.instantiate(String)._set_text(bytes, length, encoding, nil, true)
+  def self._from_bytes(bytes, length, encoding) = Texts.make(bytes, length, encoding, nil, true)
   def self._with_capacity(capacity) = _buffer(capacity, Codec::UTF_8)
 
   def self._buffer(capacity, encoding)
-    ascii = Codec.ascii_compatible?(encoding)
-    Risc.instantiate(String)._set_text(SharedBytes.room_for(capacity), 0, encoding, ascii, true)
+    Texts.make(SharedBytes.room_for(capacity), 0, encoding, Codec.ascii_compatible?(encoding), true)
   end
 
-  def self._empty(encoding) = Risc.instantiate(String)._set_text(SharedBytes.empty, 0, encoding, nil, nil)
+  def self._empty(encoding) = Texts.make(SharedBytes.empty, 0, encoding, nil, nil)
 
   def self._from_byte(byte, encoding)
     ascii = byte < 0x80 && Codec.ascii_compatible?(encoding)
-    Risc.instantiate(String)._set_text(SharedBytes.single(byte), 1, encoding, ascii, nil)
+    Texts.make(Texts.single(Risc.untag(byte)), 1, encoding, ascii, nil)
   end
 
   def self.try_convert(object) = Convert.try_str(object)
@@ -51,22 +51,22 @@ class String
   def dup
     return _unfrozen_copy if _plain?
 
-    @owned = nil
+    Texts.share(self)
     super
   end
 
   def clone(freeze: nil)
-    @owned = nil
+    Texts.share(self)
     super
   end
 
   def clear
     Errors.check_frozen(self)
-    _set_text(SharedBytes.empty, 0, @encoding, nil, nil)
+    _set_text(SharedBytes.empty, 0, @encoding, Codec.ascii_compatible?(@encoding) || nil, nil)
   end
 
   def bytesize = @bytesize
-  def empty? = @bytesize == 0
+  def empty? = Risc.same?(@bytesize, 0)
   def to_s = Risc.same?(Objects.class_of(self), String) ? self : _unfrozen_copy
   alias to_str to_s
 
@@ -87,12 +87,22 @@ class String
   alias dedup -@
 
   def getbyte(index)
+    return _byte(index) if Risc.small?(index) && Risc.small_below?(index, @bytesize)
+
+    Risc.out_of_line
     index = Convert.to_position(index)
     index += @bytesize if index < 0
     Risc.small_below?(index, @bytesize) ? _byte(index) : nil
   end
 
   def setbyte(index, value)
+    if Risc.small?(index) && Risc.small?(value) && Risc.small_below?(index, @bytesize) && Risc.same?(@owned, true) &&
+       !Risc.frozen?(self)
+      _put_byte(index, value)
+      @ascii = nil unless @ascii && (Risc.untag(value) & 0x80) == 0
+      return value
+    end
+    Risc.out_of_line
     index = Convert.to_position(index)
     byte = Convert.to_int(value) & 0xff
     at = index < 0 ? index + @bytesize : index
@@ -128,20 +138,19 @@ class String
     Risc.same?(Risc.type_of(self), type) || Risc.same?(Risc.type_of(self), type._frozen_twin)
   end
 
-  def _unfrozen_copy
-    @owned = nil
-    copy = Risc.instantiate(String)._set_text(@bytes, @bytesize, @encoding, @ascii, nil)
-    copy._char_count = @char_count
-    copy
-  end
+  def _unfrozen_copy = Texts.copy(self)
 
   # A String that will always have today's text.
-  def _snapshot = Risc.frozen?(self) ? self : Objects.freeze(_unfrozen_copy)
+  def _snapshot
+    return self if Risc.frozen?(self)
+
+    Risc.out_of_line
+    Texts.snapshot(self)
+  end
 
   def _share_text(other)
-    other._owned = nil
     @char_count = other._char_count
-    _set_text(other._bytes, other._bytesize, other._encoding, other._ascii, nil)
+    _set_text(other._bytes, other._bytesize, other._encoding, other._ascii, Texts.share(other))
   end
 
   # Takes over the text of a String that nobody else will use.
@@ -171,7 +180,7 @@ class String
 
   # Makes the Bytes writable, with room for `extra` more.
   def _reserve(extra)
-    _move_out(extra) unless @owned && extra <= Risc.capacity(@bytes) - @bytesize
+    _move_out(extra) unless Texts.room?(self, Risc.untag(extra))
     self
   end
 
@@ -179,8 +188,9 @@ class String
     capacity = @bytesize + extra
     # Doubling keeps appending linear.
     capacity = @bytesize * 2 if extra > 0 && extra < @bytesize && @bytesize < Risc::SMALL_MAX / 4
+    capacity = SharedBytes::LEAST_ROOM if extra > 0 && capacity < SharedBytes::LEAST_ROOM
     bytes = SharedBytes.room_for(capacity)
-    Bytes.copy(bytes, 0, @bytes, 0, @bytesize)
+    ByteRuns.copy(Risc.address(bytes), Risc.address(@bytes), Risc.untag(@bytesize))
     @bytes = bytes
     @owned = true
   end
@@ -193,13 +203,9 @@ class String
 
   # A new String of some of the bytes.
   def _part(at, length)
-    return String._from_byte(_byte(at), @encoding) if length == 1
-    return String._empty(@encoding) if length == 0
-    return _unfrozen_copy if length == @bytesize
+    return _unfrozen_copy if Risc.same?(length, @bytesize)
 
-    bytes = Bytes.make((length + 7) & ~7)
-    Bytes.copy(bytes, 0, @bytes, at, length)
-    Risc.instantiate(String)._set_text(bytes, length, @encoding, @ascii || nil, true)
+    Texts.part(self, Risc.untag(at), Risc.untag(length))
   end
 
   def _rest(at) = _part(at, @bytesize - at)
@@ -210,9 +216,10 @@ module Parfait
   module SharedBytes
     EMPTY = Bytes.make(0)
     SINGLES = Storage.make(256)
+    LEAST_ROOM = 24
+    LARGEST = Risc::SMALL_MAX - 64
 
     def self.empty = EMPTY
-    def self.single(byte) = Risc.load_element(SINGLES, byte) || make_single(byte)
 
     def self.make_single(byte)
       bytes = Bytes.make(1)
@@ -221,10 +228,18 @@ module Parfait
       bytes
     end
 
+    # A Bytes that is not zeroed.
+    signature %i[value], :value, inline: true
     def self.room_for(length)
-      raise NoMemoryError, "failed to allocate memory" if length > Risc::SMALL_MAX - 16
+      refuse unless Risc.small?(length) && Risc.small_less?(length, LARGEST)
+      Texts.blank(Risc.untag(length))
+    end
 
-      Bytes.make((length + 7) & ~7)
+    signature [], :value, inline: true
+    def self.refuse
+      Risc.cold
+      Heap.refuse
+      Risc.unreachable
     end
 
     # The one frozen String with this text and encoding.

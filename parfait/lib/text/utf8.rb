@@ -5,7 +5,7 @@ module Parfait
   module Utf8
     # The width of the character at an address with `room` bytes left. If there is none, it is minus the number of
     # bytes that could still begin one, and so zero for a byte that begins nothing.
-    signature %i[word word], :word, allocates: false, checks_stack: false
+    signature %i[word word], :word, inline: true
     def self.width(start, room)
       lead = Risc.peek_u8(start)
       return Risc.word(1) if lead < 0x80
@@ -42,7 +42,7 @@ module Parfait
       (lead >> 4) - 11
     end
 
-    signature %i[word word], :word, allocates: false, checks_stack: false
+    signature %i[word word], :word, inline: true
     def self.decode(start, width)
       code = Risc.peek_u8(start)
       return code if width == 1

@@ -94,6 +94,10 @@ impl<'a> Interpreter<'a> {
         self.memory.bytes(address.0 as u32, length as u32).expect("the bytes lie in mapped memory")
     }
 
+    pub fn write_bytes(&mut self, address: Address, bytes: &[u8]) {
+        self.memory.write_bytes(address.0 as u32, bytes);
+    }
+
     /// The function whose address this word is, if any.
     pub fn function_at(&self, address: i64) -> Option<FunctionId> {
         self.code.function_at(address as u64)

@@ -5,3 +5,6 @@ AllCops: { TargetRubyVersion: 3.1 }
 Lint/BinaryOperatorWithIdenticalOperands: { Enabled: false }
 Lint/Void: { Enabled: false }
 Security/MarshalLoad: { Enabled: false }
+
+# The plain form is what programs write.
+Style/FormatStringToken: { Enabled: false }

@@ -5,26 +5,23 @@ class Array
     raise TypeError, "buffer must be String, not #{Objects.class_of(buffer)}" unless buffer.nil? || String === buffer
 
     Errors.check_frozen(buffer) if buffer
-    Packer.new(self, PackTemplate.new(template, "pack"), buffer || String._buffer(16, Codec::BINARY)).pack_all
+    Risc.instantiate(Packer)._pack_all(self, template, buffer || String._buffer(16, Codec::BINARY))
   end
 end
 
 module Parfait
-  class Packer
-    slots :pack_items, :items_packed, :pack_template, :packed, :packed_encoding
+  class Packer < PackTemplate
+    slots :pack_items, :items_packed, :packed, :packed_encoding
 
-    def initialize(items, template, out)
+    def _pack_all(items, source, out)
+      read_from(source, "pack")
       @pack_items = items
       @items_packed = 0
-      @pack_template = template
       @packed = out
       @packed_encoding = Codec::US_ASCII
-    end
-
-    def pack_all
-      while (letter = @pack_template.advance)
+      while (letter = advance)
         choose_encoding(letter)
-        directive(letter, @pack_template)
+        directive(letter)
       end
       @packed_encoding == Codec::BINARY ? @packed : @packed._relabel(@packed_encoding)
     end
@@ -37,47 +34,46 @@ module Parfait
     end
 
     def item
-      raise ArgumentError, "too few arguments" if @items_packed >= @pack_items.size
+      raise ArgumentError, "too few arguments" if @items_packed >= @pack_items._size
 
       @pack_items._at((@items_packed += 1) - 1)
     end
 
     def each_item
-      left = @pack_template._star ? @pack_items.size - @items_packed : @pack_template.count
+      left = @star ? @pack_items._size - @items_packed : count
       yield item while (left -= 1) >= 0
     end
 
     def text_item = (value = item).nil? ? "" : Convert.to_str(value)
 
-    def directive(letter, template)
-      big = template.big_endian?(letter)
-      if (width = template.integer_width(letter))
+    def directive(letter)
+      big = big_endian?
+      if (width = integer_width(letter))
         each_item { |value| integer(Convert.to_int(value), width, big) }
-      elsif (width = template.float_width(letter))
+      elsif (width = float_width(letter))
         each_item do |value|
           float = Convert.to_float(value)
           integer(width == 4 ? FloatBits.of_single(float) : FloatBits.of_double(float), width, big)
         end
       else
-        other_directive(letter, template)
+        other_directive(letter)
       end
     end
 
-    def other_directive(letter, template)
+    def other_directive(letter)
       case letter
-      when :a, :A, :Z then padded_text(text_item, letter, template)
-      when :b, :B then digits(text_item, 1, letter == :B, template)
-      when :h, :H then digits(text_item, 4, letter == :H, template)
+      when :a, :A, :Z then padded_text(text_item, letter)
+      when :b, :B then digits(text_item, 1, letter == :B)
+      when :h, :H then digits(text_item, 4, letter == :H)
       when :U then each_item { |value| character(Convert.to_long(Convert.to_int(value))) }
       when :w then each_item { |value| compressed(Convert.to_int(value)) }
-      when :m then Armour.append_base64(@packed, Convert.to_str(item), template.count)
-      when :u then Armour.append_uuencoded(@packed, Convert.to_str(item), template.count)
-      when :M then Armour.append_quoted(@packed, "#{item}", template.count)
-      when :x then @packed._append_bytes(0, template._star ? 0 : template.count)
-      when :X then resize(@packed._bytesize - (template._star ? 0 : template.count))
-      when :"@" then resize(template._star ? 0 : template.count)
+      when :m then Armour.append_base64(@packed, Convert.to_str(item), count)
+      when :u then Armour.append_uuencoded(@packed, Convert.to_str(item), count)
+      when :M then Armour.append_quoted(@packed, "#{item}", count)
+      when :x then @packed._append_bytes(0, @star ? 0 : count)
+      when :X then resize(@packed._bytesize - (@star ? 0 : count))
+      when :"@" then resize(@star ? 0 : count)
       when :p, :P then raise NotImplementedError, "solder cannot pack pointers"
-      else template.unknown
       end
     end
 
@@ -88,36 +84,48 @@ module Parfait
     end
 
     def integer(value, width, big)
-      index = 0
-      while index < width
-        @packed._append_byte((value >> ((big ? width - 1 - index : index) * 8)) & 0xff)
-        index += 1
-      end
+      return low_bytes(value, width, big) if width <= 4
+
+      low_bytes(big ? value >> 32 : value, 4, big)
+      low_bytes(big ? value : value >> 32, 4, big)
     end
 
-    def padded_text(text, letter, template)
-      length = template._star ? text._bytesize : template.count
-      length += 1 if template._star && letter == :Z
+    def low_bytes(value, width, big)
+      bits = Risc.small?(value) ? Risc.untag(value) : Integers.to_word(value)
+      left = Risc.untag(width)
+      to = Texts.lengthen(@packed, left)
+      to += left - 1 if big
+      while (left -= 1) >= 0
+        Risc.poke_u8(to, 0, bits)
+        bits >>= 8
+        to += big ? Risc.word(-1) : Risc.word(1)
+      end
+      @packed._ascii = nil
+    end
+
+    def padded_text(text, letter)
+      length = @star ? text._bytesize : count
+      length += 1 if @star && letter == :Z
       @packed._append_part(text, 0, length < text._bytesize ? length : text._bytesize)
       @packed._append_bytes(letter == :A ? 32 : 0, length - text._bytesize)
     end
 
     # Bits or nibbles, each from one character.
-    def digits(text, bits, high_first, template)
-      wanted = template._star ? text._bytesize : template.count
-      count = wanted < text._bytesize ? wanted : text._bytesize
+    def digits(text, bits, high_first)
+      wanted = @star ? text._bytesize : count
+      present = wanted < text._bytesize ? wanted : text._bytesize
       byte = 0
-      count.times do |index|
+      present.times do |index|
         code = text._byte(index)
         digit = bits == 4 && Ascii.letter?(code) ? (code & 15) + 9 : code
         place = index * bits % 8
         byte |= (digit & ((1 << bits) - 1)) << (high_first ? 8 - bits - place : place)
-        next unless place + bits == 8 || index == count - 1
+        next unless place + bits == 8 || index == present - 1
 
         @packed._append_byte(byte)
         byte = 0
       end
-      @packed._append_bytes(0, bits == 4 ? ((wanted + 1) / 2) - ((count + 1) / 2) : (wanted - count + 1) / 2)
+      @packed._append_bytes(0, bits == 4 ? ((wanted + 1) / 2) - ((present + 1) / 2) : (wanted - present + 1) / 2)
     end
 
     def character(code)

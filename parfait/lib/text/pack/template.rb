@@ -3,10 +3,13 @@
 module Parfait
   # Reads the directives of `pack` and `unpack`.
   class PackTemplate
+    LETTERS = "@ABCDEFGHIJLMNPQSUVXZabcdefghijlmnpqsuvwx"
+    SYMBOLS = %i[@ A B C D E F G H I J L M N P Q S U V X Z a b c d e f g h i j l m n p q s u v w x].freeze
+
     # repeat_count is nil if the directive has none, and star says whether it has `*`.
     slots :directives, :directive_at, :operation, :directive_letter, :repeat_count, :star, :native, :byte_order
 
-    def initialize(template, operation)
+    def read_from(template, operation)
       @directives = Convert.to_str(template)._check_ascii_compatible._snapshot
       @directive_at = 0
       @operation = operation
@@ -23,8 +26,7 @@ module Parfait
       @directive_at += 1
       read_modifiers
       read_count
-      unknown unless Ascii.printable?(@directive_letter)
-      letter_text.to_sym
+      SYMBOLS._at(LETTERS._find_byte(@directive_letter, 0) || unknown)
     end
 
     def letter_text = String._from_byte(@directive_letter, Codec::US_ASCII)
@@ -87,8 +89,9 @@ module Parfait
       end
     end
 
-    def big_endian?(letter) = @byte_order == 62 || letter == :n || letter == :N || letter == :g || letter == :G
-    def signed?(letter) = Ascii.lower?(@directive_letter) && letter != :n && letter != :v
+    # `n`, `N`, `g` and `G` are always big-endian, and `n` and `v` unsigned.
+    def big_endian? = @byte_order == 62 || @directive_letter | 32 == 110 || @directive_letter | 32 == 103
+    def signed? = Ascii.lower?(@directive_letter) && @directive_letter != 110 && @directive_letter != 118
   end
 
   # IEEE 754's formats, as Integers of their bits.

@@ -2,87 +2,88 @@
 
 class String
   def unpack(template, offset: 0, &block)
-    unpacker = Unpacker.new(self, PackTemplate.new(template, "unpack"), Convert.to_position(offset))
-    return unpacker.unpack_all(false) unless block
+    unpacker = Risc.instantiate(Unpacker)._begin_unpacking(self, template, offset)
+    return unpacker._unpack_all(false) unless block
 
-    unpacker.unpack_each(&block)
+    unpacker._unpack_each(&block)
     nil
   end
 
   def unpack1(template, offset: 0)
-    Unpacker.new(self, PackTemplate.new(template, "unpack"), Convert.to_position(offset)).unpack_all(true).first
+    Risc.instantiate(Unpacker)._begin_unpacking(self, template, offset)._unpack_all(true).first
   end
 end
 
 module Parfait
-  class Unpacker
+  class Unpacker < PackTemplate
     # The smallest code that needs each width of UTF-8.
     LEAST_CODES = [0, 0, 0x80, 0x800, 0x10000, 0x200000, 0x4000000].freeze
 
     # lone says that only one value is wanted, and pads that values past the end are given as nil.
-    slots :packed_text, :unpack_template, :unpack_at, :unpacked, :lone, :pads
+    slots :packed_text, :unpack_at, :unpacked, :lone, :pads
 
-    def initialize(text, template, offset)
+    def _begin_unpacking(text, source, offset)
+      read_from(source, "unpack")
+      offset = Convert.to_position(offset)
       raise ArgumentError, "offset can't be negative" if offset < 0
       raise ArgumentError, "offset outside of string" if offset > text._bytesize
 
-      @packed_text = text.b
-      @unpack_template = template
+      @packed_text = text._unfrozen_copy._relabel(Codec::BINARY)
       @unpack_at = offset
       @unpacked = []
+      self
     end
 
-    def unpack_all(lone)
+    def _unpack_all(lone)
       @lone = lone
       @pads = !lone
-      while !(lone && @unpacked.size > 0) && (letter = @unpack_template.advance)
-        directive(letter, @unpack_template)
+      while !(lone && @unpacked._size > 0) && (letter = advance)
+        directive(letter)
       end
       @unpacked
     end
 
-    def unpack_each
-      while (letter = @unpack_template.advance)
-        directive(letter, @unpack_template)
+    def _unpack_each
+      while (letter = advance)
+        directive(letter)
         yield @unpacked.shift until @unpacked.empty?
       end
     end
 
     def left = @packed_text._bytesize - @unpack_at
     def take = @packed_text._byte((@unpack_at += 1) - 1)
-    def wanted(all) = @unpack_template._star ? all : @unpack_template.count
-    def at_most(count, limit) = count < limit ? count : limit
+    def wanted(all) = @star ? all : count
+    def at_most(amount, limit) = amount < limit ? amount : limit
 
-    def directive(letter, template)
-      big = template.big_endian?(letter)
-      if (width = template.integer_width(letter))
-        signed = template.signed?(letter)
+    def directive(letter)
+      big = big_endian?
+      if (width = integer_width(letter))
+        signed = signed?
         each_field(width) { integer(width, big, signed) }
-      elsif (width = template.float_width(letter))
+      elsif (width = float_width(letter))
         each_field(width) do
           bits = integer(width, big, false)
           width == 4 ? FloatBits.to_single(bits) : FloatBits.to_double(bits)
         end
       else
-        other_directive(letter, template)
+        other_directive(letter)
       end
     end
 
-    def other_directive(letter, template)
+    def other_directive(letter)
       case letter
-      when :a, :A, :Z then @unpacked << text(letter, template._star)
+      when :a, :A, :Z then @unpacked._push(text(letter, @star))
       when :b, :B then @unpacked << digits(1, letter == :B)
       when :h, :H then @unpacked << digits(4, letter == :H)
       when :U then each_varying { character }
       when :w then each_varying { compressed }
-      when :m then @unpacked << (template.count == 0 ? Armour.strict_base64(rest) : Armour.base64(rest))
+      when :m then @unpacked << (count == 0 ? Armour.strict_base64(rest) : Armour.base64(rest))
       when :u then @unpacked << Armour.uudecoded(rest)
       when :M then @unpacked << Armour.unquoted(rest)
       when :x then move(@unpack_at + wanted(left), "x")
       when :X then move(@unpack_at - wanted(left), "X")
-      when :"@" then move(template._star ? left : template.count(0), "@")
+      when :"@" then move(@star ? left : count(0), "@")
       when :p, :P then raise NotImplementedError, "solder cannot unpack pointers"
-      else template.unknown
       end
     end
 
@@ -99,31 +100,44 @@ module Parfait
     end
 
     def each_field(width)
-      count = wanted(left / width)
-      present = at_most(count, left / width)
-      at_most(present, @lone ? 1 : present).times { @unpacked << yield }
-      (count - present).times { @unpacked << nil } if @pads
+      amount = wanted(left / width)
+      present = at_most(amount, left / width)
+      missing = @pads ? amount - present : 0
+      present = 1 if @lone && present > 1
+      @unpacked._push(yield) while (present -= 1) >= 0
+      @unpacked._push(nil) while (missing -= 1) >= 0
     end
 
     def each_varying
-      count = wanted(left)
-      count = at_most(count, 1) if @lone
-      while (count -= 1) >= 0 && left > 0
+      amount = wanted(left)
+      amount = at_most(amount, 1) if @lone
+      while (amount -= 1) >= 0 && left > 0
         value = yield
         @unpacked << value if value
       end
     end
 
     def integer(width, big, signed)
-      index = big ? 0 : width - 1
-      value = @packed_text._byte(@unpack_at + index)
-      value -= 0x100 if signed && value >= 0x80
-      (width - 1).times do
-        index += big ? 1 : -1
-        value = (value << 8) | @packed_text._byte(@unpack_at + index)
-      end
+      return short_integer(width, big, signed) if width <= 4
+
+      first = short_integer(4, big, signed && big)
+      second = short_integer(4, big, signed && !big)
+      big ? (first << 32) | second : (second << 32) | first
+    end
+
+    def short_integer(width, big, signed)
+      left = Risc.untag(width)
+      from = ByteRuns.at(@packed_text._bytes, @unpack_at)
+      from += left - 1 unless big
       @unpack_at += width
-      value
+      bits = signed && Risc.peek_u8(from) >= 0x80 ? Risc.word(-1) : Risc.word(0)
+      while (left -= 1) >= 0
+        bits = (bits << 8) | Risc.peek_u8(from)
+        from += big ? Risc.word(1) : Risc.word(-1)
+      end
+      return Risc.tag(bits) if Risc.below?(bits, Risc.word(Risc::SMALL_MAX))
+
+      signed ? Integers.from_word(bits) : Integers.from_unsigned(bits)
     end
 
     def text(letter, star)
@@ -136,14 +150,19 @@ module Parfait
     end
 
     def digits(bits, high_first)
-      count = at_most(wanted(left * 8 / bits), left * 8 / bits)
-      out = String._buffer(count, Codec::US_ASCII)
-      byte = 0
-      count.times do |index|
-        place = index * bits % 8
-        byte = take if place == 0
-        digit = (byte >> (high_first ? 8 - bits - place : place)) & ((1 << bits) - 1)
-        out._append_byte(digit < 10 ? digit + 48 : digit + 87)
+      amount = at_most(wanted(left * 8 / bits), left * 8 / bits)
+      out = String._buffer(amount, Codec::US_ASCII)
+      byte = Risc.word(0)
+      to = Texts.lengthen(out, Risc.untag(amount))
+      stop = to + Risc.untag(amount)
+      step = Risc.untag(bits)
+      place = Risc.word(0)
+      while to != stop
+        byte = Risc.untag(take) if place == 0
+        digit = (byte >> (high_first ? Risc.word(8) - step - place : place)) & ((Risc.word(1) << step) - 1)
+        Risc.poke_u8(to, 0, Digits.character(digit))
+        place = (place + step) & 7
+        to += 1
       end
       out
     end

@@ -45,37 +45,40 @@ module Parfait
         label
       end
 
-      def table_for_set(set)
-        @tables[set._edges] ||= begin
-          table = String._buffer(256, Codec::BINARY)
-          set.each_range do |first, stop|
-            break if first > 0xff
+      def table_for_set(set) = @tables[set._edges] ||= table(set_table(set), set.beyond_ascii?)
+      def table_with_high_bytes(set) = @tables[[set._edges, true]] ||= data(set_table(set))
 
-            table._append_bytes(0, first - table._bytesize)._append_bytes(1, (stop > 0xff ? 0x100 : stop) - first)
-          end
-          finish_table(table, @utf8 ? set.beyond_ascii? : nil)
+      def set_table(set)
+        table = String._buffer(256, Codec::BINARY)
+        set.each_range do |first, stop|
+          break if first > 0xff
+
+          table._append_bytes(0, first - table._bytesize)._append_bytes(1, (stop > 0xff ? 0x100 : stop) - first)
         end
+        table._append_bytes(0, 256 - table._bytesize)
       end
 
       def table_for_mask(mask)
         @tables[mask] ||= begin
-          table = String._buffer(256, Codec::BINARY)
-          8.times do |part|
-            bits = (mask >> (part * 16)) & 0xffff
-            16.times { |bit| table._append_byte((bits >> bit) & 1) }
-          end
-          high = (mask >> NON_ASCII) & 1
-          finish_table(table._append_bytes(high, 128), @utf8 ? high == 1 : nil)
+          high = mask[NON_ASCII]
+          table = String._buffer(256, Codec::BINARY)._append_bytes(0, 128)._append_bytes(high, 128)
+          8.times { |part| spread(table, part * 16, (mask >> (part * 16)) & 0xffff) }
+          table(table, high == 1)
         end
       end
 
-      # In UTF-8, only first bytes of characters are in a table. `beyond_ascii` is nil for other text.
-      def finish_table(table, beyond_ascii)
-        table._append_bytes(0, 256 - table._bytesize)
-        return data(table) if beyond_ascii.nil?
+      def spread(table, at, bits)
+        until bits == 0
+          table._put_byte(at, bits & 1)
+          bits >>= 1
+          at += 1
+        end
+      end
 
-        table._truncate(128)._append_bytes(0, 64)._append_bytes(beyond_ascii ? Op::PARTLY : 0, 64)
-        data(table)
+      # In UTF-8, only first bytes of characters are in a table.
+      def table(bytes, beyond_ascii)
+        bytes._truncate(128)._append_bytes(0, 64)._append_bytes(beyond_ascii ? Op::PARTLY : 0, 64) if @utf8
+        data(bytes)
       end
 
       def members(set)

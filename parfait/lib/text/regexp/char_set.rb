@@ -17,6 +17,7 @@ module Parfait
 
       def holds?(code) = (@edges.bsearch_index { |edge| edge > code } || @edges.size).odd?
       def beyond_ascii? = @edges.size > 0 && @edges.last > NON_ASCII
+      def all_beyond_ascii? = @edges.last == LIMIT && @edges._at(@edges.size - 2) <= NON_ASCII
 
       def union(other) = combine(other, 1)
       def intersection(other) = combine(other, 2)
@@ -73,10 +74,11 @@ module Parfait
         "upper" => "AZ", "word" => "09AZ__az", "xdigit" => "09AFaf"
       }.freeze
 
-      slots :alphabet_encoding
+      # consulted says that some answer has depended on the encoding.
+      slots :alphabet_encoding, :consulted
 
       def initialize(encoding) = @alphabet_encoding = encoding
-      def unicode? = Codec.unicode?(@alphabet_encoding)
+      def unicode? = (@consulted = true) && Codec.unicode?(@alphabet_encoding)
       def charset? = Unicode.charset?(@alphabet_encoding)
 
       def self.ascii_class(name)

@@ -16,7 +16,7 @@ module Parfait
       # way_through is where to go from a point that is known to reach the end of its look-ahead or atomic group.
       slots :parsed, :assembler, :for_utf8, :remembers, :first_scratch, :register_bytes, :subroutines, :memo_points,
             :way_through, :enclosures, :counter_depth, :choice_count, :search_entry, :match_entry, :registers_end,
-            :refers_back
+            :refers_back, :sure_groups
 
       # Whether what a choice leads to depends on nothing but the position.
       def self.rememberable?(tree)
@@ -33,6 +33,15 @@ module Parfait
         @memo_points = @enclosures = @counter_depth = @choice_count = @way_through = 0
         @registers_end = []
         @refers_back = parser.tree.contains? { |node| BackReference === node || Conditional === node }
+        @sure_groups = Compiler.rememberable?(parser.tree) ? sure_groups(parser.tree) : nil
+      end
+
+      # The groups that every match passes exactly once. What they held before is never wanted again.
+      def sure_groups(tree)
+        return [] unless Sequence === tree || Group === tree || Atomic === tree
+
+        inside = tree.parts.flat_map { |part| sure_groups(part) }
+        Group === tree ? inside << tree : inside
       end
 
       def group_register(number) = Matcher::GROUPS + (number * 2 * Risc::WORD_BYTES)
@@ -44,7 +53,7 @@ module Parfait
         emit(Op::GIVE_UP)
         @search_entry = seek(tree._inner)
         @match_entry = @assembler.offset
-        emit(Op::SAVE, group_register(0))
+        emit(Op::KEEP, group_register(0))
         node(tree, ANYTHING)
         emit(Op::MATCH)
         @parsed._groups.each { |group| subroutine(group) if group._called }
@@ -58,7 +67,7 @@ module Parfait
         anchored = Anchor === first && (first._anchor_kind == :text_start || first._anchor_kind == :search_start)
         return @assembler.offset if anchored
 
-        emit(Op::ADVANCE)
+        emit(Op::ADVANCE, passed_over(first))
         start = @assembler.offset
         behind = Lookaround === first && first._behind && !first._inverted && Sequence === first._inner
         text = behind ? first._inner.parts.last : first
@@ -69,6 +78,24 @@ module Parfait
           emit(Op::SEEK, @assembler.table_for_mask(tree.leading(ANYTHING)), 0, 0)
         end
         start
+      end
+
+      # If a match that starts with an endless run fails, so would one that starts later in the same run.
+      def passed_over(first)
+        set = @sure_groups && Repeat === first && first._greedy && !first._most && repeated_set(first)
+        (set && byte_table(set)) || 0
+      end
+
+      def repeated_set(repeat)
+        inner = repeat._inner
+        OneOf === inner ? inner._char_set : (CharSet.of(inner._codes) if Text === inner && inner.shortest == 1)
+      end
+
+      # The table of all the bytes of a set's members, or nil if some byte is also part of another character.
+      def byte_table(set)
+        return @assembler.table_for_set(set) unless wide?(set)
+
+        @assembler.table_with_high_bytes(set) if set.all_beyond_ascii?
       end
 
       def first_node(tree)
@@ -138,19 +165,24 @@ module Parfait
         steps.each { |step| node(step, follows.pop) }
       end
 
-      # Goes on, and on failure tries `later`. `leading` is what going on can start with.
-      def split(later, leading)
+      # Goes on, and on failure tries `later`. The masks are what each of the two can start with.
+      def split(later, leading, later_leading)
         @choice_count += 1
         emit(Op::REMEMBER, (@memo_points += 1) - 1, @way_through) if @remembers && @counter_depth == 0
-        emit(Op::SPLIT, later, leading == ANYTHING ? 0 : @assembler.table_for_mask(leading))
+        return emit(Op::SPLIT, later, 0) if leading == ANYTHING
+
+        emit(leading & later_leading == 0 ? Op::BRANCH : Op::SPLIT, later, @assembler.table_for_mask(leading))
       end
 
       def alternatives(branches, follow)
         done = @assembler.label
-        branches.first(branches.size - 1).each do |branch|
+        masks = branches.map { |branch| Node === branch ? branch.leading(follow) : ANYTHING }
+        later_masks = [0]
+        masks.drop(1).reverse_each { |mask| later_masks << (later_masks.last | mask) }
+        (branches.size - 1).times do |index|
           following = @assembler.label
-          split(following, Node === branch ? branch.leading(follow) : ANYTHING)
-          yield branch
+          split(following, masks._at(index), later_masks.pop)
+          yield branches._at(index)
           emit(Op::JUMP, done)
           @assembler.bind(following)
         end
@@ -164,11 +196,12 @@ module Parfait
         start = group_register(tree._group_number)
         # A group that may be inside itself keeps its start in a register that calls save.
         opened = tree._called ? scratch_register : start
-        emit(Op::SAVE, opened)
+        save = @sure_groups&.include?(tree) ? Op::KEEP : Op::SAVE
+        emit(save, opened)
         emit(Op::ASSIGN, start + Risc::WORD_BYTES, 0, 0) if !tree._called && @refers_back
         node(tree._inner, follow)
         emit(Op::ASSIGN, start, opened, 0) if tree._called
-        emit(Op::SAVE, start + Risc::WORD_BYTES)
+        emit(save, start + Risc::WORD_BYTES)
       end
 
       def call(group) = with_scratch_range(Op::CALL, @subroutines[group._group_number] ||= @assembler.label)
@@ -198,8 +231,7 @@ module Parfait
 
       def repeat(tree, follow)
         inner = tree._inner
-        set = inner._char_set if OneOf === inner
-        set = CharSet.of(inner._codes) if Text === inner && inner.shortest == 1
+        set = repeated_set(tree)
         return run(tree, set, follow) if set && !@remembers && (tree._greedy || tree._fewest == tree._most)
 
         copies = tree._most || tree._fewest
@@ -230,17 +262,21 @@ module Parfait
 
       def run(tree, set, follow)
         @choice_count += 1
-        guard = set.mask & follow == 0 ? 0 : @assembler.table_for_mask(follow)
-        emit(wide?(set) ? Op::WIDE_RUN : Op::RUN, @assembler.table_for_set(set), tree._fewest, tree._most || NO_LIMIT,
-             tree._fewest == tree._most ? 0 : guard, wide?(set) ? @assembler.members(set) : 0)
+        guard = tree._fewest == tree._most || set.mask & follow == 0 ? 0 : @assembler.table_for_mask(follow)
+        # Bytes can stand for characters as long as they need not be counted.
+        table = !wide?(set) || (tree._fewest <= 1 && !tree._most) ? byte_table(set) : nil
+        return emit(Op::RUN, table, tree._fewest, tree._most || NO_LIMIT, guard, 0) if table
+
+        emit(Op::WIDE_RUN, @assembler.table_for_set(set), tree._fewest, tree._most || NO_LIMIT, guard,
+             @assembler.members(set))
       end
 
       # The choice between one more round, which comes next, and `done`.
       def choose(tree, done, again, follow)
-        return split(done, tree._inner.leading(again)) if tree._greedy
+        return split(done, tree._inner.leading(again), follow) if tree._greedy
 
         round = @assembler.label
-        split(round, follow)
+        split(round, follow, tree._inner.leading(again))
         emit(Op::JUMP, done)
         @assembler.bind(round)
       end
@@ -287,6 +323,9 @@ module Parfait
 
       # A point that once got through an outermost atomic group is met again only if what followed the group failed.
       def atomic(inner)
+        set = !@remembers && Repeat === inner && inner._greedy && repeated_set(inner)
+        return run(inner, set, 0) if set
+
         mark = scratch_register
         emit(Op::MARK, mark)
         failure = @remembers && @enclosures == 0 && @counter_depth == 0 && inner.shortest > 0 ? @assembler.label : 0
@@ -301,7 +340,21 @@ module Parfait
         @assembler.bind(done)
       end
 
+      # Whether a node leaves nothing on the stack.
+      def straight?(tree)
+        Text === tree || OneOf === tree || Retreat === tree || (Anchor === tree && tree._anchor_kind != :keep) ||
+          (Sequence === tree && tree.parts.all? { |part| straight?(part) })
+      end
+
+      def glance(inner)
+        emit(Op::KEEP, start = scratch_register)
+        node(inner, ANYTHING)
+        emit(Op::REWIND, start)
+      end
+
       def lookaround(tree)
+        return glance(tree._inner) if !tree._inverted && straight?(tree._inner)
+
         mark = scratch_register
         matched = @assembler.label
         unmatched = @assembler.label

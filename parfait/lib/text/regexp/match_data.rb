@@ -10,16 +10,25 @@ class MatchData
     undef allocate
   end
 
+  signature %i[value value value], :value, inline: true
+  def self._of(pattern, subject, offsets)
+    match = Risc.instantiate(MatchData)
+    match._matched_by = pattern
+    match._subject = subject
+    match._group_offsets = offsets
+    match
+  end
+
   def self._of_text(needle, subject, at)
-    offsets = Bytes.make(2 * Risc::WORD_BYTES)
-    Risc.store_word(offsets, 0, Risc.untag(at + 1))
-    Risc.store_word(offsets, 1, Risc.untag(at + needle._bytesize + 1))
-    Risc.instantiate(MatchData)._hold(needle._snapshot, subject._snapshot, offsets)
+    offsets = Texts.blank(Risc.word(2 * Risc::WORD_BYTES))
+    Risc.store_word(offsets, 0, Risc.untag(at) + 1)
+    Risc.store_word(offsets, 1, Risc.untag(at) + Risc.untag(needle._bytesize) + 1)
+    MatchData._of(Texts.snapshot(needle), Texts.snapshot(subject), offsets)
   end
 
   def string = @subject
   def regexp = Regexp === @matched_by ? @matched_by : @matched_by = Regexp.new(RegexpText.quote(@matched_by))
-  def size = Risc.capacity(@group_offsets) >> (Risc::WORD_SHIFT + 1)
+  def size = _group_count
   alias length size
 
   def to_s = _group(0)
@@ -27,8 +36,8 @@ class MatchData
   def captures = _groups_from(1)
   alias deconstruct captures
 
-  def pre_match = @subject._part(0, _begin_byte(0))
-  def post_match = @subject._rest(_end_byte(0))
+  def pre_match = @subject._part(0, _start)
+  def post_match = @subject._rest(_stop)
   def names = Regexp === @matched_by ? @matched_by.names : []
 
   def named_captures(symbolize_names: false)
@@ -44,19 +53,14 @@ class MatchData
 
     keys.each do |key|
       raise TypeError, "wrong argument type #{Objects.class_of(key)} (expected Symbol)" unless Symbol === key
-      break unless _numbers_named(key._string)
+      break unless _numbers_named(key)
 
       found[key] = self[key]
     end
     found
   end
 
-  def [](index, count = nil)
-    return to_a[index, count] unless count.nil?
-    return Risc.small_below?(index, size) ? _group(index) : to_a[index] if Risc.small?(index)
-
-    Symbol === index || String === index ? _group(_number_of(index)) : to_a[index]
-  end
+  def [](index, count = nil) = count.nil? ? _group_at(index) : _groups_from(0)[index, count]
 
   def values_at(*indices)
     indices.flat_map { |index| Symbol === index || String === index ? [self[index]] : to_a.values_at(index) }
@@ -89,13 +93,6 @@ class MatchData
     "#<#{Objects.class_of(self)} #{_group(0).inspect}#{shown.join}>"
   end
 
-  def _hold(pattern, subject, offsets)
-    @matched_by = pattern
-    @subject = subject
-    @group_offsets = offsets
-    self
-  end
-
   def _move_offsets(moves)
     (size * 2).times do |index|
       at = _offset_word(index)
@@ -109,21 +106,42 @@ class MatchData
     word == 0 ? nil : Risc.tag(word - 1)
   end
 
+  def _group_count = Risc.tag(Risc.untag(Risc.capacity(@group_offsets)) >> (Risc::WORD_SHIFT + 1))
+
+  # The byte offsets of the whole match.
+  def _start = Risc.tag(Risc.load_word(@group_offsets, 0) - 1)
+  def _stop = Risc.tag(Risc.load_word(@group_offsets, 1) - 1)
+
   # These take the number of a group that exists, and give nil if it took no part.
   def _begin_byte(number) = _offset_word(number * 2)
   def _end_byte(number) = _offset_word((number * 2) + 1)
-  def _group(number) = (at = _begin_byte(number)) && @subject._part(at, _end_byte(number) - at)
+
+  def _group(number)
+    index = Risc.untag(number) << 1
+    start = Risc.load_word(@group_offsets, index)
+    start == 0 ? nil : Texts.part(@subject, start - 1, Risc.load_word(@group_offsets, index + 1) - start)
+  end
+
+  def _group_at(index)
+    return _group(index) if Risc.small?(index) && Risc.small_below?(index, _group_count)
+
+    Risc.out_of_line
+    Symbol === index || String === index ? _group(_named(index)) : _groups_from(0)[index]
+  end
 
   def _character_offset(at) = at && @subject._count_between(0, at)
 
   def _groups_from(number)
-    list = Array._with_capacity(size - number)
-    while number < size
+    list = Array._with_capacity(_group_count - number)
+    while number < _group_count
       list._push(_group(number))
       number += 1
     end
     list
   end
+
+  # What `scan` gives for it.
+  def _scanned = Risc.same?(_group_count, 1) ? _group(0) : _groups_from(1)
 
   # The highest group that took part, as `$+` gives it.
   def _last_group
@@ -133,19 +151,18 @@ class MatchData
   end
 
   def _number_of(group)
-    return _named(group._string) if Symbol === group
-    return _named(group) if String === group
+    return _named(group) if Symbol === group || String === group
 
     number = Convert.to_index(group)
     Risc.small_below?(number, size) ? number : raise(IndexError, "index #{number} out of matches")
   end
 
-  def _numbers_named(name) = Regexp === @matched_by ? @matched_by._regexp_parser._group_names[name] : nil
+  def _numbers_named(name) = Regexp === @matched_by ? @matched_by._compiled._numbers_named(name) : nil
 
   # Of several groups with one name, the last that took part.
   def _named(name)
     numbers = _numbers_named(name) or raise IndexError, "undefined group name reference: #{name}"
-    index = numbers.size - 1
+    index = numbers._size - 1
     index -= 1 while index > 0 && !_begin_byte(numbers._at(index))
     numbers._at(index)
   end
@@ -153,7 +170,13 @@ class MatchData
   # Appends a replacement, with its backslash references filled in.
   def _expand(out, template)
     kept = at = 0
-    while (at = template._find_text(template._backslash, at))
+    while (at = template._ascii ? template._find_byte(92, at) : template._find_text(template._backslash, at))
+      digit = template._peek_byte(at + 1) - 48
+      if template._ascii && digit >= 0 && digit <= 9
+        out._append_span(template, kept, at)
+        _append_group(out, digit)
+        next kept = at += 2
+      end
       following = at + template._width(at)
       stop = following < template._bytesize ? following + template._width(following) : following
       sign = template._ascii_at(following)
@@ -167,12 +190,18 @@ class MatchData
         piece = _referred(sign, template)
       end
       if piece
-        out._append(template._part(kept, at - kept))._append(piece)
+        out._append_span(template, kept, at)._append(piece)
         kept = stop
       end
       at = stop
     end
-    out._append(template._rest(kept))
+    out._append_span(template, kept, template._bytesize)
+  end
+
+  def _append_group(out, number)
+    return unless number == 0 || (number < _group_count && !_has_names? && _begin_byte(number))
+
+    out._append_span(@subject, _begin_byte(number), _end_byte(number))
   end
 
   # What a backslash and one character stand for, or nil if they stand for themselves.
@@ -187,5 +216,5 @@ class MatchData
     end
   end
 
-  def _has_names? = Regexp === @matched_by && !@matched_by._regexp_parser._group_names.empty?
+  def _has_names? = Regexp === @matched_by && @matched_by._compiled._name_list._size > 0
 end

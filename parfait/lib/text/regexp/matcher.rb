@@ -2,56 +2,12 @@
 
 module Parfait
   module Pattern
-    # The matcher's instructions. Each is a word and its operands. Targets and data are given by their distance in bytes
-    # from the instruction, and registers by their byte offset. A table has a byte for each byte of text: zero if no
-    # member starts with it, and PARTLY if the member list (a count and sorted edges) must be asked.
-    module Op
-      BYTE = 0 # byte
-      SET = 1 # table
-      RUN = 2 # table, fewest, most, the table of what may follow or 0 if nothing need be given back
-      SAVE = 3 # register: it takes the position
-      SPLIT = 4 # the target to try later, the table of what may come next or 0
-      JUMP = 5 # target
-      TEXT = 6 # data, length
-      MATCH = 7
-      ADVANCE = 8 # the search moves on by a byte
-      SEEK = 9 # table of first bytes
-      SEEK_TEXT = 10 # data, length, how far the match starts from it
-      GIVE_UP = 11
-      WIDE_SET = 12 # table, members
-      WIDE_RUN = 13 # as RUN, then members
-      BOUNDARY = 14 # table, members or 0, 1 if one is wanted or 0 if none is
-      ANCHOR = 15 # one of the kinds below
-      MARK = 16 # register: it takes the height of the stack
-      CUT = 17 # register: drops the choices above that height
-      REWIND = 18 # register
-      FAIL = 19
-      RETREAT = 20 # characters, 1 if the text is UTF-8
-      JUMP_IF_HERE = 21 # target, register
-      JUMP_UNLESS_BELOW = 22 # target, register, number
-      ASSIGN = 23 # register, another register or 0, a number to add
-      REPEAT_GROUP = 24 # the register of its start, 1 to ignore case
-      CALL = 25 # target, first scratch register, the end of the registers
-      RETURN = 26 # first scratch register, the end of the registers
-      REMEMBER = 27 # the point's number, the target to take if it is known to get through, or 0
-      LOWER = 28 # register: it becomes the position if that is lower or it is zero, and is not restored
-      FAIL_UNLESS_BEFORE = 29 # register
-
-      TEXT_START = 0
-      SEARCH_START = 1
-      LINE_START = 2
-      TEXT_END = 3
-      LINE_END = 4
-      LAST_LINE_END = 5
-
-      PARTLY = 2
-    end
-
     # A backtracking machine over raw words. Positions are addresses in the text, and zero is "unset".
     #
     # Each entry of its stack is three words, and the low bits of the first say what it is. A register that changes
     # leaves its old value there, so failing restores it. The stack is checked only by jumps, calls and returns: the
-    # caller leaves room beyond its limit for any run of instructions between them.
+    # caller leaves room beyond its limit for any run of instructions between them. `compiler/src/regexps/matcher.rs`
+    # turns the instructions of a literal into code that does the same, with the same stack, registers and helpers.
     module Matcher
       WORD = Risc::WORD_BYTES
       FIRST = WORD
@@ -109,15 +65,15 @@ module Parfait
           op = Risc.peek_word(pc)
           first = Risc.peek_word(pc, FIRST)
           # An instruction that succeeds goes on with `next`. One that fails falls through to the backtracking below.
-          if op <= Op::SAVE
+          if op <= Op::KEEP
             if op == Op::BYTE
               if at != stop && Risc.peek_u8(at) == first
                 at += 1
                 pc += SECOND
                 next
               end
-            elsif op == Op::SAVE
-              top = assign(top, registers + first, at)
+            elsif op == Op::KEEP
+              Risc.poke_word(registers + first, 0, at)
               pc += SECOND
               next
             elsif op == Op::SET
@@ -140,19 +96,19 @@ module Parfait
               end
             end
           elsif op <= Op::MATCH
-            if op == Op::SPLIT
+            if op <= Op::BRANCH
               guard = Risc.peek_word(pc, SECOND)
               if guard != 0 && at != stop && Risc.peek_u8(pc + guard + Risc.peek_u8(at)) == 0
                 pc += first
               else
-                top = push(top, pc + first, at, at)
+                top = push(top, pc + first, at, at) if op == Op::SPLIT || at == stop
                 pc += THIRD
               end
               next
             elsif op == Op::JUMP
               return Risc.word(OUT_OF_STACK) if Risc.below?(Risc.peek_word(registers, STACK_LIMIT), top)
+              return Risc.word(TOO_SLOW) if (fuel -= 1) < 0 && (fuel = refuel(program)) == 0
 
-              fuel -= 1
               pc += first
               next
             elsif op == Op::TEXT
@@ -175,10 +131,11 @@ module Parfait
             return Risc.word(FAILED) if op == Op::GIVE_UP
 
             if op == Op::ADVANCE
+              at += 1 while first != 0 && at != stop && Risc.peek_u8(pc + first + Risc.peek_u8(at)) != 0
               return Risc.word(FAILED) if at == stop
 
               at += 1
-              pc += WORD
+              pc += SECOND
               first = Risc.peek_word(pc, FIRST)
             end
             table = pc + first
@@ -188,7 +145,7 @@ module Parfait
               at = seek_text(pc, at, stop, registers)
               return Risc.word(FAILED) if at == 0
             end
-            top = push(top, pc - WORD, at, at)
+            top = push(top, pc - SECOND, at, at)
             pc += FOURTH
             next
           elsif op <= Op::ANCHOR
@@ -200,7 +157,7 @@ module Parfait
               count = 1 if at != stop && member_width(pc, at, Risc.word(SECOND)) != 0
               if at != Risc.peek_word(registers, TEXT_START)
                 floor = at - 1
-                floor -= 1 while Risc.peek_word(pc, SECOND) != 0 && (Risc.peek_u8(floor) & 0xc0) == 0x80
+                floor = retreat(at, Risc.word(0), Risc.word(1), Risc.word(1)) if Risc.peek_word(pc, SECOND) != 0
                 count ^= 1 if member_width(pc, floor, Risc.word(SECOND)) != 0
               end
               if count == Risc.peek_word(pc, THIRD)
@@ -232,6 +189,10 @@ module Parfait
                 next
               end
             end
+          elsif op == Op::SAVE
+            top = assign(top, registers + first, at)
+            pc += SECOND
+            next
           elsif op == Op::MARK
             top = assign(top, registers + first, top + ENTRY)
             pc += SECOND
@@ -299,12 +260,8 @@ module Parfait
             end
           end
 
-          fuel -= 1
-          if fuel < 0
-            Risc.cold
-            fuel = Risc.untag(program.more_fuel)
-            return Risc.word(TOO_SLOW) if fuel == 0
-          end
+          return Risc.word(TOO_SLOW) if (fuel -= 1) < 0 && (fuel = refuel(program)) == 0
+
           while true
             top -= ENTRY
             pc = Risc.peek_word(top)
@@ -320,6 +277,8 @@ module Parfait
               floor = Risc.peek_word(top, SECOND)
               at -= 1
               at -= 1 while at != floor && Risc.peek_u8(table + Risc.peek_u8(at)) == 0
+              next if Risc.peek_u8(table + Risc.peek_u8(at)) == 0
+
               if at != floor
                 Risc.poke_word(top, FIRST, at)
                 top += ENTRY
@@ -331,6 +290,12 @@ module Parfait
             end
           end
         end
+      end
+
+      signature %i[value], :word, inline: true
+      def self.refuel(program)
+        Risc.cold
+        Risc.untag(program._more_fuel)
       end
 
       # The width of the character at a position if it is in an instruction's set, and zero if not.
@@ -377,7 +342,7 @@ module Parfait
         distance = Risc.peek_word(pc, THIRD)
         from = Risc.peek_word(registers, TEXT_START)
         from = at - distance if at - from > distance
-        found = ByteRuns.find(from, stop - from, pc + Risc.peek_word(pc, FIRST), Risc.peek_word(pc, SECOND))
+        found = ByteRuns.find_inline(from, stop - from, pc + Risc.peek_word(pc, FIRST), Risc.peek_word(pc, SECOND))
         return Risc.word(0) if found < 0
 
         from + found + distance
@@ -439,7 +404,7 @@ module Parfait
         length = Risc.peek_word(group, WORD) - from
         return Risc.word(0) if length > stop - at
         return at + length if ByteRuns.order(from, at, length) == 0
-        return Risc.word(0) if caseless == 0 || !program.same_but_for_case?(copy(from, length), copy(at, length))
+        return Risc.word(0) if caseless == 0 || !program._same_but_for_case?(copy(from, length), copy(at, length))
 
         at + length
       end

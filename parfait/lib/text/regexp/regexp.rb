@@ -9,9 +9,7 @@ class Regexp
 
   class TimeoutError < RegexpError; end
 
-  # The pattern is compiled when it first meets text: main_program for ASCII text, or for all if the encoding is fixed,
-  # and other_program for the encoding of the latest text that was not ASCII.
-  slots :regexp_source, :regexp_options, :regexp_parser, :main_program, :other_program, :time_limit
+  slots :compiled, :time_limit
 
   class << self
     def compile(...) = new(...)
@@ -33,7 +31,7 @@ class Regexp
 
     def linear_time?(pattern, options = 0, timeout: nil)
       regexp = Regexp === pattern ? pattern : Regexp.new(pattern, options, timeout:)
-      tree = regexp._parser.tree
+      tree = regexp._pattern._parse(regexp._source._encoding).tree
       Pattern::Compiler.rememberable?(tree) &&
         !tree.contains? { |node| Pattern::Lookaround === node && node.contains? { |part| Pattern::Group === part } }
     end
@@ -61,8 +59,9 @@ class Regexp
 
   def self._text_of(object) = Symbol === object ? object._string : Convert.to_str(object)
 
-  # Above the options is the letter of a literal that fixes its encoding.
-  def self._literal(source, options)
+  # Above the options is the letter of a literal that fixes its encoding. `foreseen` is what the compiler has made
+  # of the source that it expected, or nil.
+  def self._literal(source, options, foreseen)
     encoding = case options >> 8
                when 117 then Codec::UTF_8
                when 101 then Codec::EUC_JP
@@ -70,18 +69,21 @@ class Regexp
                else options & NOENCODING == 0 ? source._encoding : Codec::BINARY
                end
     source = source._unfrozen_copy._relabel(encoding) unless encoding == source._encoding
-    Objects.freeze(Risc.instantiate(Regexp)._compile(source, options & 0xff))
+    options &= 0xff
+    regexp = Risc.instantiate(Regexp)
+    regexp._compiled = foreseen&._given?(source, options) ? foreseen : Pattern::Compiled.of(source, options)
+    Objects.freeze(regexp)
   end
 
   def initialize(pattern, options = nil, timeout: nil)
     Errors.check_frozen(self)
-    raise TypeError, "already initialized regexp" if @regexp_source
+    raise TypeError, "already initialized regexp" if @compiled
 
     @time_limit = Regexp._check_timeout(timeout)
-    return _compile(Convert.to_str(pattern), RegexpText.options_from(options)) unless Regexp === pattern
+    Errors.warning("flags ignored") if Regexp === pattern && !options.nil?
+    return @compiled = pattern._pattern if Regexp === pattern
 
-    warn("warning: flags ignored") if !options.nil? && !$VERBOSE.nil?
-    _compile(pattern.source, pattern.options)
+    @compiled = Pattern::Compiled.of(Convert.to_str(pattern), RegexpText.options_from(options))
   end
 
   def initialize_copy(other)
@@ -90,119 +92,75 @@ class Regexp
     Errors.check_frozen(self)
     raise TypeError, "initialize_copy should take same class object" unless Regexp === other
 
-    _compile(other.source, other.options)
+    @compiled = other._pattern
+    self
   end
 
-  def source = @regexp_source || raise(TypeError, "uninitialized Regexp")
-  def options = source && @regexp_options
-  def encoding = @regexp_source ? @regexp_source.encoding : Encoding::BINARY
+  def source = _source
+  def options = _pattern._final_options
+  def encoding = @compiled ? _source.encoding : Encoding::BINARY
   def casefold? = options & IGNORECASE != 0
-  def fixed_encoding? = !@regexp_options.nil? && @regexp_options & FIXEDENCODING != 0
+  def fixed_encoding? = !@compiled.nil? && options & FIXEDENCODING != 0
   def timeout = @time_limit
-  def names = _parser._group_names.keys.map(&:dup)
-  def named_captures = _parser._group_names.transform_values(&:dup)
-  def hash = Hashing.mix(Hashing.of(source), @regexp_options & (IGNORECASE | EXTENDED | MULTILINE))
-  def inspect = @regexp_source ? RegexpText.literal(@regexp_source, @regexp_options) : super
-  def to_s = RegexpText.embedded(source, @regexp_options)
+  def names = _pattern._name_list.map { |group| group._name_text._unfrozen_copy }
+  def named_captures = _pattern._name_list.to_h { |group| [group._name_text, group._named_numbers.dup] }
+  def hash = Hashing.mix(Hashing.of(_source), options & (IGNORECASE | EXTENDED | MULTILINE))
+  def inspect = @compiled ? RegexpText.literal(_source, options) : super
+  def to_s = RegexpText.embedded(_source, options)
 
   def ==(other)
     Regexp === other && (options ^ other.options) & ~NOENCODING == 0 &&
-      source._encoding == other.source._encoding && source._equal?(other.source)
+      _source._encoding == other._source._encoding && _source._equal?(other._source)
   end
   alias eql? ==
 
-  def =~(other)
-    match = Matches.record(other.nil? ? nil : _search(Regexp._text_of(other), 0))
-    match&._character_offset(match._begin_byte(0))
-  end
+  def =~(other) = other.nil? ? Matches.record(nil) : _position_in(Regexp._text_of(other))
 
   def ===(other)
-    text = Symbol === other ? other._string : Convert.try_str(other)
-    !Matches.record(text && _search(text, 0)).nil?
+    text = String === other ? other : _text_like(other)
+    Matches.record(text && _search(text, 0)) ? true : false
   end
 
   def ~ = String === $_ ? self =~ $_ : Matches.record(nil)
 
-  def match(text, position = 0)
-    source
-    return Matches.record(nil) if text.nil?
-
-    position = Convert.to_position(position)
-    text = Regexp._text_of(text)
-    at = position < 0 ? text._offset_of(position) : text._advance(0, position)
-    match = Matches.record(at && _search(text, at))
+  def match(text, position = Risc.unset)
+    match = Matches.record(String === text && Risc.unset?(position) ? _search(text, 0) : _match_in(text, position))
     match && block_given? ? yield(match) : match
   end
 
-  def match?(text, position = 0)
+  def match?(text, position = Risc.unset)
+    return _found_in?(text, 0) if String === text && Risc.unset?(position)
+
+    Risc.out_of_line
     return false if text.nil?
 
     text = Regexp._text_of(text)
-    at = Risc.same?(position, 0) ? 0 : text._offset_of(Convert.to_position(position))
-    return false unless at
-    return !_search(text, at).nil? if _needs_shadow?(text)
-
-    _program_for(text).matches?(text, 0, at, at, true, @time_limit || Regexp.timeout)
+    at = Risc.unset?(position) ? 0 : text._offset_of(Convert.to_position(position))
+    at ? _found_in?(text, at) : false
   end
 
-  def _parser = source && @regexp_parser
+  def _pattern = @compiled || raise(TypeError, "uninitialized Regexp")
+  def _source = _pattern._final_source
+  def _text_like(other) = Symbol === other ? other._string : Convert.try_str(other)
 
-  def _compile(source, options)
-    raise RegexpError, "can't make regexp with dummy encoding: /#{source.b}/" if Codec.dummy?(source._encoding)
-
-    if options & NOENCODING != 0 && source._encoding != Codec::BINARY
-      unless source._ascii?
-        raise RegexpError, "/.../n has a non escaped non ASCII character in non ASCII-8BIT script: /#{source}/"
-      end
-
-      source = source.b
-    end
-    parser = Pattern::Parser.parse(source, options, Codec::US_ASCII)
-    encoding = _fixed_encoding(parser, source, options)
-    @regexp_parser = encoding ? Pattern::Parser.parse(source, options, encoding) : parser
-    @regexp_options = (options & (IGNORECASE | EXTENDED | MULTILINE | NOENCODING)) | (encoding ? FIXEDENCODING : 0)
-    @regexp_source = Objects.freeze(source._unfrozen_copy._relabel(encoding || Codec::US_ASCII))
-    @main_program = @other_program = nil
-    self
+  def _position_in(text)
+    match = Matches.record(_search(text, 0)) or return nil
+    text._ascii ? match._start : text._count_between(0, match._start)
   end
 
-  # The one encoding of text that the pattern can match, or nil if it can match any.
-  def _fixed_encoding(parser, source, options)
-    required = parser._required_encoding
-    if required && required != source._encoding && options & (FIXEDENCODING | NOENCODING) != 0
-      parser.reject("incompatible character encoding")
-    end
-    own = options & FIXEDENCODING != 0 || (parser._uses_property && source._encoding != Codec::US_ASCII)
-    required || (own ? source._encoding : nil)
+  # These leave `$~` alone, and give a MatchData or nil.
+
+  def _match_in(text, position)
+    _pattern
+    return nil if text.nil?
+
+    position = Risc.unset?(position) ? 0 : Convert.to_position(position)
+    text = Regexp._text_of(text)
+    at = position < 0 ? text._offset_of(position) : text._advance(0, position)
+    at && _search(text, at)
   end
 
-  def _program_for(text)
-    return @main_program if text._ascii && @main_program
-
-    _choose_program(text)
-  end
-
-  def _choose_program(text)
-    encoding = source._encoding
-    text._check_valid
-    if text._encoding == encoding || (text._ascii? && Codec.ascii_compatible?(encoding))
-      return Pattern::Program.new(@regexp_parser, encoding, false) if Codec.wide?(encoding)
-
-      return @main_program ||= Pattern::Program.new(@regexp_parser, encoding, false)
-    end
-    if fixed_encoding? || !Codec.ascii_compatible?(text._encoding)
-      raise Encoding::CompatibilityError,
-            "incompatible encoding regexp match (#{Codec.label_of(encoding)} regexp " \
-            "with #{Codec.label_of(text._encoding)} string)"
-    end
-
-    encoding = text._encoding
-    return @other_program if @other_program && @other_program._program_encoding == encoding
-
-    @other_program = Pattern::Program.new(Pattern::Parser.parse(source, @regexp_options, encoding), encoding, false)
-  end
-
-  # These give a MatchData or nil, and leave `$~` alone. Their positions are byte offsets.
+  # From here on, positions are byte offsets.
 
   def _search(text, at) = _run(text, 0, at, at, true)
   def _match_at(text, at) = _run(text, 0, at, at, false)
@@ -217,17 +175,40 @@ class Regexp
 
   # `\A` matches at `start`, before which nothing is seen, and `\G` at `origin`.
   def _run(text, start, origin, at, searching)
-    program = _program_for(text)
-    return _run_on_shadow(program, text, [start, origin, at], searching) if _needs_shadow?(text)
-    return nil unless program.matches?(text, start, origin, at, searching, @time_limit || Regexp.timeout)
+    program = Regexp._quick_program(self, text) or return _run_on_shadow(text, [start, origin, at], searching)
+    return nil unless Pattern::Search.matches?(self, program, text, start, origin, at, searching)
 
-    Risc.instantiate(MatchData)._hold(self, text._snapshot, program.offsets(text))
+    offsets = Pattern::Search.offsets(program, text)
+    MatchData._of(self, Texts.snapshot(text), offsets)
+  end
+
+  def _found_in?(text, at)
+    program = Regexp._quick_program(self, text) or return !_search(text, at).nil?
+    Pattern::Search.matches?(self, program, text, 0, at, at, true)
+  end
+
+  # Nil if the text needs a shadow.
+  signature %i[value value], :value, inline: true
+  def self._quick_program(regexp, text)
+    if (compiled = regexp._compiled)
+      program = compiled._main_program
+      return program if program && text._ascii
+
+      program = compiled._other_program
+      return program if program && Texts.known_utf8?(text) && Risc.same?(program._program_encoding, Codec::UTF_8)
+    end
+    Risc.cold
+    regexp._choose_program(text)
+  end
+
+  def _choose_program(text)
+    program = _pattern._program_for(text)
+    text._encoding > Codec::US_ASCII && !text._single_bytes? ? nil : program
   end
 
   # The matcher reads single bytes and UTF-8. Other text is matched through a copy with its codes laid out as UTF-8's.
-  def _needs_shadow?(text) = text._encoding > Codec::US_ASCII && !text._single_bytes?
-
-  def _run_on_shadow(program, text, positions, searching)
+  def _run_on_shadow(text, positions, searching)
+    program = @compiled._program_for(text)
     shadow = String._buffer(text._bytesize, Codec::BINARY)
     forward = {}
     text._each_width do |at, _|
@@ -236,8 +217,8 @@ class Regexp
     end
     forward[text._bytesize] = shadow._bytesize
     start, origin, at = forward.values_at(*positions)
-    return nil unless program.matches?(shadow, start, origin, at, searching, @time_limit || Regexp.timeout)
+    return nil unless Pattern::Search.matches?(self, program, shadow, start, origin, at, searching)
 
-    Risc.instantiate(MatchData)._hold(self, text._snapshot, program.offsets(shadow))._move_offsets(forward.invert)
+    MatchData._of(self, text._snapshot, Pattern::Search.offsets(program, shadow))._move_offsets(forward.invert)
   end
 end

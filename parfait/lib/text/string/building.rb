@@ -3,7 +3,7 @@
 # Appending, joining, repeating and padding.
 class String
   def <<(other)
-    return _append(other) if String === other && !Risc.frozen?(self)
+    return Texts.concatenate(self, other) if String === other && !Risc.frozen?(self)
 
     Risc.out_of_line
     Errors.check_frozen(self)
@@ -16,7 +16,7 @@ class String
 
   def concat(*others)
     Errors.check_frozen(self)
-    return self << others._at(0) if others.size == 1
+    return self << others._at(0) if others._size == 1
 
     addition = String._buffer(16, @encoding)
     others.each { |other| addition << other }
@@ -45,17 +45,18 @@ class String
 
   def +(other)
     other = Convert.to_str(other)
-    encoding = _encoding_with(other)
+    ascii = (@ascii && other._ascii) || nil
+    encoding = Risc.same?(@encoding, other._encoding) || ascii ? @encoding : _encoding_with(other)
     length = @bytesize + other._bytesize
     bytes = SharedBytes.room_for(length)
-    Bytes.copy(bytes, 0, @bytes, 0, @bytesize)
-    Bytes.copy(bytes, @bytesize, other._bytes, 0, other._bytesize)
-    Risc.instantiate(String)._set_text(bytes, length, encoding, (@ascii && other._ascii) || nil, true)
+    ByteRuns.copy(Risc.address(bytes), Risc.address(@bytes), Risc.untag(@bytesize))
+    ByteRuns.copy(ByteRuns.at(bytes, @bytesize), Risc.address(other._bytes), Risc.untag(other._bytesize))
+    Texts.make(bytes, length, encoding, ascii, true)
   end
 
   def *(times)
     times = Convert.to_int(times)
-    Convert.to_index(times) if times.bit_length > 63
+    Convert.to_long(times)
     raise ArgumentError, "negative argument" if times < 0
 
     length = @bytesize * times
@@ -64,16 +65,21 @@ class String
     String._buffer(length, @encoding)._append_repeated(self, length)
   end
 
-  def ljust(width, padding = Risc.unset) = _justify(width, Risc.unset?(padding) ? _space : padding, 0)
-  def center(width, padding = Risc.unset) = _justify(width, Risc.unset?(padding) ? _space : padding, 1)
-  def rjust(width, padding = Risc.unset) = _justify(width, Risc.unset?(padding) ? _space : padding, 2)
+  def ljust(width, padding = Risc.unset) = _justify(width, padding, 0)
+  def center(width, padding = Risc.unset) = _justify(width, padding, 1)
+  def rjust(width, padding = Risc.unset) = _justify(width, padding, 2)
 
   def _space = Codec.wide?(@encoding) ? Codec.character(32, @encoding) : String._from_byte(32, @encoding)
 
   # `halves` is how many halves of the padding go on the left.
   def _justify(width, padding, halves)
     width = Convert.to_index(width)
-    padding = Convert.to_str(padding)
+    padding = Convert.to_str(padding) unless Risc.unset?(padding)
+    if Texts.simple?(self) && @bytesize > 0 && (Risc.unset?(padding) || (padding._bytesize == 1 && padding._ascii))
+      return _pad_with_byte(width - length, Risc.unset?(padding) ? 32 : padding._byte(0), halves)
+    end
+
+    padding = _space if Risc.unset?(padding)
     encoding = _encoding_with(padding)
     raise ArgumentError, "zero width padding" if padding._bytesize == 0
 
@@ -87,65 +93,85 @@ class String
     result._append_repeated(padding, before)._append_part(self, 0, @bytesize)._append_repeated(padding, after)
   end
 
+  def _pad_with_byte(missing, byte, halves)
+    return _unfrozen_copy if missing <= 0
+
+    bytes = SharedBytes.room_for(@bytesize + missing)
+    left = halves == 2 ? missing : (missing >> 1) * halves
+    ByteRuns.fill(Risc.address(bytes), Risc.untag(byte), Risc.untag(@bytesize) + Risc.untag(missing))
+    ByteRuns.copy(ByteRuns.at(bytes, left), Risc.address(@bytes), Risc.untag(@bytesize))
+    Texts.make(bytes, @bytesize + missing, @encoding, @ascii || nil, true)
+  end
+
   # How many bytes make `count` characters when the text is repeated.
   def _cycled_bytes(count) = @bytesize == 1 ? count : (count / length * @bytesize) + _advance(0, count % length)
 
   # The methods below do not check for frozenness, and all answer self.
 
   def _append(other)
-    length = other._bytesize
-    if @ascii && other._ascii
-      _reserve(length)
-      if length == 1
-        Risc.store_u8(@bytes, @bytesize, Risc.load_u8(other._bytes, 0))
-      else
-        Bytes.copy(@bytes, @bytesize, other._bytes, 0, length)
-      end
-      @bytesize += length
-      self
-    else
-      _append_mixed(other)
+    length = Risc.untag(other._bytesize)
+    unless other._ascii && @ascii
+      return _append_mixed(other) unless other._ascii && Texts.known_utf8?(self)
+
+      @char_count = Risc.tag(Risc.untag(@char_count) + length)
     end
+    Texts.append(self, Risc.address(other._bytes), length)
+    self
   end
 
   # Keeps the count of characters if it is known, so that asking for it between appends stays cheap.
   def _append_mixed(other)
-    encoding = _encoding_with(other)
+    encoding = Risc.same?(@encoding, other._encoding) ? @encoding : _encoding_with(other)
     return self if other._bytesize == 0
 
-    count = @ascii ? @bytesize : @ascii == false && @char_count
+    _ascii? if @bytesize <= ByteRuns::SHORT_BYTES
+    count = @ascii ? @bytesize : Risc.same?(@ascii, false) && @char_count
     other_count = count && count >= 0 ? other._valid_count : -1
     ascii = other_count >= 0 ? other._ascii? && @ascii : nil
-    _append_part(other, 0, other._bytesize)
+    Texts.append(self, Risc.address(other._bytes), Risc.untag(other._bytesize))
     @encoding = encoding
     @ascii = ascii
-    @char_count = ascii == false ? count + other_count : nil
+    @char_count = Risc.same?(ascii, false) ? count + other_count : nil
+    self
+  end
+
+  # Appends a small Integer in decimal.
+  def _append_integer(number)
+    return _append(Digits.decimal(number)) unless Texts.simple?(self)
+
+    length = Texts.decimal_length(number)
+    start = Texts.lengthen(self, length)
+    @char_count = Risc.tag(Risc.untag(@char_count) + length) if Texts.known_utf8?(self)
+    @ascii = nil if Risc.same?(@ascii, false) && !Texts.known_utf8?(self)
+    rest = Risc.untag(number)
+    Risc.poke_u8(start, 0, rest < 0 ? Risc.word(45) : Risc.word(48))
+    rest = -rest if rest < 0
+    while rest != 0
+      tens = Risc.divide_unsigned(rest, 10)
+      Risc.poke_u8(start + (length -= 1), 0, rest - (tens * 10) + 48)
+      rest = tens
+    end
     self
   end
 
   # Appends some of another String's bytes, whatever its encoding.
   def _append_part(other, at, length)
-    _reserve(length)
-    Bytes.copy(@bytes, @bytesize, other._bytes, at, length)
-    @bytesize += length
+    Texts.append(self, ByteRuns.at(other._bytes, at), Risc.untag(length))
     @ascii = nil unless @ascii && other._ascii
     self
   end
 
   def _append_byte(byte)
-    _reserve(1)
-    _put_byte(@bytesize, byte)
-    @bytesize += 1
-    @ascii = nil unless @ascii && byte < 0x80
+    Risc.poke_u8(Texts.lengthen(self, 1), 0, Risc.untag(byte))
+    @ascii = nil unless @ascii && Risc.small_less?(byte, 0x80)
     self
   end
 
   def _append_bytes(byte, count)
     return self if count <= 0
 
-    _reserve(count)
-    ByteRuns.fill(ByteRuns.at(@bytes, @bytesize), Risc.untag(byte), Risc.untag(count))
-    @bytesize += count
+    SharedBytes.refuse unless Risc.small?(count)
+    ByteRuns.fill(Texts.lengthen(self, Risc.untag(count)), Risc.untag(byte), Risc.untag(count))
     @ascii = nil unless @ascii && byte < 0x80
     self
   end

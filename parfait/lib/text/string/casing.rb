@@ -15,7 +15,7 @@ class String
   def capitalize!(...) = _take_if_changed(capitalize(...))
 
   def _in_case(wanted, option)
-    bytewise = @encoding == Codec::BINARY || @encoding == Codec::US_ASCII || (option != :turkic && _ascii?)
+    bytewise = @encoding == Codec::BINARY || @encoding == Codec::US_ASCII || (!Risc.same?(option, :turkic) && _ascii?)
     return _in_ascii_case(wanted) if bytewise || (option == :ascii && @encoding == Codec::UTF_8)
 
     Casing.convert(_check_not_dummy, wanted, option)
@@ -23,21 +23,22 @@ class String
 
   def _in_ascii_case(wanted)
     bytes = SharedBytes.room_for(@bytesize)
-    index = Risc.word(0)
     # A byte is flipped if, with `blind` set in it, it is one of the 26 from `first`.
-    blind = Risc.word(0)
-    first = Risc.word(65)
-    blind = 32 if wanted == Casing::SWAP
-    first = 97 if wanted == Casing::SWAP || wanted == Casing::UP
-    while index < Risc.untag(@bytesize)
-      byte = Risc.load_u8(@bytes, index)
-      byte ^= 32 if Risc.below?((byte | blind) - first, Risc.word(26))
-      Risc.store_u8(bytes, index, byte)
-      index += 1
+    blind = wanted == Casing::SWAP ? Risc.word(0x20202020) : Risc.word(0)
+    first = wanted == Casing::SWAP || wanted == Casing::UP ? Risc.word(97) : Risc.word(65)
+    bias = (Risc.word(0x80) - first) * ByteRuns::LOW_BITS
+    end_bias = bias - 0x1a1a1a1a
+    # Four bytes are done at once. Every Bytes has room for that many, unless it is empty.
+    index = Risc.untag(@bytesize)
+    while index > 0
+      index = index < 4 ? Risc.word(0) : index - 4
+      four = Risc.peek_u32(Risc.address(@bytes) + index)
+      low = (four | blind) & 0x7f7f7f7f
+      letters = (low + bias) & ~(low + end_bias) & ~four
+      Risc.poke_u32(Risc.address(bytes) + index, 0, four ^ Risc.shift_right(letters & ByteRuns::HIGH_BITS, 2))
     end
-    result = Risc.instantiate(String)._set_text(bytes, @bytesize, @encoding, @ascii || nil, true)
-    result._put_byte(0, Ascii.upcase(_byte(0))) if wanted == Casing::TITLE && @bytesize > 0
-    result
+    Risc.store_u8(bytes, 0, Risc.untag(Ascii.upcase(_byte(0)))) if wanted == Casing::TITLE && @bytesize > 0
+    Texts.make(bytes, @bytesize, @encoding, @ascii || nil, true)
   end
 end
 

@@ -5,6 +5,7 @@ class String
   def length
     return @bytesize if @ascii
 
+    Risc.out_of_line
     count = _valid_count
     count >= 0 ? count : _count_between(0, @bytesize)
   end
@@ -14,6 +15,9 @@ class String
   def valid_encoding? = _valid?
 
   def ord
+    return _byte(0) if @ascii && !Risc.same?(@bytesize, 0)
+
+    Risc.out_of_line
     raise ArgumentError, "empty string" if @bytesize == 0
 
     _code_at(0)
@@ -25,9 +29,9 @@ class String
     return _enumerate(:each_byte) { @bytesize } unless block_given?
 
     at = 0
-    while at < @bytesize
+    while Risc.small_less?(at, @bytesize)
       yield _byte(at)
-      at += 1
+      at = Risc.tag(Risc.untag(at) + 1)
     end
     self
   end
@@ -43,8 +47,13 @@ class String
   def each_char
     return _enumerate(:each_char) { length } unless block_given?
 
-    text = _snapshot
-    text._each_width { |at, width| yield text._part(at, width) }
+    text = _unfrozen_copy
+    at = 0
+    while Risc.small_less?(at, text._bytesize)
+      char = Texts.character(text, at)
+      at = Risc.tag(Risc.untag(at) + Risc.untag(char._bytesize))
+      yield char
+    end
     self
   end
 
@@ -52,7 +61,7 @@ class String
     return each_char(&block) if block
 
     list = Array._with_capacity(length)
-    _each_width { |at, width| list._push(_part(at, width)) }
+    each_char { |char| list._push(char) }
     list
   end
 
@@ -87,7 +96,7 @@ class String
     else
       _each_width { |at, width| Bytes.copy(bytes, @bytesize - at - width, @bytes, at, width) }
     end
-    Risc.instantiate(String)._set_text(bytes, @bytesize, @encoding, @ascii || nil, true)
+    Texts.make(bytes, @bytesize, @encoding, @ascii || nil, true)
   end
 
   def reverse! = _take_text(reverse)
@@ -97,10 +106,16 @@ class String
     total = 0
     at = Risc.word(0)
     while at < Risc.untag(@bytesize)
-      # The sum of this many bytes is always a small Integer.
-      stop = at + 0x100000
+      # The sum of every other one of this many bytes fits in sixteen bits.
+      stop = at + 512
       stop = Risc.untag(@bytesize) if stop > Risc.untag(@bytesize)
       part = Risc.word(0)
+      while stop - at >= 4
+        four = Risc.peek_u32(Risc.address(@bytes) + at)
+        part += (four & 0xff00ff) + (Risc.shift_right(four, 8) & 0xff00ff)
+        at += 4
+      end
+      part = (part & 0xffff) + Risc.shift_right(part, 16)
       while at < stop
         part += Risc.load_u8(@bytes, at)
         at += 1
@@ -111,6 +126,13 @@ class String
   end
 
   def _ascii? = @ascii.nil? ? _look_for_ascii : @ascii
+
+  def _character_at(at)
+    width = _width(at)
+    char = Texts.part(self, Risc.untag(at), Risc.untag(width))
+    char._ascii = false if width > 1
+    char
+  end
 
   def _look_for_ascii
     @char_count = nil
@@ -169,7 +191,8 @@ class String
   def _width(at) = @ascii ? 1 : _width_slowly(at)
 
   def _width_slowly(at)
-    return 1 if _byte(at) < 0x80 && @encoding <= Codec::US_ASCII
+    return 1 if _byte(at) < 0x80 && Texts.simple?(self)
+    return Risc.tag(Utf8.lead_width(Risc.load_u8(@bytes, at))) if Texts.known_utf8?(self) && _byte(at) >= 0xc0
 
     width = Codec.width(self, at)
     return width if width > 0
@@ -189,7 +212,9 @@ class String
   # The code of an ASCII character, and -1 for any other or past the end.
   def _ascii_at(at)
     return -1 if at >= @bytesize
+    return Risc.small_less?(_byte(at), 0x80) ? _byte(at) : -1 if Texts.simple?(self)
 
+    Risc.out_of_line
     code = Codec.wide?(@encoding) && Codec.width(self, at) > 0 ? _code_at(at) : _byte(at)
     code < 0x80 && (!Codec.wide?(@encoding) || Codec.width(self, at) > 0) ? code : -1
   end

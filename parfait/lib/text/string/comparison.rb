@@ -2,7 +2,7 @@
 
 class String
   def ==(other)
-    return _equal?(other) if String === other
+    return Texts.alike?(self, other) if String === other
 
     Risc.out_of_line
     Objects.responds?(other, :to_str) && other == self ? true : false
@@ -15,6 +15,7 @@ class String
   def <=>(other)
     return _compare_text(other) if String === other
 
+    Risc.out_of_line
     converted = Convert.try_str(other)
     return _compare_text(converted) if converted
     return nil unless Objects.responds?(other, :<=>)
@@ -26,6 +27,7 @@ class String
   def casecmp(other)
     other = Convert.try_str(other)
     return nil unless other && _joint_encoding(other)
+    return _compare_caseless(other) if Texts.simple?(self) && Texts.simple?(other)
 
     at = other_at = 0
     while at < @bytesize && other_at < other._bytesize
@@ -48,31 +50,56 @@ class String
 
   def casecmp?(other)
     other = Convert.try_str(other)
+    return _compare_caseless(other) == 0 if other && _ascii? && other._ascii?
+
     other && _joint_encoding(other) && downcase(:fold)._equal?(other.downcase(:fold))
   end
 
-  def _equal?(other) = _same_bytes?(other) && (@encoding == other._encoding || _comparable?(other))
+  def _compare_caseless(other)
+    index = Risc.word(0)
+    while index < Risc.untag(@bytesize) && index < Risc.untag(other._bytesize)
+      own = Risc.load_u8(@bytes, index)
+      theirs = Risc.load_u8(other._bytes, index)
+      index += 1
+      next if own == theirs
 
-  def _same_bytes?(other)
-    length = @bytesize
-    return false unless Risc.same?(length, other._bytesize)
-    return Risc.load_u8(@bytes, 0) == Risc.load_u8(other._bytes, 0) if Risc.same?(length, 1)
-
-    Bytes.compare(@bytes, 0, other._bytes, 0, length) == 0
+      own += 32 if Risc.below?(own - 65, Risc.word(26))
+      theirs += 32 if Risc.below?(theirs - 65, Risc.word(26))
+      return own < theirs ? -1 : 1 if own != theirs
+    end
+    _compare_sizes(other)
   end
+
+  def _equal?(other)
+    length = Risc.untag(@bytesize)
+    return false unless Risc.same?(@bytesize, other._bytesize)
+    return false unless ByteRuns.order_inline(Risc.address(@bytes), Risc.address(other._bytes), length) == 0
+
+    Risc.same?(@encoding, other._encoding) || (@ascii && other._ascii) || _comparable?(other)
+  end
+
+  def _same_bytes?(other) = Risc.same?(@bytesize, other._bytesize) && _compare_bytes(other) == 0
 
   # Whether the same bytes mean the same text in both.
   def _comparable?(other) = @encoding == other._encoding || @bytesize == 0 || (_ascii? && other._ascii?)
 
   def _compare_text(other)
     order = _compare_bytes(other)
-    order != 0 || _comparable?(other) ? order : @encoding <=> other._encoding
+    !Risc.same?(order, 0) || Risc.same?(@encoding, other._encoding) ? order : _compare_encodings(other)
   end
 
+  def _compare_encodings(other) = _comparable?(other) ? 0 : @encoding <=> other._encoding
+
   def _compare_bytes(other)
-    other_size = other._bytesize
-    order = Bytes.compare(@bytes, 0, other._bytes, 0, @bytesize < other_size ? @bytesize : other_size)
-    order == 0 ? @bytesize <=> other_size : order
+    shorter = Risc.untag(Risc.small_less?(@bytesize, other._bytesize) ? @bytesize : other._bytesize)
+    order = ByteRuns.order_inline(Risc.address(@bytes), Risc.address(other._bytes), shorter)
+    order == 0 ? _compare_sizes(other) : Risc.tag(order)
+  end
+
+  def _compare_sizes(other)
+    return -1 if Risc.small_less?(@bytesize, other._bytesize)
+
+    Risc.same?(@bytesize, other._bytesize) ? 0 : 1
   end
 
   # The encoding that the two would have together, or nil.
@@ -87,8 +114,9 @@ class String
   end
 
   def _encoding_with(other)
-    return @encoding if @encoding == other._encoding
+    return @encoding if Risc.same?(@encoding, other._encoding)
 
+    Risc.out_of_line
     _joint_encoding(other) || Codec.incompatible(@encoding, other._encoding)
   end
 end

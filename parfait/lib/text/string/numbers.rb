@@ -2,29 +2,44 @@
 
 class String
   def to_i(base = 10)
-    base = Convert.to_index(base)
-    raise ArgumentError, "invalid radix #{base}" if base < 0 || base == 1 || base > 36
-
-    (base == 10 && _short_decimal) || Decimal.parse_integer(_check_ascii_compatible, base, false)
+    value = Risc.same?(base, 10) && _short_number(10)
+    value || _to_integer(base)
   end
 
-  def hex = Decimal.parse_integer(_check_ascii_compatible, 16, false)
+  def hex = _short_number(16) || Decimal.parse_integer(_check_ascii_compatible, 16, false)
   def oct = Decimal.parse_integer(_check_ascii_compatible, -8, false)
   def to_f = Decimal.parse_float(_check_ascii_compatible, false)
 
-  # The value of a String of nothing but digits that is sure to be a small Integer, or nil.
-  def _short_decimal
-    return nil if @bytesize > 9 || @encoding > Codec::US_ASCII
+  def _to_integer(base)
+    base = Convert.to_index(base)
+    raise ArgumentError, "invalid radix #{base}" if base < 0 || base == 1 || base > 36
 
+    (base > 1 && base <= 16 && _short_number(base)) || Decimal.parse_integer(_check_ascii_compatible, base, false)
+  end
+
+  # The value of a String that starts with a few plain digits, which no letter or underscore follows; or else nil.
+  def _short_number(base)
+    return nil unless Texts.simple?(self)
+
+    start = _peek_byte(0) == 45 ? Risc.word(1) : Risc.word(0)
+    index = start
     value = Risc.word(0)
-    index = Risc.word(0)
     while index < Risc.untag(@bytesize)
       digit = Risc.load_u8(@bytes, index) - 48
-      return nil unless Risc.below?(digit, Risc.word(10))
+      break if digit < 0
 
-      value = (value * 10) + digit
+      if digit > 9
+        digit = ((digit + 48) | 32) - 87
+        return nil if digit < 10
+      end
+      return nil if digit >= Risc.untag(base)
+      return nil if value >= (Risc.same?(base, 10) ? Risc.word(Risc::SMALL_MAX / 10) : Risc.word(Risc::SMALL_MAX / 16))
+
+      value = (value * Risc.untag(base)) + digit
       index += 1
     end
-    Risc.tag(value)
+    return nil if index == start
+
+    Risc.tag(start == 0 ? value : -value)
   end
 end

@@ -3,9 +3,12 @@
 # The methods that match a pattern and set `$~`.
 class String
   def =~(other)
+    return other._position_in(self) if Regexp === other
+
+    Risc.out_of_line
     raise TypeError, "wrong argument type String (expected Regexp)" if String === other
 
-    Regexp === other ? other =~ self : other.__send__(:=~, self)
+    other.__send__(:=~, self)
   end
 
   def match(pattern, position = Risc.unset)
@@ -14,20 +17,23 @@ class String
     match && block_given? ? yield(match) : match
   end
 
-  def match?(pattern, position = 0) = _regexp_from(pattern).match?(self, position)
+  def match?(pattern, position = Risc.unset)
+    return pattern._found_in?(self, 0) if Regexp === pattern && Risc.unset?(position)
+
+    Risc.out_of_line
+    _regexp_from(pattern).match?(self, Risc.unset?(position) ? 0 : position)
+  end
 
   def scan(pattern)
-    found = block_given? ? nil : []
-    length = @bytesize
-    _snapshot._each_match(_pattern_from(pattern)) do |match|
-      result = match.size == 1 ? match._group(0) : match._groups_from(1)
-      next found._push(result) if found
+    return _snapshot._all_matches(_pattern_from(pattern)) unless block_given?
 
+    length = @bytesize
+    _snapshot._each_match(_pattern_from(pattern), false) do |match|
       Matches.record(match)
-      yield result
+      yield match._scanned
       _check_unchanged(length)
     end
-    found || self
+    self
   end
 
   def sub(pattern, replacement = Risc.unset, &)
@@ -90,69 +96,118 @@ class String
     stop
   end
 
+  def _all_matches(pattern)
+    found = []
+    _each_match(pattern, false) { |match| found._push(match._scanned) }
+    found
+  end
+
   def _regexp_from(pattern) = Regexp === (pattern = _pattern_from(pattern)) ? pattern : Regexp.new(pattern)
   def _backslash = Codec.wide?(@encoding) ? Codec.character(92, @encoding) : "\\"
-  def _check_unchanged(length) = @bytesize == length || raise("string modified")
+
+  def _check_unchanged(length)
+    raise "string modified" unless Risc.same?(@bytesize, length)
+  end
 
   # Yields each match of a Regexp or String in this frozen text, and leaves the last in `$~`.
-  def _each_match(pattern)
-    # Broken text is refused in the words of a broken Regexp.
-    Regexp.new(pattern) unless Regexp === pattern || pattern._valid?
+  def _each_match(pattern, once)
     last = nil
-    at = 0
-    while at <= @bytesize && (match = _match_from(pattern, at))
-      last = match
-      break if Risc.same?(yield(match), :stop)
-
-      at = match._end_byte(0)
-      at += at < @bytesize ? _width(at) : 1 if at == match._begin_byte(0)
+    match = _first_match(pattern)
+    while match
+      yield last = match
+      match = once ? nil : _match_after(pattern, match)
     end
     Matches.record(last)
   end
 
-  def _match_from(pattern, at)
-    return pattern._search(self, at) if Regexp === pattern
+  def _first_match(pattern)
+    return pattern._search(self, 0) if Regexp === pattern
 
-    (found = _find_text(pattern, at)) && MatchData._of_text(pattern, self, found)
+    # Broken text is refused in the words of a broken Regexp.
+    Regexp.new(pattern) unless pattern._valid?
+    _text_match(pattern, 0)
   end
+
+  def _match_after(pattern, match)
+    at = match._stop
+    if Risc.same?(at, match._start)
+      return nil if at == @bytesize
+
+      at += _width(at)
+    end
+    Regexp === pattern ? pattern._search(self, at) : _text_match(pattern, at)
+  end
+
+  def _text_match(needle, at) = (found = _find_text(needle, at)) && MatchData._of_text(needle, self, found)
 
   # The text with one or all matches replaced, or nil if there is none.
   def _substitute(pattern, replacement, once)
-    table = template = nil
-    unless Risc.unset?(replacement)
-      table = String === replacement ? nil : Convert.try_hash(replacement)
-      template = Convert.to_str(replacement) unless table
+    return _substitute_given(pattern, replacement, once) unless Risc.unset?(replacement)
+
+    _rewrite(_pattern_from(pattern), once) do |out, match|
+      _append_result(out, match, yield(Matches.record(match)._group(0)))
     end
-    expands = template&._find_byte(92, 0)
+  end
+
+  def _substitute_given(pattern, replacement, once)
+    table = String === replacement ? nil : Convert.try_hash(replacement)
+    return _substitute(pattern, Risc.unset, once) { |key| table[key] } if table
+
+    template = Convert.to_str(replacement)
+    pattern = _pattern_from(pattern)
+    return _rewrite(pattern, once) { |out, match| match._expand(out, template) } if template._find_byte(92, 0)
+    return _replace_texts(pattern, template, once) if String === pattern && pattern._bytesize > 0 && pattern._valid?
+
+    _rewrite(pattern, once) { |out, _| out._append(template) }
+  end
+
+  def _append_result(out, match, result)
+    out._append(Runtime.to_text(result))
+    _check_unchanged(match._subject._bytesize)
+  end
+
+  # The block appends what stands for each match.
+  def _rewrite(pattern, once)
     text = _snapshot
     out = nil
     kept = 0
-    text._each_match(_pattern_from(pattern)) do |match|
-      out ||= String._buffer(text._bytesize + 8, text._encoding)
-      out._append_span(text, kept, match._begin_byte(0))
-      kept = match._end_byte(0)
-      if template
-        expands ? match._expand(out, template) : out._append(template)
-      else
-        Matches.record(match)
-        out._append("#{table ? table[match._group(0)] : yield(match._group(0))}")
-        _check_unchanged(text._bytesize)
-      end
-      :stop if once
+    text._each_match(pattern, once) do |match|
+      out ||= text._buffer_like
+      yield out._append_span(text, kept, match._start), match
+      kept = match._stop
     end
     out&._append_span(text, kept, text._bytesize)
   end
 
-  def _append_span(text, start, stop)
-    return self if stop <= start
+  def _replace_texts(needle, replacement, once)
+    at = _find_text(needle, 0) or return Matches.record(nil)
+    out = _buffer_like
+    kept = last = 0
+    while at
+      out._append_span(self, kept, last = at)._append(replacement)
+      kept = at + needle._bytesize
+      at = once ? nil : _find_text(needle, kept)
+    end
+    Matches.record(MatchData._of_text(needle, self, last))
+    out._append_span(self, kept, @bytesize)
+  end
 
-    @encoding == text._encoding ? _append_part(text, start, stop - start) : _append(text._part(start, stop - start))
+  def _buffer_like = String._buffer(@bytesize + 16, @encoding)
+
+  def _append_span(text, start, stop)
+    length = Risc.untag(stop) - Risc.untag(start)
+    return self if length <= 0
+
+    alike = Risc.same?(@encoding, text._encoding) || (@ascii && text._ascii)
+    return _append(text._part(start, stop - start)) unless alike
+
+    Texts.append(self, ByteRuns.at(text._bytes, start), length)
+    @ascii = nil unless @ascii && text._ascii
+    self
   end
 
   def _matched_part(regexp, group)
     match = Matches.record(regexp._search(self, 0)) or return nil
-    return match[group] if Symbol === group || String === group
-
     number = _group_counted(match, group)
     number && match._group(number)
   end
@@ -162,7 +217,8 @@ class String
     return match._number_of(group) if Symbol === group || String === group
 
     number = Convert.to_index(group)
-    number >= match.size || -number >= match.size ? nil : number % match.size
+    count = match._group_count
+    number >= count || -number >= count ? nil : number % count
   end
 
   def _replace_match(regexp, group, value)

@@ -2,9 +2,14 @@
 
 # Finding one String in another.
 class String
-  def include?(other) = !_find_text(Convert.to_str(other), 0).nil?
+  def include?(other) = _find_text(Convert.to_str(other), 0) ? true : false
 
   def index(pattern, position = 0)
+    if @ascii && String === pattern && Risc.small?(position) && Risc.small_below?(position, @bytesize)
+      return _find_text(pattern, position)
+    end
+
+    Risc.out_of_line
     at = Risc.same?(position, 0) ? 0 : _offset_of(Convert.to_position(position))
     found = _next_occurrence(pattern, at)
     found && _count_between(0, found)
@@ -36,19 +41,11 @@ class String
   end
 
   def start_with?(first = Risc.unset, *others)
-    return false if Risc.unset?(first)
-    return true if _starts_with_pattern?(first)
-
-    others.each { |prefix| return true if _starts_with_pattern?(prefix) }
-    false
+    !Risc.unset?(first) && (_starts_with_pattern?(first) || (others._size > 0 && _starts_with_any?(others)))
   end
 
   def end_with?(first = Risc.unset, *others)
-    return false if Risc.unset?(first)
-    return true if _ends_with?(Convert.to_str(first))
-
-    others.each { |suffix| return true if _ends_with?(Convert.to_str(suffix)) }
-    false
+    !Risc.unset?(first) && (_ends_with?(Convert.to_str(first)) || (others._size > 0 && _ends_with_any?(others)))
   end
 
   def delete_prefix(prefix) = _rest(_prefix_bytes(prefix))
@@ -68,7 +65,7 @@ class String
   def partition(pattern)
     if Regexp === pattern
       match = Matches.record(pattern._search(self, 0))
-      return _around(match._begin_byte(0), match._group(0)) if match
+      return _around(match._start, match._group(0)) if match
     else
       separator = Convert.try_str(pattern) or raise TypeError, "type mismatch: #{Objects.class_of(pattern)} given"
       at = _find_text(separator, 0)
@@ -80,7 +77,7 @@ class String
   def rpartition(pattern)
     if Regexp === pattern
       match = Matches.record(pattern._search_backward(self, @bytesize))
-      return _around(match._begin_byte(0), match._group(0)) if match
+      return _around(match._start, match._group(0)) if match
     else
       separator = Convert.try_str(pattern) or raise TypeError, "type mismatch: #{Objects.class_of(pattern)} given"
       at = _find_backward(separator, @bytesize)
@@ -89,6 +86,8 @@ class String
     [String._empty(@encoding), String._empty(@encoding), _unfrozen_copy]
   end
 
+  def _starts_with_any?(prefixes) = prefixes.any? { |prefix| _starts_with_pattern?(prefix) }
+  def _ends_with_any?(suffixes) = suffixes.any? { |suffix| _ends_with?(Convert.to_str(suffix)) }
   def _around(at, middle) = [_part(0, at), middle, _rest(at + middle._bytesize)]
 
   # Keeps only the bytes between two offsets, and answers nil if those are all.
@@ -99,19 +98,24 @@ class String
 
   # The offset `at` is nil when the caller's position is out of range.
   def _next_occurrence(pattern, at)
-    return Matches.record(at && pattern._search(self, at))&._begin_byte(0) if Regexp === pattern
+    return Matches.record(at && pattern._search(self, at))&._start if Regexp === pattern
 
     at && _find_text(Convert.to_str(pattern), at)
   end
 
   def _previous_occurrence(pattern, at)
-    return Matches.record(at && pattern._search_backward(self, at))&._begin_byte(0) if Regexp === pattern
+    return Matches.record(at && pattern._search_backward(self, at))&._start if Regexp === pattern
 
     at && _find_backward(Convert.to_str(pattern), at)
   end
 
   # The byte offset of the first copy of a String at or after `at`, or nil.
   def _find_text(needle, at)
+    plain = needle._ascii && Texts.simple?(self) && !Risc.same?(needle._bytesize, 0)
+    plain ? _find_bytes(needle, at) : _find_characters(needle, at)
+  end
+
+  def _find_characters(needle, at)
     _encoding_with(needle)
     return nil unless needle._valid?
     return at if needle._bytesize == 0
@@ -125,14 +129,16 @@ class String
   end
 
   def _find_bytes(needle, at)
+    room = Risc.untag(@bytesize) - Risc.untag(at)
     length = Risc.untag(needle._bytesize)
-    found = ByteRuns.find(ByteRuns.at(@bytes, at), Risc.untag(@bytesize - at), Risc.address(needle._bytes), length)
-    found < 0 ? nil : at + Risc.tag(found)
+    found = ByteRuns.find_inline(ByteRuns.at(@bytes, at), room, Risc.address(needle._bytes), length)
+    found < 0 ? nil : Risc.tag(found + Risc.untag(at))
   end
 
   def _find_byte(byte, at)
-    found = ByteRuns.find_byte(ByteRuns.at(@bytes, at), Risc.untag(@bytesize - at), Risc.untag(byte))
-    found < 0 ? nil : at + Risc.tag(found)
+    room = Risc.untag(@bytesize) - Risc.untag(at)
+    found = ByteRuns.find_byte_inline(ByteRuns.at(@bytes, at), room, Risc.untag(byte))
+    found < 0 ? nil : Risc.tag(found + Risc.untag(at))
   end
 
   def _find_backward(needle, at)
@@ -141,13 +147,26 @@ class String
     return at if needle._bytesize == 0
 
     at = @bytesize - needle._bytesize if at > @bytesize - needle._bytesize
-    first = needle._byte(0)
-    at -= 1 until at < 0 || (_byte(at) == first && _bytes_at?(needle, at) && _boundary?(at))
-    at < 0 ? nil : at
+    index = Risc.untag(at)
+    start = Risc.address(@bytes)
+    first = Risc.load_u8(needle._bytes, 0)
+    firsts = first * ByteRuns::LOW_BITS
+    while true
+      index -= 4 while index >= 4 && ByteRuns.zero_bytes(Risc.peek_u32(start + index, -3) ^ firsts) == 0
+      return nil if index < 0
+
+      at = Risc.tag(index)
+      return at if Risc.load_u8(@bytes, index) == first && _bytes_at?(needle, at) && _boundary?(at)
+
+      index -= 1
+    end
   end
 
   def _bytes_at?(other, at)
-    at >= 0 && other._bytesize <= @bytesize - at && Bytes.compare(@bytes, at, other._bytes, 0, other._bytesize) == 0
+    length = Risc.untag(other._bytesize)
+    return false if Risc.untag(at) < 0 || length > Risc.untag(@bytesize) - Risc.untag(at)
+
+    ByteRuns.order_inline(ByteRuns.at(@bytes, at), Risc.address(other._bytes), length) == 0
   end
 
   def _starts_with_pattern?(pattern)

@@ -3,19 +3,19 @@
 # Reading and replacing parts, by character and by byte.
 class String
   def [](index, count = Risc.unset)
-    if @ascii && Risc.unset?(count) && Risc.small?(index) && Risc.small_below?(index, @bytesize)
-      return Risc.instantiate(String)._set_text(SharedBytes.single(_byte(index)), 1, @encoding, true, nil)
+    if !Risc.unset?(count)
+      return _substring(index, count) if Risc.small?(index) && Risc.small?(count)
+    elsif Risc.small?(index)
+      return _ascii_character(index) if @ascii && Risc.small_below?(index, @bytesize)
+    elsif Range === index
+      return _slice_between(index._begin, index._end, index._exclusive, false)
     end
-
     Risc.out_of_line
     return _matched_part(index, Risc.unset?(count) ? 0 : count) if Regexp === index
     return _substring(Convert.to_position(index), Convert.to_position(count)) unless Risc.unset?(count)
+    return _find_text(index, 0) && index._unfrozen_copy if String === index
 
-    case index
-    when String then _find_text(index, 0) && index._unfrozen_copy
-    when Range then (span = index._span(length)) && _substring(span._at(0), span._at(1))
-    else (char = _substring(Convert.to_position(index), 1)) && char._bytesize > 0 ? char : nil
-    end
+    (char = _substring(Convert.to_position(index), 1)) && char._bytesize > 0 ? char : nil
   end
   alias slice []
 
@@ -24,7 +24,9 @@ class String
   end
 
   def _replace_part(index, count, value)
-    if Regexp === index
+    if Risc.unset?(count) && _ascii_byte?(index, value) && !Risc.frozen?(self)
+      _reserve(0)._put_byte(index, value._byte(0))
+    elsif Regexp === index
       _replace_match(index, Risc.unset?(count) ? 0 : count, value)
     elsif !Risc.unset?(count)
       _replace_characters(Convert.to_position(index), Convert.to_position(count), value)
@@ -38,6 +40,12 @@ class String
       _replace_characters(Convert.to_position(index), 1, value)
     end
     value
+  end
+
+  # Whether one ASCII character is to replace another.
+  def _ascii_byte?(index, value)
+    @ascii && Risc.small?(index) && Risc.small_below?(index, @bytesize) && String === value && value._ascii &&
+      Risc.same?(value._bytesize, 1)
   end
 
   def slice!(index, count = Risc.unset)
@@ -61,7 +69,7 @@ class String
 
   def byteslice(index, count = Risc.unset)
     return _byte_part(Convert.to_position(index), Convert.to_position(count)) unless Risc.unset?(count)
-    return (span = index._span(@bytesize)) && _part(span._at(0), span._at(1)) if Range === index
+    return _slice_between(index._begin, index._end, index._exclusive, true) if Range === index
 
     (byte = _byte_part(Convert.to_position(index), 1)) && byte._bytesize > 0 ? byte : nil
   end
@@ -91,16 +99,39 @@ class String
     index < 0 || index > count ? nil : _advance(0, index)
   end
 
+  def _ascii_character(at) = Texts.make(Texts.single(Risc.load_u8(@bytes, at)), 1, @encoding, true, nil)
+
   def _substring(index, count)
+    return _byte_part(index, count) if @ascii
+
+    Risc.out_of_line
     at = count < 0 ? nil : _offset_of(index)
     at && _part(at, _advance(at, count) - at)
   end
 
-  def _byte_part(at, count)
-    at += @bytesize if at < 0
-    return nil if count < 0 || at < 0 || at > @bytesize
+  # The characters, or the bytes, that a Range with these ends covers.
+  def _slice_between(first, last, exclusive, in_bytes)
+    from = first.nil? ? 0 : Convert.to_position(first)
+    stop = last.nil? ? Risc::SMALL_MAX : Convert.to_position(last)
+    size = in_bytes ? @bytesize : length
+    from += size if from < 0
+    return nil if from < 0
 
-    _part(at, count < @bytesize - at ? count : @bytesize - at)
+    stop += size if stop < 0
+    stop += 1 if stop < size && !exclusive
+    count = stop > from ? stop - from : 0
+    in_bytes ? _byte_part(from, count) : _substring(from, count)
+  end
+
+  def _byte_part(at, count)
+    size = Risc.untag(@bytesize)
+    start = Risc.untag(at)
+    length = Risc.untag(count)
+    start += size if start < 0
+    return nil if length < 0 || start < 0 || start > size
+
+    length = size - start if length > size - start
+    Texts.part(self, start, length)
   end
 
   def _byte_range(range)
@@ -147,6 +178,9 @@ class String
 
   def _keep_around(at, length)
     after = @bytesize - at - length
+    tail = at == 0 && length > 0 && after >= SharedTail::LEAST_BYTES && SharedTail.of(self, length, after)
+    return _take_text(tail) if tail
+
     Bytes.copy(_reserve(0)._bytes, at, @bytes, at + length, after) if after > 0 && length > 0
     _truncate(@bytesize - length)
   end

@@ -3,9 +3,7 @@
 # Cutting a String into fields and lines.
 class String
   def split(pattern = nil, limit = 0, &block)
-    limit = Convert.to_index(limit)
-    fields = _fields(pattern.nil? ? $; : pattern, limit)
-    fields.pop while limit == 0 && fields.size > 0 && fields._at(fields.size - 1)._bytesize == 0
+    fields = _fields(pattern, Convert.to_index(limit))
     return fields unless block
 
     fields.each(&block)
@@ -15,11 +13,13 @@ class String
   def each_line(separator = $/, chomp: false, &block)
     return to_enum(:each_line, separator, chomp:) unless block
 
-    if separator.nil?
+    if _plain_lines?(separator)
+      _unfrozen_copy._each_plain_line(chomp, &block)
+    elsif separator.nil?
       yield self
     else
       separator = Convert.to_str(separator)
-      _snapshot._each_line(separator, chomp, &block)
+      _snapshot._each_line(separator, chomp) { |line| yield line }
     end
     self
   end
@@ -35,6 +35,7 @@ class String
   def _fields(pattern, limit)
     return @bytesize == 0 ? [] : [_unfrozen_copy] if limit == 1
 
+    pattern = $; if pattern.nil?
     pattern = _pattern_from(pattern) unless pattern.nil?
     fields = []
     return fields if @bytesize == 0
@@ -46,12 +47,14 @@ class String
            else _cut_at_string(fields, cuts, pattern)
            end
     fields._push(_rest(rest)) if limit != 0 || rest < @bytesize
+    fields.pop while limit == 0 && fields._size > 0 && fields._at(fields._size - 1)._bytesize == 0
     fields
   end
 
   def _pattern_from(pattern)
-    return pattern if Regexp === pattern
+    return pattern if Regexp === pattern || String === pattern
 
+    Risc.out_of_line
     Convert.try_str(pattern) or raise TypeError, "wrong argument type #{Convert.describe(pattern)} (expected Regexp)"
   end
 
@@ -62,6 +65,8 @@ class String
     return _cut_words(fields, cuts) if separator._only?(32)
 
     _check_valid
+    return _cut_at_byte(fields, cuts, separator._byte(0)) if separator._bytesize == 1 && _finds_as_byte?(separator)
+
     start = 0
     while cuts > 0 && start < @bytesize
       stop = separator._bytesize == 0 ? start + _width(start) : _find_text(separator, start)
@@ -74,8 +79,39 @@ class String
     start
   end
 
+  def _cut_at_byte(fields, cuts, byte)
+    start = Risc.word(0)
+    while (cuts -= 1) >= 0
+      length = ByteRuns.find_byte_inline(Risc.address(@bytes) + start, Risc.untag(@bytesize) - start, Risc.untag(byte))
+      break if length < 0
+
+      fields._push(Texts.part(self, start, length))
+      start += length + 1
+    end
+    Risc.tag(start)
+  end
+
   def _cut_words(fields, cuts)
     _check_valid
+    return _cut_wide_words(fields, cuts) if Codec.wide?(@encoding)
+
+    size = Risc.untag(@bytesize)
+    start = Risc.word(0)
+    while true
+      start += 1 while start < size && String._blank?(Risc.load_u8(@bytes, start))
+      stop = start
+      stop += 1 while stop < size && !String._blank?(Risc.load_u8(@bytes, stop))
+      return Risc.tag(start) if stop == size || (cuts -= 1) < 0
+
+      fields._push(Texts.part(self, start, stop - start))
+      start = stop + 1
+    end
+  end
+
+  signature %i[word], :value, inline: true
+  def self._blank?(byte) = byte <= 32 && (byte == 32 || Risc.below?(byte - 9, Risc.word(5)))
+
+  def _cut_wide_words(fields, cuts)
     start = _skip_blanks(0, true)
     while cuts > 0
       stop = _skip_blanks(start, false)
@@ -90,37 +126,52 @@ class String
 
   # Skips white space, or everything else.
   def _skip_blanks(at, blank)
-    if Codec.wide?(@encoding)
-      at += _width(at) while at < @bytesize && Ascii.space?(_code_at(at)) == blank
-      return at
-    end
-    index = Risc.untag(at)
-    while index < Risc.untag(@bytesize)
-      byte = Risc.load_u8(@bytes, index)
-      break unless Risc.same?(byte == 32 || Risc.below?(byte - 9, Risc.word(5)), blank)
-
-      index += 1
-    end
-    Risc.tag(index)
+    at += _width(at) while at < @bytesize && Ascii.space?(_code_at(at)) == blank
+    at
   end
 
   def _cut_at_matches(fields, cuts, regexp)
     text = _snapshot
     start = from = 0
     while cuts > 0 && from <= @bytesize && (match = regexp._search(text, from))
-      if match._end_byte(0) == start
+      if match._stop == start
         # An empty match cannot end an empty field.
         break if start == @bytesize
 
         from = start + _width(start)
         next
       end
-      fields._push(_part(start, match._begin_byte(0) - start))
-      1.upto(match.size - 1) { |group| fields._push(match._group(group)) if match._begin_byte(group) }
-      start = from = match._end_byte(0)
+      fields._push(_part(start, match._start - start))
+      match._groups_from(1).each { |group| fields._push(group) if group } if match._group_count > 1
+      start = from = match._stop
       cuts -= 1
     end
     start
+  end
+
+  def _plain_lines?(separator)
+    _ascii?
+    String === separator && Texts.simple?(self) && separator._ascii && separator._only?(10)
+  end
+
+  def _each_plain_line(chomp)
+    start = 0
+    while Risc.small_less?(start, @bytesize)
+      stop = _line_stop(start)
+      yield _line_between(start, stop, chomp)
+      start = stop
+    end
+  end
+
+  def _line_stop(start) = (found = _find_byte(10, start)) ? Risc.tag(Risc.untag(found) + 1) : @bytesize
+
+  def _line_between(start, stop, chomp)
+    length = Risc.untag(stop) - Risc.untag(start)
+    last = ByteRuns.at(@bytes, stop) - 1
+    if chomp && Risc.peek_u8(last) == 10
+      length -= length > 1 && Risc.peek_u8(last, -1) == 13 ? Risc.word(2) : Risc.word(1)
+    end
+    Texts.part(self, Risc.untag(start), length)
   end
 
   def _each_line(separator, chomp)

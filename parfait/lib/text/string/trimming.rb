@@ -2,13 +2,9 @@
 
 # Taking things off the ends.
 class String
-  def lstrip(*selectors) = _rest(_stripped_start(selectors))
-  def rstrip(*selectors) = _part(0, _stripped_stop(selectors, 0))
-
-  def strip(*selectors)
-    start = _stripped_start(selectors)
-    _part(start, _stripped_stop(selectors, start) - start)
-  end
+  def lstrip(*selectors) = _stripped(true, false, selectors._size == 0 ? nil : selectors)
+  def rstrip(*selectors) = _stripped(false, true, selectors._size == 0 ? nil : selectors)
+  def strip(*selectors) = _stripped(true, true, selectors._size == 0 ? nil : selectors)
 
   def lstrip!(*selectors) = _keep_between(_stripped_start(selectors), @bytesize)
   def rstrip!(*selectors) = _keep_between(0, _stripped_stop(selectors, 0))
@@ -23,8 +19,23 @@ class String
   def chop = _part(0, _chopped_size)
   def chop! = _keep_between(0, _chopped_size)
 
+  def _stripped(left, right, selectors)
+    unless selectors.nil? && Texts.simple?(self) && _valid?
+      from = left ? _stripped_start(selectors || []) : 0
+      return _part(from, (right ? _stripped_stop(selectors || [], from) : @bytesize) - from)
+    end
+    start = Risc.word(0)
+    stop = Risc.untag(@bytesize)
+    start += 1 while left && start < stop && String._strippable?(Risc.load_u8(@bytes, start))
+    stop -= 1 while right && stop > start && String._strippable?(Risc.load_u8(@bytes, stop - 1))
+    _part(Risc.tag(start), Risc.tag(stop - start))
+  end
+
+  signature %i[word], :value, inline: true
+  def self._strippable?(byte) = String._blank?(byte) || byte == 0
+
   def _stripped_start(selectors)
-    chosen = selectors.size == 0 ? nil : CharSelection.new(self, selectors)
+    chosen = selectors._size == 0 ? nil : CharSelection.new(self, selectors)
     at = 0
     if _single_bytes?
       at += 1 while at < @bytesize && _strips?(_byte(at), chosen)
@@ -35,7 +46,7 @@ class String
   end
 
   def _stripped_stop(selectors, start)
-    chosen = selectors.size == 0 ? nil : CharSelection.new(self, selectors)
+    chosen = selectors._size == 0 ? nil : CharSelection.new(self, selectors)
     unless _check_not_dummy._valid?
       raise Encoding::CompatibilityError, "invalid byte sequence in #{Codec.name_of(@encoding)}"
     end
@@ -65,7 +76,10 @@ class String
     return @bytesize if separator.nil?
 
     separator = Convert.to_str(separator)
-    if separator._bytesize == 0
+    if Texts.simple?(self) && separator._ascii && separator._bytesize == 1 && separator._byte(0) == 10
+      stop = _peek_byte(@bytesize - 1) == 10 ? @bytesize - 1 : @bytesize
+      _peek_byte(stop - 1) == 13 ? stop - 1 : stop
+    elsif separator._bytesize == 0
       stop = @bytesize
       stop = _newline_before(stop) while _newline_before(stop)
       stop
@@ -77,6 +91,6 @@ class String
   end
 
   # Whether it is one ASCII character.
-  def _only?(code) = @bytesize == Codec.unit(@encoding) && _ascii_at(0) == code
+  def _only?(code) = @bytesize == (Texts.simple?(self) ? 1 : Codec.unit(@encoding)) && _ascii_at(0) == code
   def _chopped_size = @bytesize == 0 ? 0 : _newline_before(@bytesize) || _head(@bytesize - 1)
 end

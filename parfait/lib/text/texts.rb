@@ -1,0 +1,208 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The steps that String's common methods share. Each is inlined, so that those methods make no calls of their own.
+  # Offsets and lengths are words, and nothing is checked.
+  module Texts
+    GRANULE = 2 * Risc::WORD_BYTES
+
+    # A Bytes that is not zeroed, and has all the capacity of its cell.
+    signature %i[word], :value, inline: true
+    def self.blank(length)
+      size = (length + (Risc::DATA_OFFSET + GRANULE - 1)) & -GRANULE
+      bytes = Heap.allocate(Bytes._instance_type, size)
+      Risc.poke_value(Risc.bits(bytes), Risc::CAPACITY_OFFSET, Risc.tag(size - Risc::DATA_OFFSET))
+      bytes
+    end
+
+    signature %i[value value value value value], :value, inline: true
+    def self.make(bytes, length, encoding, ascii, owned)
+      string = Risc.instantiate(String)
+      string._bytes = bytes
+      string._bytesize = length
+      string._encoding = encoding
+      string._ascii = ascii
+      string._owned = owned
+      string
+    end
+
+    # Takes away a String's right to write to its Bytes. Answers what `owned` is in all that share them.
+    signature %i[value], :value, inline: true
+    def self.share(string)
+      owned = string._owned
+      Risc.same?(owned, true) ? string._owned = nil : owned
+    end
+
+    signature %i[value], :value, inline: true
+    def self.copy(string)
+      copy = make(string._bytes, string._bytesize, string._encoding, string._ascii, share(string))
+      copy._char_count = string._char_count
+      copy
+    end
+
+    signature %i[value], :value, inline: true
+    def self.snapshot(string)
+      return string if Risc.frozen?(string)
+
+      made = copy(string)
+      twin = Risc.type_of(made)._frozen_twin
+      return Objects.freeze(made) unless twin
+
+      Risc.store_slot(made, 0, twin)
+      made
+    end
+
+    signature %i[word], :value, inline: true
+    def self.single(byte)
+      bytes = Risc.load_element(SharedBytes::SINGLES, byte)
+      return bytes if bytes
+
+      Risc.cold
+      SharedBytes.make_single(Risc.tag(byte))
+    end
+
+    # A new String of some of another's bytes.
+    signature %i[value word word], :value, inline: true
+    def self.part(string, at, length)
+      from = Risc.address(string._bytes) + at
+      ascii = string._ascii || nil
+      if length == 1
+        ascii = true if Risc.peek_u8(from) < 0x80 && simple?(string)
+        return make(single(Risc.peek_u8(from)), 1, string._encoding, ascii, nil)
+      end
+      if length >= SharedTail::LEAST_BYTES
+        Risc.cold
+        tail = SharedTail.of(string, Risc.tag(at), Risc.tag(length))
+        return tail if tail
+      end
+      bytes = blank(length)
+      ByteRuns.copy(Risc.address(bytes), from, length)
+      make(bytes, Risc.tag(length), string._encoding, ascii, true)
+    end
+
+    # The character at a byte offset. Where the optimiser can do without the String, it is not made.
+    signature %i[value value], :value, inline: true
+    def self.character(string, at)
+      byte = Risc.load_u8(string._bytes, at)
+      if byte < 0x80 && simple?(string)
+        bytes = single(byte)
+        width = 1
+        ascii = true
+      else
+        Risc.cold
+        char = string._character_at(at)
+        bytes = char._bytes
+        width = char._bytesize
+        ascii = char._ascii
+      end
+      make(bytes, width, string._encoding, ascii, nil)
+    end
+
+    # Whether its encoding is binary, UTF-8 or US-ASCII, in which a byte below 0x80 is always an ASCII character.
+    signature %i[value], :value, inline: true
+    def self.simple?(string) = Risc.small_less?(string._encoding, Codec::UTF_16BE)
+
+    # Whether it has been found to be valid UTF-8 that is not all ASCII.
+    signature %i[value], :value, inline: true
+    def self.known_utf8?(string)
+      Risc.same?(string._encoding, Codec::UTF_8) && Risc.same?(string._ascii, false) && string._char_count &&
+        !Risc.same?(string._char_count, -1)
+    end
+
+    signature %i[value word], :value, inline: true
+    def self.room?(string, length)
+      Risc.same?(string._owned, true) &&
+        length <= Risc.untag(Risc.capacity(string._bytes)) - Risc.untag(string._bytesize)
+    end
+
+    # Lengthens a String, and answers the address of the new bytes. The caller fills them, and sees to `ascii`.
+    signature %i[value word], :word, inline: true
+    def self.lengthen(string, length)
+      unless room?(string, length)
+        Risc.cold
+        string._move_out(Risc.tag(length))
+      end
+      size = Risc.untag(string._bytesize)
+      string._bytesize = Risc.tag(size + length)
+      Risc.address(string._bytes) + size
+    end
+
+    signature %i[value word word], :value, inline: true
+    def self.append(string, from, length) = ByteRuns.copy(lengthen(string, length), from, length)
+
+    # `<<`, for two Strings of which the first is not frozen.
+    signature %i[value value], :value, inline: true
+    def self.concatenate(string, other)
+      one_byte = Risc.same?(other._bytesize, 1) && other._ascii && string._ascii && room?(string, 1)
+      return string._append(other) unless one_byte
+
+      Risc.store_u8(string._bytes, string._bytesize, Risc.load_u8(other._bytes, 0))
+      string._bytesize = Risc.tag(Risc.untag(string._bytesize) + 1)
+      string
+    end
+
+    # `==`, for two Strings.
+    signature %i[value value], :value, inline: true
+    def self.alike?(string, other)
+      return false unless Risc.same?(string._bytesize, other._bytesize)
+      return string._equal?(other) unless Risc.same?(other._bytesize, 1)
+      return false unless Risc.load_u8(string._bytes, 0) == Risc.load_u8(other._bytes, 0)
+
+      Risc.same?(string._encoding, other._encoding) || string._comparable?(other)
+    end
+
+    # How many bytes a small Integer takes in decimal.
+    signature %i[value], :word, inline: true
+    def self.decimal_length(number)
+      rest = Risc.untag(number)
+      length = Risc.word(1)
+      if rest < 0
+        rest = -rest
+        length = 2
+      end
+      while rest >= 10
+        rest = Risc.divide_unsigned(rest, 10)
+        length += 1
+      end
+      length
+    end
+  end
+
+  # What Strings that are long ends of one text share, so that taking a text apart from the front is linear.
+  #
+  # The `bytes` of such a String is not a Bytes, but the word that would be one if it started there: it serves every
+  # primitive but `capacity`. Its `owned` is the SharedTail, which keeps the real Bytes alive. The collector must not
+  # take that word for an object, so where it would be aligned like one, it points into a copy that lies one byte later.
+  class SharedTail
+    LEAST_BYTES = 512
+
+    slots :whole_bytes, :whole_length, :shifted_bytes
+
+    # Nil if the part is not the end of the String, or is short enough to be worth copying.
+    def self.of(string, at, length)
+      return nil if at + length != string._bytesize || at > length
+      return string._unfrozen_copy if at == 0
+
+      shared = Texts.share(string) || (string._owned = new(string._bytes, string._bytesize))
+      Texts.make(shared._view(string._bytes, at), length, string._encoding, string._ascii || nil, shared)
+    end
+
+    def initialize(bytes, length)
+      @whole_bytes = bytes
+      @whole_length = length
+    end
+
+    def _view(bytes, at)
+      offset = Risc.bits(bytes) - Risc.bits(@whole_bytes)
+      offset = Risc.bits(bytes) - Risc.bits(@shifted_bytes) - 1 unless Risc.below?(offset, Risc.untag(@whole_length))
+      offset += Risc.untag(at)
+      return Risc.from_bits(Risc.bits(@whole_bytes) + offset) if (offset & Risc::IMMEDIATE_MASK) != 0
+
+      unless @shifted_bytes
+        @shifted_bytes = SharedBytes.room_for(@whole_length + 1)
+        Bytes.copy(@shifted_bytes, 1, @whole_bytes, 0, @whole_length)
+      end
+      Risc.from_bits(Risc.bits(@shifted_bytes) + offset + 1)
+    end
+  end
+end
