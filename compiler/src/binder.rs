@@ -27,6 +27,11 @@ pub fn takes_keywords(parameters: &Parameters) -> bool {
     !parameters.keywords.is_empty() || parameters.keyword_rest.is_some()
 }
 
+/// Whether keywords would end up in a Hash that only the runtime knows whether to mark.
+pub fn may_mark<T>(parameters: &Parameters, keywords: &[T]) -> bool {
+    parameters.may_mark_keywords && !keywords.is_empty() && !takes_keywords(parameters)
+}
+
 /// Whether it has required and optional parameters only.
 pub fn is_plain(parameters: &Parameters) -> bool {
     parameters.rest.is_none()

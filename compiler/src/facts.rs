@@ -33,6 +33,8 @@ pub struct Facts {
     pub block_alias: Option<u32>,
     pub uses_block: bool,
     pub needs_scope: bool,
+    /// It asks which name it was called by.
+    pub names_callee: bool,
     pub breaks: bool,
     /// It has a `Risc.out_of_line`.
     pub has_fast_path: bool,
@@ -194,6 +196,10 @@ impl Walk<'_> {
             Kind::Yield(_) | Kind::GivenBlock => {
                 self.open[0].facts.uses_block = true;
                 self.open[1..].iter_mut().for_each(|block| add(&mut block.used, Capture::Block));
+                false
+            }
+            Kind::Runtime(name, _) => {
+                self.open[0].facts.names_callee |= self.sol.names.text(*name) == "callee_name";
                 false
             }
             Kind::Break(_) => {

@@ -5,7 +5,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::translate::{Role, translate_file};
 use crate::{BodyId, Diagnostic, File, FileId, Severity, Sol, Source};
@@ -64,8 +64,18 @@ pub(crate) struct Loader {
     pub search: Search,
     pub load_path: Vec<PathBuf>,
     pub found: Vec<Found>,
+    pub findings: Findings,
+}
+
+/// What one place in a program says about how every file must be translated.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Findings {
     /// The other names of `$~` and its kin.
     pub special_aliases: FxHashMap<String, String>,
+    /// Which of the names that the compiler answers for are also names of the program's methods.
+    pub redefined: FxHashSet<&'static str>,
+    /// `binding` is sent to something that may be a Proc.
+    pub asks_for_bindings: bool,
 }
 
 impl Loader {
@@ -166,13 +176,13 @@ pub fn load_program(sol: &mut Sol, main: &Source, search: &Search) -> Result<Pro
     };
     let (start, body_count, file_count) = (loader.clone(), sol.bodies.len(), sol.files.len());
     let program = translate_all(sol, &mut loader, main, &real_path)?;
-    if loader.special_aliases.is_empty() {
+    if loader.findings == Findings::default() {
         return Ok(program);
     }
-    // Files that were translated before the alias was seen may use it.
+    // Files that were translated before a finding was made may depend on it.
     sol.bodies.truncate(body_count);
     sol.files.truncate(file_count);
-    translate_all(sol, &mut Loader { special_aliases: loader.special_aliases, ..start }, main, &real_path)
+    translate_all(sol, &mut Loader { findings: loader.findings, ..start }, main, &real_path)
 }
 
 fn translate_all(

@@ -91,6 +91,8 @@ pub struct Parameters {
     pub block: Option<Parameter>,
     /// A block that takes a lone Array argument apart, such as `|a, b|` or `|a, |`.
     pub spreads: bool,
+    /// `ruby2_keywords` may make it mark the Hash of keywords that ends its rest parameter.
+    pub may_mark_keywords: bool,
     /// `(...)` in the library, where the arguments stay as they came until `Arguments::Forward`.
     pub forwards: bool,
 }
@@ -266,6 +268,7 @@ pub enum Arguments {
     /// No splat, and keywords that are distinct literal Symbols.
     Listed { positional: Vec<Expr>, keywords: Vec<(Name, Expr)> },
     /// A new Array, and perhaps a new Hash of keywords that may be empty. The callee may keep both.
+    /// Without that Hash, a last element that `ruby2_keywords` marked is the keywords; `false` there says that it is not.
     Spread { positional: Box<Expr>, keywords: Option<Box<Expr>> },
     /// `(...)` in the library, after any leading arguments of a `Risc` primitive. The block goes too.
     Forward { leading: Vec<Expr> },

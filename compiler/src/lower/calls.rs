@@ -10,7 +10,7 @@ use super::flow::JoinId;
 use super::regions::Exit;
 use super::values::{Known, Val};
 use super::{Lowering, Mode, Unit};
-use crate::binder::{Bound, bind, formals};
+use crate::binder::{Bound, bind, formals, may_mark};
 use crate::facts::runs_once;
 use crate::world::{ContourId, FunctionKey, Implementation, Method, View, in_library};
 
@@ -75,7 +75,8 @@ impl Arguments {
 impl Lowering<'_> {
     /// Whether a method needs the MethodEntry that it was called through.
     pub(super) fn needs_entry(&mut self, body: BodyId) -> bool {
-        self.facts.of(self.sol, body).needs_scope && !runs_once(self.sol, body)
+        let facts = self.facts.of(self.sol, body);
+        facts.names_callee || (facts.needs_scope && !runs_once(self.sol, body))
     }
 
     /// `None` if the method can only be called by the generic convention.
@@ -267,7 +268,7 @@ impl<'a> Unit<'a, '_> {
     fn call_body(&mut self, call: Call, body: BodyId, base: Option<TypeId>, give_up: Option<JoinId>) -> Option<Val> {
         let parameters = &self.sol.body(body).parameters;
         let bound = match &call.arguments {
-            Arguments::Listed { positional, keywords } if !parameters.forwards => {
+            Arguments::Listed { positional, keywords } if !parameters.forwards && !may_mark(parameters, keywords) => {
                 bind(parameters, positional, keywords, true)
             }
             _ => None,

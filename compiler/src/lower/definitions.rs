@@ -210,7 +210,7 @@ impl<'a> Unit<'a, '_> {
         }
         let object = self.operand(object)?;
         self.mark(expression.line);
-        let singleton = self.helper("Classes", "singleton_of", &[object])?;
+        let singleton = self.helper("Classes", "shown_singleton", &[object])?;
         self.run_class_body(singleton, body)
     }
 

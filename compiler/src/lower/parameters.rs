@@ -8,7 +8,7 @@ use super::calls::{Arguments, IN_REGISTERS};
 use super::flow::JoinId;
 use super::values::Val;
 use super::{ActivationId, Unit};
-use crate::binder::{Bound, bind, formals, is_plain};
+use crate::binder::{Bound, bind, formals, is_plain, may_mark};
 
 /// Whether a block's spreading comes down to taking the first few elements.
 fn spreads_simply(parameters: &Parameters) -> bool {
@@ -42,7 +42,7 @@ impl Unit<'_, '_> {
         let spreads = parameters.spreads && positional.len() == 1 && keywords.is_empty();
         let values = match bind(parameters, positional, keywords, false) {
             _ if spreads && spreads_simply(parameters) => self.spread(positional[0], parameters.required.len())?,
-            Some(bound) if !spreads => self.realise(bound)?,
+            Some(bound) if !spreads && !may_mark(parameters, keywords) => self.realise(bound)?,
             _ => {
                 let (shape, registers) = self.registers(arguments)?;
                 let lenient = self.boolean(false);

@@ -176,7 +176,7 @@ impl Unit<'_, '_> {
         let super::Activation { body, context, library, .. } = self.activations[id];
         match (self.sol.body(body).kind, context) {
             _ if library => self.nil(),
-            (BodyKind::Method, _) if runs_once(self.sol, body) => {
+            (BodyKind::Method, _) if runs_once(self.sol, body) && !self.activations[id].facts.names_callee => {
                 let definition = self.shared.world.description(self.sol, body, None);
                 let definition = self.builder.object(definition);
                 self.load_slot("Parfait::Definition", definition, "latest_scope")

@@ -10,7 +10,7 @@ use solder_sol::{Arguments, BlockArgument, BodyId, BodyKind, Expr, Kind, Name, S
 use super::Plan;
 use crate::world::binding::home_body;
 use crate::world::declarations::symbols;
-use crate::world::{ConstantValue, View, Visibility, World};
+use crate::world::{ConstantValue, Method, View, Visibility, World};
 
 #[derive(Default)]
 pub struct Volatile {
@@ -56,6 +56,7 @@ impl Volatile {
         scan.found
             .protected
             .extend(methods.filter(|(_, method)| method.visibility == Visibility::Protected).map(|(&name, _)| name));
+        scan.found.methods.extend(outdated_borrowings(world));
         scan.found
     }
 
@@ -76,6 +77,18 @@ impl Volatile {
     pub fn may_be_protected(&self, name: Name) -> bool {
         self.any_protected || self.protected.contains(&name)
     }
+}
+
+/// The inherited methods that a class gave another visibility, and that were then defined again above it.
+fn outdated_borrowings(world: &World) -> impl Iterator<Item = Name> {
+    world.space.class_ids().flat_map(move |id| {
+        let outdated = move |(&name, method): (&Name, &Method)| {
+            let borrowed = method.home != id && method.original_name == name;
+            let above = borrowed.then(|| world.lookup(id, name, View::Planned, Some(id)))??;
+            (above.implementation != method.implementation).then_some(name)
+        };
+        world.module(id).planned.methods.iter().filter_map(outdated)
+    })
 }
 
 /// The names that literal Symbols and Strings give, if all the expressions are such.

@@ -72,7 +72,8 @@ impl World {
             ("definition", definition),
             ("payload", payload),
             ("entry_name", self.symbol(sol, name, true).bits()),
-            ("original_name", self.symbol(sol, method.original_name, true).bits()),
+            // CRuby defines each of its core aliases by itself.
+            ("original_name", self.symbol(sol, name, true).bits()),
             ("entry_owner", self.space.class(owner).object.bits()),
             ("home", self.space.class(method.home).object.bits()),
             ("visibility", self.word_symbol(visibility)),
@@ -136,6 +137,7 @@ impl World {
                 "source_path",
                 if library { NIL } else { self.space.string(sol.file(body.file).path.as_bytes(), 1).bits() },
             ),
+            ("generic_definition", contour.map_or(NIL, |_| self.description(sol, id, None).bits())),
             ("source_line", small_integer(body.line.into())),
             ("in_library", boolean(library)),
             (

@@ -28,15 +28,13 @@ const STACK_BYTES: usize = 128 << 20;
 pub struct Options {
     /// The local variables that are already in scope, as they are for `eval`.
     pub locals: Vec<String>,
-    /// The source is a string given to `eval` rather than a file.
-    pub eval: bool,
 }
 
 /// The first fault in a source that is not Ruby.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
     pub span: Span,
-    /// One plain sentence for the user, in lower case and without a full stop.
+    /// One plain sentence for the user, without a full stop. It has CRuby's term for the fault, if there is one.
     pub message: String,
 }
 
@@ -63,7 +61,7 @@ pub fn parse(source: &[u8], options: &Options) -> Result<Program, SyntaxError> {
     let work = || {
         let source = Source::new(source)?;
         let (tree, findings) = hooks::parse(&source, &options.locals)?;
-        build::program(&source, &tree, findings, options)
+        build::program(&source, &tree, findings)
     };
     // A thread of its own makes the deepest source that parses independent of the caller's stack.
     thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {

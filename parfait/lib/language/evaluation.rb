@@ -35,16 +35,42 @@ module Parfait
     def self.run(source, binding)
       offer = take(source)
       code = offer._offered_code
-      return code.call unless offer._takes_binding
+      return Procs.rescoped(code, apart(code._scope)).call unless offer._takes_binding
       raise NotImplementedError, "this call of eval needs a Binding" unless binding
 
-      Dispatch.call_spread(Procs.rescoped(code, binding._binding_scope), binding._binding_self, nil, [binding], nil)
+      Dispatch.call_spread(Procs.rescoped(code, apart(binding._binding_scope)), binding._binding_self, nil, [binding],
+                           nil)
+    end
+
+    # `private` and `using` in a string end with it.
+    def self.apart(scope) = scope && Objects.copy_cell(scope)
+
+    def self.keep_bindings = @keeps_bindings = true
+
+    def self.binding_wanted?
+      wanted = @binding_wanted
+      @binding_wanted = false
+      wanted
+    end
+
+    # In a program that may ask for this, each block starts by testing whether it is to give its Binding instead.
+    def self.binding_of(block)
+      return Runtime.make_binding(block._method.receiver, Scope.top, [], nil, nil,
+                                  ["(binding)", 1, []]) if block._method
+      raise ArgumentError, "Can't create Binding from C level Proc" if block._definition._in_library
+      raise NotImplementedError, "the compiler did not see this call of Proc#binding" unless @keeps_bindings
+
+      lenient = Procs.rescoped(block, block._scope)
+      lenient._strict = false
+      keywords = block._definition._keyword_names._item_array.to_h { |name| [name, nil] }
+      @binding_wanted = true
+      Dispatch.call_spread(lenient, block._block_self, nil, [], keywords)
     end
 
     # `instance_eval` if `definee` is nil, else `class_eval`. Unlike a block, a string sees the module's constants.
     def self.run_in(definee, object, source, block)
       Errors.arity(source._size, 0, 0) if block && source._size > 0
-      return Sends.evaluate(block, definee, object, [object], nil) if block
+      return Sends.evaluate(block, definee, object, [object], false) if block
 
       Errors.arity(source._size, 1, 3) if source._size == 0 || source._size > 3
       check_place(source._element(1), source._element(2))
@@ -66,6 +92,10 @@ module Parfait
     def self.withdraw_code = Evaluator.withdraw
     def self.offer_code(text, bound) = Evaluator.offer(text, bound)
     def self.evaluated_directory(name) = name.start_with?("(eval at ") ? nil : File.dirname(Features.path_of(name))
+    def self.keep_bindings = Evaluator.keep_bindings
+    def self.binding_wanted? = Evaluator.binding_wanted?
+    def self.copy_binding(binding) = Risc.instantiate(Binding)._bind_like(binding)
+    def self.remark(text) = Errors.warning(text)
     def self.bound_local(binding, name) = binding._local(name)
     def self.bound_local?(binding, name) = binding._local?(name)
     def self.set_bound_local(binding, name, value) = binding._set_local(name, value)
@@ -76,6 +106,13 @@ module Parfait
     end
 
     def self.adopt_top_binding(binding) = TOPLEVEL_BINDING._bind_like(binding)
+
+    def self.evaluated_regexp(source, options)
+      regexp(source, options)
+    rescue RegexpError => e
+      place = Unwind.innermost_call
+      refuse_syntax(place._location_body._source_path, place._location_line, e.message)
+    end
 
     def self.refuse_syntax(file, line, reason)
       file = Features.shown(file)
@@ -89,6 +126,7 @@ end
 # The variables, `self` and modules of one place in a program.
 class Binding
   # local_reader, local_writer   lambdas that take the index of a name in `local_names`
+  # binding_place                the file, the line, and the implicit parameters, whose indices follow the names'
   # added_locals                 a Hash from the names of new variables to an Array of their one value
   slots :binding_self, :binding_scope, :local_names, :local_reader, :local_writer, :binding_place, :added_locals
 
@@ -98,7 +136,7 @@ class Binding
   end
 
   def receiver = @binding_self
-  def source_location = @binding_place.dup
+  def source_location = [Features.file_of(@binding_place._at(0)), @binding_place._at(1)]
   def local_variables = @added_locals.keys.reverse + @local_names
   def local_variable_defined?(name) = _local?(_local_name(name))
   def local_variable_set(name, value) = _set_local(_local_name(name), value)
@@ -108,6 +146,17 @@ class Binding
     return _local(name) if _local?(name)
 
     raise NameError.new("local variable '#{name}' is not defined for #{inspect}", name, receiver: self)
+  end
+
+  def implicit_parameters = @binding_place._at(2)._copy
+  def implicit_parameter_defined?(name) = implicit_parameters.include?(_implicit_name(name))
+
+  def implicit_parameter_get(name)
+    name = _implicit_name(name)
+    index = implicit_parameters.index(name)
+    return @local_reader.call(@local_names._size + index) if index
+
+    raise NameError.new("implicit parameter '#{name}' is not defined for #{inspect}", name, receiver: self)
   end
 
   def eval(source, file = nil, line = nil)
@@ -147,15 +196,28 @@ class Binding
     index ? @local_writer.call(index, value) : (@added_locals[name] ||= [nil])._put(0, value)
   end
 
+  def _numbered?(name) = name._string._bytesize == 2 && name._string._byte(0) == 95 && name._string._byte(1).between?(
+    49, 57
+  )
+
+  def _implicit_name(given)
+    name = Convert.to_name(given)
+    return name if name == :it || _numbered?(name)
+
+    raise NameError.new("'#{name}' is not an implicit parameter", name, receiver: self)
+  end
+
   def _local_name(given)
     name = Convert.to_name(given)
+    raise NameError.new("numbered parameter '#{name}' is not a local variable", name,
+                        receiver: self) if _numbered?(name)
     return name if Spelling.identifier?(name._string, 0) && !Spelling.constant?(name._string)
 
     raise NameError.new("'#{name}' is not allowed as a local variable name", name, receiver: self)
   end
 end
 
-TOPLEVEL_BINDING = Runtime.make_binding(Objects.main, Scope.top, [], nil, nil, ["main", 0])
+TOPLEVEL_BINDING = Runtime.make_binding(Objects.main, Scope.top, [], nil, nil, ["=main", 0, []])
 
 # The compiler answers these where they are written plainly. Called in any other way, they cannot see their caller.
 module Kernel

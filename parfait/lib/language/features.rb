@@ -96,9 +96,11 @@ module Parfait
     end
 
     def self.require(feature)
+      stem = feature.delete_suffix(".rb")
+      return false if loaded.include?("#{stem}.rb") || candidates("#{stem}.rb").any? { |path| loaded.include?(path) }
+
       path = resolve(feature)
-      return false if loaded.include?("#{feature.delete_suffix(".rb")}.rb")
-      return false if path.nil? && @built_in.include?(" #{feature.delete_suffix(".rb")} ")
+      return false if path.nil? && (loaded.include?(feature) || @built_in.include?(" #{stem} "))
       return false unless start_once(path || missing(feature))
 
       begin
@@ -107,6 +109,21 @@ module Parfait
       ensure
         finish(path, completed)
       end
+    end
+
+    # A constant whose file fails is still to be loaded. One that its file does not define is gone.
+    def self.autoload(entry)
+      loader = entry._autoloader
+      entry._autoloader = nil
+      fresh = Objects.main.__send__(:require, entry._autoload_path)
+      loader = nil
+      return unless fresh && Risc.unset?(entry._constant_value)
+
+      Constants.remove(entry._constant_owner, entry)
+      shown = Constants.qualified(entry._constant_owner, entry._constant_name)
+      Errors.warning("Expected #{entry._autoload_path} to define #{shown} but it didn't") if $VERBOSE
+    ensure
+      entry._autoloader = loader if loader && Risc.unset?(entry._constant_value)
     end
 
     # `wrap` is the module that the file's definitions go to, or nil.
@@ -185,7 +202,7 @@ module Kernel
 
   def require_relative(feature)
     feature = Features.name_from(feature)
-    place = Features.path_of(Backtraces.innermost_call._location_body._source_path)
+    place = Features.path_of(Unwind.innermost_call._location_body._source_path)
     raise LoadError, "cannot infer basepath" if place.start_with?("(")
 
     Features.require(File.expand_path(feature, File.dirname(place)))

@@ -3,11 +3,15 @@
 module Parfait
   # Takes a receiver's place in a send that a refinement answers. It has no methods, so each reaches it.
   class RefinedReceiver < BasicObject
-    slots :true_receiver, :refined_entry
+    slots :true_receiver, :refined_entry, :refining_scope
 
     undef ==, !=, !, equal?, __id__, __send__, instance_eval, instance_exec, initialize
 
-    def method_missing(_name, *arguments, **keywords, &block)
+    # Without an entry, the send is one that names a method, such as `respond_to?`.
+    def method_missing(name, *arguments, **keywords, &block)
+      return Refinements.reflect(@refining_scope, @true_receiver, name, arguments, keywords,
+                                 block) unless @refined_entry
+
       Dispatch.call_spread(@refined_entry, @true_receiver, block, arguments, keywords)
     end
   end
@@ -17,16 +21,16 @@ module Parfait
     # The refinements of one module that are active in a Scope, the strongest first.
     def self.each_active(scope, target)
       scope._used_modules.each do |mod|
-        refinement = mod._own_refinements&.find { |one| Risc.same?(one._refined_module, target) }
-        yield refinement if refinement
+        refinement = mod._refined_module ? mod : mod._own_refinements&.find { |one|
+                                                   Risc.same?(one._refined_module, target)
+                                                 }
+        yield refinement if refinement && Risc.same?(refinement._refined_module, target)
       end
     end
 
-    # The refined method that a send reaches, or nil if it reaches an ordinary one or none.
-    def self.entry_for(scope, receiver, name)
-      return nil unless scope._used_modules
-
-      Ancestry.each_ancestor(Objects.lookup_class(receiver)) do |ancestor|
+    # The refined method that a send to an instance of `klass` reaches, or nil if it reaches an ordinary one or none.
+    def self.entry_for(scope, klass, name)
+      Ancestry.each_ancestor(klass) do |ancestor|
         each_active(scope, ancestor) do |refinement|
           entry = Methods.lookup(refinement, name)
           return entry if entry
@@ -34,6 +38,26 @@ module Parfait
         return nil if Methods.own(ancestor, name)
       end
       nil
+    end
+
+    def self.reflective?(receiver, name)
+      case name
+      when :send, :__send__, :public_send, :method, :public_method, :instance_method, :respond_to?
+        Objects.stock?(receiver, name)
+      end
+    end
+
+    def self.reflect(scope, receiver, name, arguments, keywords, block)
+      klass = name == :instance_method ? receiver : Objects.lookup_class(receiver)
+      entry = entry_for(scope, klass, Convert.to_name(arguments._at(0))) unless arguments.empty?
+      return Sends.by_name(receiver, name, :function, arguments, keywords, block) unless entry
+
+      case name
+      when :respond_to? then true
+      when :instance_method then MethodObjects.make_unbound(entry, klass)
+      when :method, :public_method then MethodObjects.make_bound(entry, klass, receiver)
+      else Dispatch.call_spread(entry, receiver, block, arguments.drop(1), keywords)
+      end
     end
 
     # `super` in a refinement goes to the module that it refines.
@@ -47,22 +71,27 @@ module Parfait
       raise "using must be called directly in a file or a class body" unless scope
       raise ArgumentError, "refinement module is not allowed" if Definitions.demand_module(mod)._refined_module
 
-      scope._used_modules = Ancestry.list(mod) + (scope._used_modules || [])
+      scope._used_modules = Ancestry.list(mod).flat_map { |part|
+        part._own_refinements || []
+      } + (scope._used_modules || [])
     end
 
-    def self.used(scope) = (scope&._used_modules || []).select { |mod| mod._own_refinements }.uniq
+    def self.used(scope) = (scope&._used_modules || []).map { |mod| mod._refined_module ? mod._refiner : mod }.uniq
     def self.describe(refinement) = "#<refinement:#{refinement._refined_module.inspect}@#{refinement._refiner.inspect}>"
   end
 
   # Sends where a refinement may be active.
   module Runtime
     def self.refined(scope, receiver, name)
-      entry = Refinements.entry_for(scope, receiver, name)
-      return receiver unless entry
+      return receiver unless scope._used_modules
+
+      entry = Refinements.entry_for(scope, Objects.lookup_class(receiver), name)
+      return receiver unless entry || Refinements.reflective?(receiver, name)
 
       stand_in = Risc.instantiate(RefinedReceiver)
       stand_in._true_receiver = receiver
       stand_in._refined_entry = entry
+      stand_in._refining_scope = scope
       stand_in
     end
 
@@ -116,7 +145,9 @@ class Module
 
   def refine(target, &block)
     raise ArgumentError, "no block given" unless block
-    raise TypeError, "wrong argument type #{Convert.describe(target)} (expected Class or Module)" unless Module === target
+
+    raise TypeError,
+          "wrong argument type #{Convert.describe(target)} (expected Class or Module)" unless Module === target
 
     refinement = _refinement_of(target)
     scope = Scope.evaluating(block._scope, refinement, refinement)

@@ -13,6 +13,11 @@ module Parfait
       scope
     end
 
+    def self.drop_scope(result)
+      @noted_scope = nil
+      result
+    end
+
     def self.alias_method(scope, new_name, old_name)
       Definitions.add_alias(scope._target, new_name, old_name)
       nil

@@ -47,9 +47,6 @@ module Parfait
 
       all[start, length]
     end
-
-    # The program's innermost call, or nil during the boot.
-    def self.innermost_call = Unwind.flatten(Unwind.locations).find { |call| !call._location_body._in_library }
   end
 end
 

@@ -3,8 +3,9 @@
 # What every object can do.
 class BasicObject
   def initialize = nil
-  def equal?(other) = Risc.same?(self, other)
   def ==(other) = Risc.same?(self, other)
+  alias equal? ==
+
   def !=(other) = self == other ? false : true
   def ! = self ? false : true
   def __id__ = Identity.number_of(self)
@@ -23,15 +24,17 @@ class BasicObject
   private
 
   def method_missing(name = nil, *arguments)
-    raise ArgumentError, "no method name given" unless Symbol === name
+    Kernel.raise ArgumentError, "no method name given" unless Symbol === name
 
-    raise Sends.missing_error(self, name, arguments)
+    Kernel.raise Sends.missing_error(self, name, arguments)
   end
 
   def singleton_method_added(_name) = nil
   def singleton_method_removed(_name) = nil
   def singleton_method_undefined(_name) = nil
 end
+
+Constants.set(BasicObject, :BasicObject, BasicObject)
 
 # Equal Floats are the same object in CRuby, as are equal Integers below 2**62.
 class Float

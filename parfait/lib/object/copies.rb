@@ -68,9 +68,7 @@ module Parfait
     def self.rehome(entry, to)
       entry._home = to
       entry._super_selector = nil
-      entry._scope = Scope.of_method(entry._scope._outer_scope, entry) if entry._scope
-      body = entry._payload
-      entry._payload = Procs.rescoped(body, Scope.of_method(body._scope._outer_scope, entry)) if Proc === body
+      Methods.rescope(entry)
     end
   end
 end

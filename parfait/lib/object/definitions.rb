@@ -11,12 +11,14 @@ module Parfait
       raise TypeError, "wrong argument type #{Convert.describe(mod)} (expected module)"
     end
 
-    def self.mix_all(modules, target, action, hook)
+    def self.mix_all(modules, target, verb, action, hook)
       Errors.arity(0, 1, nil) if modules.empty?
-      modules.each { |mod| demand_module(mod) }
+      modules.each do |mod|
+        raise TypeError, "Cannot #{verb} refinement" if demand_module(mod)._refined_module
+      end
       modules.reverse_each do |mod|
-        Sends.by_name(mod, action, :function, [target], nil, nil)
-        Sends.by_name(mod, hook, :function, [target], nil, nil)
+        Sends.by_name(mod, action, :function, [target], false, nil)
+        Sends.by_name(mod, hook, :function, [target], false, nil)
       end
     end
 
@@ -135,6 +137,20 @@ module Parfait
       end
       copy = Methods.copy(entry, mod, name, Methods.always_private?(mod, name) ? :private : visibility)
       Copies.rehome(copy, mod) unless Ancestry.includes?(mod, home)
+    end
+
+    def self.mark_keywords(mod, names)
+      names.each do |given|
+        name = Convert.to_name(given)
+        entry = existing(mod, name)
+        definition = MethodObjects.body(entry)&._definition || entry._definition
+        fault = definition._in_library ? "method not defined in Ruby" : nil
+        fault = "can only set in method defining module" unless Methods.own(mod, name)
+        next Errors.warning("Skipping set of ruby2_keywords flag for #{name} (#{fault})") if fault
+
+        Arguments.mark_keywords(definition, name, "method")
+      end
+      nil
     end
 
     # Whether an entry has a value, or a file that is still to be loaded.

@@ -32,12 +32,13 @@ module Parfait
 
     def self.own_name(mod)
       name = mod.__send__(:name)
-      String === name ? name : of_module(mod)
+      String === name ? name : Inspection.of(mod)
     end
 
     def self.with_variables(object)
       names = Variables.names(object)
-      wanted = Objects.responds?(object, :instance_variables_to_inspect) ? object.__send__(:instance_variables_to_inspect) : nil
+      wanted = Objects.responds?(object,
+                                 :instance_variables_to_inspect) ? object.__send__(:instance_variables_to_inspect) : nil
       unless wanted.nil? || Array === wanted
         raise TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, " \
                          "but it returned #{Objects.class_of(wanted)}"
@@ -46,7 +47,9 @@ module Parfait
       return plain(object) if names.empty?
 
       Recursion.guard(:inspect, object) do |recursive|
-        shown = recursive ? "..." : names.map { |name| "#{name}=#{Inspection.of(Variables.get(object, name))}" }.join(", ")
+        shown = recursive ? "..." : names.map { |name|
+                                      "#{name}=#{Inspection.of(Variables.get(object, name))}"
+                                    }.join(", ")
         "#{opening(object)} #{shown}>"
       end
     end

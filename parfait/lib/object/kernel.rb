@@ -3,7 +3,7 @@
 # The methods of ordinary objects.
 module Kernel
   def class = Objects.class_of(self)
-  def singleton_class = Classes.singleton_of(self)
+  def singleton_class = Classes.shown_singleton(self)
   def itself = self
   def nil? = false
   def eql?(other) = Risc.same?(self, other)
@@ -15,7 +15,13 @@ module Kernel
   def to_s = Descriptions.plain(self)
   def inspect = Descriptions.with_variables(self)
   def frozen? = Copies.unique?(self) || Risc.frozen?(self)
-  def freeze = Copies.unique?(self) ? self : Objects.freeze(self)
+
+  def freeze
+    return self if Copies.unique?(self)
+
+    Objects.freeze(Objects.lookup_class(self)) if Objects.lookup_class(self)._singleton
+    Objects.freeze(self)
+  end
 
   def is_a?(mod) = Objects.kind?(self, Definitions.demand_class_or_module(mod))
   alias kind_of? is_a?
@@ -105,7 +111,7 @@ module Kernel
   end
 
   def extend(*modules)
-    Definitions.mix_all(modules, self, :extend_object, :extended)
+    Definitions.mix_all(modules, self, "extend object with", :extend_object, :extended)
     self
   end
 

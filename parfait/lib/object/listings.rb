@@ -16,7 +16,11 @@ module Parfait
       first.keys.select { |name| shown?(first[name], visibility) }
     end
 
-    def self.of_module(mod, inherit, visibility) = method_names(inherit ? Ancestry.list(mod) : [mod], visibility)
+    def self.of_module(mod, inherit, visibility)
+      return method_names([mod], visibility) unless inherit
+
+      method_names(Ancestry.list(mod) + (mod._refined_module ? Ancestry.list(mod._refined_module) : []), visibility)
+    end
 
     def self.of_object(object, all, visibility)
       modules = Ancestry.list(Objects.lookup_class(object))
@@ -52,7 +56,9 @@ module Parfait
 
     def self.constant_names(modules)
       entries = modules.flat_map { |mod| constant_entries(mod) }.uniq { |entry| entry._constant_name }
-      shown = entries.select { |entry| !entry._private_constant && Definitions.constant_present?(entry) }
+      shown = entries.select { |entry|
+        !entry._private_constant && (entry._autoload_path || !Risc.unset?(entry._constant_value))
+      }
       shown.map { |entry| entry._constant_name }
     end
   end

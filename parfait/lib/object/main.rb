@@ -8,10 +8,18 @@ module Parfait
 
     private
 
-    def include(*modules) = Object.include(*modules)
+    # In a file that `load` wraps, `self` is a copy that the wrapping module extends.
+    def include(*modules)
+      (Risc.same?(self,
+                  Objects.main) ? Object : Ancestry.segment(Objects.lookup_class(self))._item(1)).include(*modules)
+    end
+
+    def ruby2_keywords(*names) = Definitions.mark_keywords(Object, names)
     def public(*names) = Definitions.restrict(Object, names, :public)
     def private(*names) = Definitions.restrict(Object, names, :private)
-    def define_method(name, body = Risc.unset, &block) = Definitions.define(Object, Convert.to_name(name), body, block, :public)
+
+    def define_method(name, body = Risc.unset,
+                      &block) = Definitions.define(Object, Convert.to_name(name), body, block, :public)
 
     def using(mod)
       Refinements.use(Runtime.take_scope, mod)

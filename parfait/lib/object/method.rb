@@ -26,7 +26,7 @@ class Method
   def to_proc = MethodObjects.to_proc(self)
   def curry(count = nil) = Compositions.curry(to_proc, count)
   def >>(other) = Compositions.chain(self, Compositions.callable(other), true)
-  def <<(other) = Compositions.chain(Compositions.callable(other), self, true)
+  def <<(other) = Compositions.chain(Compositions.callable(other), self, !(Proc === other) || other._strict)
 
   def ==(other)
     Method === other && Risc.same?(@method_receiver, other._method_receiver) &&
@@ -46,7 +46,8 @@ class Method
     home = @method_entry._home
     if home._singleton
       attached = home._attached_object
-      return "#{Inspection.of(@method_receiver)}#{"(#{attached.inspect})" unless Risc.same?(attached, @method_receiver)}."
+      return "#{Inspection.of(@method_receiver)}#{"(#{attached.inspect})" unless Risc.same?(attached,
+                                                                                            @method_receiver)}."
     end
     klass = Module === @method_receiver ? Classes.singleton_of(@method_receiver) : Objects.class_of(@method_receiver)
     Risc.same?(klass, home) ? "#{home.inspect}#" : "#{klass.inspect}(#{home.inspect})#"
@@ -101,8 +102,10 @@ module Parfait
     def self.bound(receiver, name, include_private)
       origin = Objects.lookup_class(receiver)
       entry = Methods.lookup(origin, name)
-      if (entry.nil? || !(include_private || entry._visibility == :public)) && Sends.claims?(receiver, name, include_private)
-        entry = Methods.make(Objects.class_of(receiver), name, Risc.native(:Dispatch, :call_method_missing, -1), :public, :function)
+      if (entry.nil? || !(include_private || entry._visibility == :public)) && Sends.claims?(receiver, name,
+                                                                                             include_private)
+        entry = Methods.make(Objects.class_of(receiver), name, Risc.native(:Dispatch, :call_method_missing, -1),
+                             :public, :function)
       end
       unless entry
         raise NameError.new("undefined method '#{name}' for #{Descriptions.receiver(receiver)}", name, receiver:)
@@ -119,7 +122,8 @@ module Parfait
       return entry if include_private || entry._visibility == :public
 
       name = entry._entry_name
-      raise NameError.new("method '#{name}' for #{Descriptions.kind(mod)} '#{mod}' is #{entry._visibility}", name, receiver: mod)
+      raise NameError.new("method '#{name}' for #{Descriptions.kind(mod)} '#{mod}' is #{entry._visibility}", name,
+                          receiver: mod)
     end
 
     def self.make_bound(entry, origin, receiver)
@@ -149,7 +153,8 @@ module Parfait
       return false unless Risc.same?(entry._definition, other._definition) && Risc.same?(entry._home, other._home)
       return Risc.same?(body(entry)._definition, body(other)._definition) if body(entry)
 
-      Risc.same?(entry._payload, other._payload) && (entry._payload != :function || entry._entry_name == other._entry_name)
+      Risc.same?(entry._payload,
+                 other._payload) && (entry._payload != :function || entry._entry_name == other._entry_name)
     end
 
     def self.text(entry)

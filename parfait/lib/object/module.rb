@@ -39,6 +39,7 @@ class Module
 
   def _rename_for_now(name)
     @module_name = name
+    @provisional_name = true
     Recursion.guard(:rename, self) do |recursive|
       next if recursive
 
@@ -86,12 +87,12 @@ class Module
   def include?(mod) = !Risc.same?(Definitions.demand_module(mod), self) && Ancestry.includes?(self, mod)
 
   def include(*modules)
-    Definitions.mix_all(modules, self, :append_features, :included)
+    Definitions.mix_all(modules, self, "include", :append_features, :included)
     self
   end
 
   def prepend(*modules)
-    Definitions.mix_all(modules, self, :prepend_features, :prepended)
+    Definitions.mix_all(modules, self, "prepend", :prepend_features, :prepended)
     self
   end
 
@@ -111,7 +112,8 @@ class Module
     Definitions.define(self, Convert.to_name(name), body, block, visibility)
   end
 
-  def alias_method(new_name, old_name) = Definitions.add_alias(self, Convert.to_name(new_name), Convert.to_name(old_name))
+  def alias_method(new_name,
+                   old_name) = Definitions.add_alias(self, Convert.to_name(new_name), Convert.to_name(old_name))
 
   def remove_method(*names)
     names.each { |name| Definitions.remove(self, Convert.to_name(name)) }
@@ -176,6 +178,7 @@ class Module
     Definitions.restrict(self, names, :module_function)
   end
 
+  def ruby2_keywords(*names) = Definitions.mark_keywords(self, names)
   def append_features(target) = _mix_into(target, false)
   def prepend_features(target) = _mix_into(target, true)
 
@@ -198,6 +201,7 @@ class Class
   undef append_features, prepend_features, extend_object, module_function, refine
 
   def self.new(superclass = Object, &block)
+    raise TypeError, "can't create instance of singleton class" if _singleton
     unless Class === superclass
       raise TypeError, "superclass must be an instance of Class (given #{Classes.describe_instance(superclass)})"
     end

@@ -23,8 +23,10 @@ class Module
 
   def const_get(name, inherit = true)
     _follow_path(name, inherit) do |mod, part, entry|
-      Constants.refuse_private(mod, part) if entry&._private_constant
-      Constants.found(entry&._private_constant ? nil : entry, mod, part, nil)
+      entry = Constants.loaded_entry {
+        mod._constant_entry(part, inherit)
+      } if entry && Risc.unset?(Constants.value_of(entry))
+      Constants.found(entry, mod, part, nil)
     end
   end
 
@@ -40,7 +42,10 @@ class Module
     _follow_path(name, inherit) do |mod, part, entry, last|
       return nil unless entry
 
-      last ? entry._constant_place&.dup || [] : Constants.found(entry, mod, part, nil)
+      next Constants.found(entry, mod, part, nil) unless last
+
+      place = entry._constant_place
+      place ? [Features.file_of(place._location_body._source_path), place._location_line] : []
     end
   end
 
@@ -64,7 +69,7 @@ class Module
   end
 
   def _constant_entry(name, inherit)
-    return Constants.own(self, name) unless inherit
+    return Constants.findable(self, name) unless inherit
 
     Constants.inherited_entry(self, name) || (Constants.inherited_entry(Object, name) unless Class === self)
   end
@@ -85,7 +90,10 @@ class Module
   end
 
   def deprecate_constant(*names)
-    _each_named_constant(names) { |entry| entry._deprecated_constant = true }
+    _each_named_constant(names) do |entry|
+      entry._deprecated_constant = true
+      entry._constant_owner = self
+    end
     self
   end
 
@@ -108,11 +116,13 @@ class Module
 
     Errors.check_frozen(self)
     entry = Constants.own(self, name)
-    return nil if Definitions.constant_present?(entry)
+    return nil if entry && !Risc.unset?(entry._constant_value)
 
     entry ||= Constants.add_entry(self, name)
+    entry._constant_owner = self
+    entry._constant_place = Unwind.innermost_call
     entry._autoload_path = feature
-    entry._autoloader = -> { Objects.main.__send__(:require, feature) }
+    entry._autoloader = ->(awaited) { Features.autoload(awaited) }
     Constants.forget(name)
     __send__(:const_added, name)
     nil
@@ -161,6 +171,7 @@ class Module
 
     Errors.check_frozen(self)
     entry = Constants.own(self, name) || _no_constant(name)
+    Constants.warn_deprecated(entry) if entry._deprecated_constant
     Constants.remove(self, entry)
     Risc.unset?(entry._constant_value) ? nil : entry._constant_value
   end

@@ -22,7 +22,7 @@ class Proc
 
   def to_proc = self
   def lambda? = @strict ? true : false
-  def hash = Hashing.mix(Hashing.identity(@definition), Hashing.identity(@block_self))
+  def hash = Hashing.mix(Hashing.identity(@definition._generic), Hashing.identity(@block_self))
   def arity = _method ? _method.arity : Signatures.arity(@definition, @strict, false)
   def source_location = _method ? _method.source_location : Signatures.place(@definition)
 
@@ -36,9 +36,9 @@ class Proc
   # Two Procs are equal if they run the same code with the same variables.
   def ==(other)
     return false unless Proc === other && Risc.same?(Objects.class_of(self), Objects.class_of(other))
-    return false unless Risc.same?(@definition, other._definition)
+    return false unless Risc.same?(@definition._generic, other._definition._generic)
 
-    index = Risc::FIRST_SLOT
+    index = Risc::FIRST_SLOT + 1
     words = Risc.type_of(self)._words
     index += 1 while index < words && Risc.same?(Risc.load_slot(self, index), Risc.load_slot(other, index))
     index == words
@@ -54,7 +54,17 @@ class Proc
   end
   alias inspect to_s
 
-  def binding = raise(NotImplementedError, "a compiled block does not keep its variables; pass `binding` instead")
+  def ruby2_keywords
+    Errors.check_frozen(self)
+    if @definition._in_library
+      Errors.warning("Skipping set of ruby2_keywords flag for proc (proc not defined in Ruby)")
+    else
+      Arguments.mark_keywords(@definition, "proc", "proc")
+    end
+    self
+  end
+
+  def binding = Evaluator.binding_of(self)
   def curry(count = nil) = Compositions.curry(self, count)
   def >>(other) = Compositions.chain(self, Compositions.callable(other), @strict)
   def <<(other) = Compositions.chain(Compositions.callable(other), self, !(Proc === other) || other._strict)
@@ -102,7 +112,7 @@ module Parfait
     def self.curry(block, count)
       arity = block.arity
       least = arity < 0 ? -arity - 1 : arity
-      return gather(block, least, []) if count.nil?
+      return curried(block, least, []) if count.nil?
 
       count = Convert.to_index(count)
       if block._strict
@@ -110,21 +120,22 @@ module Parfait
         most = kinds.include?(:rest) ? nil : least + kinds.count(:opt)
         Errors.arity(count, least, most) if count < least || (most && count > most)
       end
-      gather(block, count, [])
+      curried(block, count, [])
     end
 
-    def self.gather(block, count, held)
-      return block.call(*held) if held._size >= count
+    def self.gather(block, count, held) = held._size >= count ? block.call(*held) : curried(block, count, held)
 
-      curried = ->(*more) { Compositions.gather(block, count, held + more) }
-      curried._strict = block._strict
-      curried
+    def self.curried(block, count, held)
+      waiting = ->(*more) { Compositions.gather(block, count, held + more) }
+      waiting._strict = block._strict
+      waiting
     end
   end
 
   # What Proc and Method tell of their parameters. Library methods answer as CRuby's C functions do.
   module Signatures
-    def self.place(definition) = definition._in_library ? nil : [Features.file_of(definition._source_path), definition._source_line]
+    def self.place(definition) = definition._in_library ? nil : [Features.file_of(definition._source_path),
+                                                                 definition._source_line]
 
     def self.arity(definition, strict, method)
       needed = definition._required_count + definition._post_count

@@ -36,11 +36,12 @@ module Parfait
 
     def self.full(error, highlight, reversed, options)
       chain = [error]
-      while (cause = chain.last.__send__(:cause)) && Exception === cause && chain.none? { |seen| Risc.same?(seen, cause) }
+      while (cause = chain.last.__send__(:cause)) && Exception === cause && chain.none? { |seen|
+              Risc.same?(seen, cause)
+            }
         chain._push(cause)
       end
       parts = chain.map { |link| section(link, highlight, reversed, options) }
-      parts = parts.map { |part| part.end_with?("\n") ? part : "#{part}\n" } if parts._size > 1
       return parts.join unless reversed
 
       "#{highlight ? "#{BOLD}Traceback#{PLAIN}" : "Traceback"} (most recent call last):\n#{parts.reverse.join}"
@@ -49,9 +50,9 @@ module Parfait
     def self.section(error, highlight, reversed, options)
       lines = error.backtrace
       lines = [] unless Array === lines
-      head = "#{lines.first || Features.program_name}: #{headline(error, highlight, options)}"
-      return head if lines.empty?
-
+      head = "#{lines.first || Kernel.caller(0,
+                                             1)&.first || Features.program_name}: #{headline(error, highlight,
+                                                                                             options)}"
       head << "\n" unless head.end_with?("\n")
       callers = lines.drop(1)
       reversed ? numbered(callers) + head : head + listed(callers, SystemStackError === error)

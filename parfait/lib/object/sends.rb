@@ -30,7 +30,8 @@ module Parfait
       reason = Dispatch.missing_reason
       Dispatch.missing_reason = nil
       whom = Descriptions.receiver(receiver)
-      return NameError.new("undefined local variable or method '#{name}' for #{whom}", name, receiver:) if reason == :bare
+      return NameError.new("undefined local variable or method '#{name}' for #{whom}", name,
+                           receiver:) if reason == :bare
 
       message = case reason
                 when :private, :protected then "#{reason} method '#{name}' called for #{whom}"

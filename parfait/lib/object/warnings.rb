@@ -22,7 +22,8 @@ end
 module Parfait
   # Hands warnings to `Warning.warn`.
   module Warnings
-    def self.enabled = @enabled ||= { deprecated: false, experimental: true, performance: false, strict_unused_block: false }
+    def self.enabled = @enabled ||= { deprecated: false, experimental: true, performance: false,
+                                      strict_unused_block: false }
 
     def self.known(category)
       raise TypeError, "wrong argument type #{Convert.describe(category)} (expected Symbol)" unless Symbol === category

@@ -45,6 +45,7 @@ module Parfait
       raise ArgumentError, "no keywords accepted" if shape & 1 == 1 && definition._refuses_keywords
 
       keywords = given.pop if shape & 1 == 1 && definition._takes_keywords?
+      given._at(given._size - 1)._keywords = true if shape & 1 == 1 && definition._marks_keywords
       if strict
         check_count(definition, given._size)
       elsif definition._spreads && given._size == 1 && shape & 1 == 0
@@ -58,6 +59,27 @@ module Parfait
       bound
     end
 
+    # `ruby2_keywords`. `what` is how a warning speaks of the method or Proc.
+    def self.mark_keywords(definition, what, sort)
+      if !definition._takes_rest || definition._takes_keywords? || definition._post_count > 0
+        return Errors.warning("Skipping set of ruby2_keywords flag for #{what} (#{sort} accepts keywords or post " \
+                              "arguments or #{sort} does not accept argument splat)")
+      end
+      definition._generic._marks_keywords = true
+      nil
+    end
+
+    # Takes the keywords from the end of a splat, if a Hash there is marked as such.
+    def self.marked_keywords(arguments)
+      last = arguments._size > 0 ? arguments._at(arguments._size - 1) : nil
+      return nil unless Hash === last && last._keywords
+
+      Risc.out_of_line
+      keywords = {}
+      Runtime.add_pairs(keywords, arguments._pop)
+      keywords
+    end
+
     def self.wrong_count(definition, shape) = check_count(definition, shape >> 1)
 
     def self.check_count(definition, count)
@@ -68,7 +90,9 @@ module Parfait
       expected = most == least ? least.to_s : "#{least}..#{most}"
       expected = "#{least}+" if definition._takes_rest
       needed = []
-      definition._keyword_names._each_item { |name, index| needed << name if definition._keywords_required._item(index) }
+      definition._keyword_names._each_item { |name, index|
+        needed << name if definition._keywords_required._item(index)
+      }
       note = needed.empty? ? "" : "; required keyword#{'s' if needed.size > 1}: #{needed.join(', ')}"
       raise ArgumentError, "wrong number of arguments (given #{count}, expected #{expected}#{note})"
     end

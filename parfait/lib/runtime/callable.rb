@@ -7,17 +7,21 @@ module Parfait
     # enclosing     for a block, the Definition that it is written in
     # latest_scope  the Scope in which it was last defined or run
     # library_home  for a library method, which has no Scope, its class or module
+    # generic_definition  for a copy of a block that was compiled for some Types, the Definition of the block itself
+    # marks_keywords  whether `ruby2_keywords` applies to it
     # parameter_list  pairs of kind (:req, :opt, :rest, :keyreq, :key, :keyrest, :nokey, :block) and name or nil
     # keyword_names, keywords_required   one item for each keyword, in order
     slots :code, :variants, :body_kind, :body_name, :enclosing, :source_path, :source_line, :in_library, :latest_scope,
           :parameter_list, :required_count, :optional_count, :takes_rest, :post_count, :keyword_names,
-          :keywords_required, :takes_keyword_rest, :refuses_keywords, :spreads, :library_home
+          :keywords_required, :takes_keyword_rest, :refuses_keywords, :spreads, :library_home,
+          :generic_definition, :marks_keywords
 
     def _code_for(base)
       @variants&._each_item { |item, index| return @variants._item(index + 1) if Risc.same?(item, base) }
       @code
     end
 
+    def _generic = @generic_definition || self
     def _takes_keywords? = @takes_keyword_rest || @keyword_names._item_count > 0
   end
 
@@ -26,7 +30,7 @@ module Parfait
     # definee             a module; or nil under instance_eval, for the singleton class of `evaluated_on`
     # default_visibility  :public, :protected, :private or :module_function
     # running_entry       the MethodEntry that the code belongs to, or nil
-    # used_modules        an Array of the modules whose refinements are active, newest first, or nil
+    # used_modules        an Array of the active refinements, newest first, or nil. In `refine`, its module stands for all of its own
     slots :definee, :outer_scope, :lexical, :default_visibility, :running_entry, :evaluated_on, :used_modules
 
     def self.make(definee, outer, lexical)
@@ -73,9 +77,10 @@ module Parfait
   # A method in the table of a class. A `definition` of nil marks a name as removed or undefined.
   class MethodEntry
     # home      the module after which `super` goes on; an alias keeps its original's
+    # borrowed  it only gives another visibility to an inherited method, whichever that is by now
     # payload   what a native definition works with: a variable's name, a word index or a Proc
     slots :definition, :scope, :entry_name, :original_name, :entry_owner, :home, :visibility, :payload, :site_cache,
-          :next_entry, :super_selector
+          :next_entry, :super_selector, :borrowed
   end
 
   # Makes Procs that do not come from a block.
@@ -100,7 +105,9 @@ module Parfait
     def self.send_to_first(_receiver, callable, shape, block, first, second, third, fourth)
       selector = callable._block_self
       raise ArgumentError, "no receiver given" if shape < 2
-      return Dispatch.dispatch(first, selector, shape == 3 ? 0 : shape - 2, block, second, third, fourth, nil) if shape < 10
+
+      return Dispatch.dispatch(first, selector, shape == 3 ? 0 : shape - 2, block, second, third, fourth,
+                               nil) if shape < 10
 
       keywords = first.pop if shape & 1 == 1
       Dispatch.send_spread(first.shift, selector, block, first, keywords)
@@ -111,9 +118,9 @@ module Parfait
       return value if value.nil? || Proc === value
 
       Risc.out_of_line
-      raise TypeError, "wrong argument type #{Objects.class_of(value)} (expected Proc)" unless value.respond_to?(:to_proc, true)
-
-      block = value.to_proc
+      block = Convert.attempt(value, :to_proc) { value.to_proc }
+      raise TypeError,
+            "wrong argument type #{Objects.class_of(value)} (expected Proc)" if Risc.unset?(block) || block.nil?
       return block if Proc === block
 
       kind = Objects.class_of(value)

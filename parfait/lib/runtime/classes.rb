@@ -1,5 +1,6 @@
 class Module
   # module_name       a frozen String, or nil while it is anonymous
+  # provisional_name  whether that name gives way to the first one that leads here from Object
   # singleton         whether it is a singleton class, of `attached_object`
   # stock_methods     the library's own entries: the tail of `first_method`
   # instance_type     the Type that new instances get
@@ -9,7 +10,7 @@ class Module
   # record_shape      the members, if `Struct.new` or `Data.define` made it
   slots :module_name, :parent_class, :segment, :segment_version, :first_method, :stock_methods, :first_constant,
         :singleton, :attached_object, :instance_type, :child_classes, :mixed_in, :extends_objects,
-        :first_class_variable, :own_refinements, :refined_module, :record_shape
+        :first_class_variable, :own_refinements, :refined_module, :record_shape, :provisional_name
 end
 
 class Class
@@ -42,11 +43,10 @@ module Parfait
         superclass = Object if Risc.unset?(superclass)
         usable = planned && planned._module_name.nil? && Risc.same?(planned._parent_class, superclass)
         klass = usable ? register(planned) : make_class(superclass)
-        Constants.set(container(scope, owner), name, klass, false)
+        Constants.set(container(scope, owner), name, klass)
         superclass.__send__(:inherited, klass)
-        container(scope, owner).__send__(:const_added, name)
       elsif !(Class === klass)
-        raise TypeError, "#{name} is not a class"
+        refuse_reopening(container(scope, owner), name, "class")
       elsif !Risc.unset?(superclass) && !Risc.same?(klass._parent_class, superclass)
         raise TypeError, "superclass mismatch for class #{name}"
       end
@@ -59,13 +59,20 @@ module Parfait
         mod = planned && planned._module_name.nil? ? planned : make_module(Module)
         Constants.set(container(scope, owner), name, mod)
       elsif !(Module === mod) || Class === mod
-        raise TypeError, "#{name} is not a module"
+        refuse_reopening(container(scope, owner), name, "module")
       end
       mod
     end
 
+    def self.refuse_reopening(mod, name, kind)
+      place = Constants.inherited_entry(mod, name)._constant_place
+      raise TypeError, "#{name} is not a #{kind}#{"\n#{place._text}: previous definition of #{name} was here" if place}"
+    end
+
     def self.describe_instance(value)
-      value.nil? || Risc.same?(value, true) || Risc.same?(value, false) ? value.inspect : "an instance of #{Objects.class_of(value)}"
+      value.nil? || Risc.same?(value,
+                               true) || Risc.same?(value,
+                                                   false) ? value.inspect : "an instance of #{Objects.class_of(value)}"
     end
 
     def self.container(scope, owner) = Risc.unset?(owner) ? Constants.innermost(scope) : Constants.check_owner(owner)
@@ -73,8 +80,10 @@ module Parfait
     def self.existing(scope, owner, name)
       mod = container(scope, owner)
       entry = Constants.own(mod, name)
-      entry ||= Constants.inherited_entry(Object, name) if Risc.same?(mod, Object)
-      entry ? Constants.value_of(entry) : Risc.unset
+      return Risc.unset unless entry
+
+      Constants.refuse_private(mod, name) if entry._private_constant && !Risc.unset?(owner)
+      Constants.value_of(entry)
     end
 
     # The Scope of a class body that is about to run.
@@ -145,9 +154,23 @@ module Parfait
       attach_singleton(object, Class === object && object._parent_class ? singleton_of(object._parent_class) : current)
     end
 
+    # A singleton class that a program holds is an object like any class, so it needs one of its own.
+    def self.shown_singleton(object)
+      singleton = singleton_of(object)
+      return singleton if !singleton._singleton || Objects.lookup_class(singleton)._singleton
+
+      parent = singleton._parent_class
+      shown_singleton(parent._attached_object) if parent._singleton
+      refusal = Methods.duplicate(SingletonClass._first_method, singleton_of(singleton), :_allocate, :public)
+      refusal._next_entry = nil
+      refusal._entry_owner._first_method = refusal
+      !(Module === object) && Risc.frozen?(object) ? Objects.freeze(singleton) : singleton
+    end
+
     def self.attach_singleton(object, superclass)
       singleton = blank(Class._instance_type, superclass)
       singleton._singleton = true
+      singleton._instance_type = superclass._instance_type
       singleton._attached_object = object
       singleton._extends_objects = !(Module === object)
       Risc.store_slot(object, 0, Risc.type_of(object)._rebased(singleton))
@@ -158,9 +181,12 @@ module Parfait
       subject = mod._singleton ? mod._attached_object : mod
       return unless Risc.frozen?(subject) || Risc.frozen?(mod)
 
-      kind = Class === subject ? "class" : "module"
-      kind = Module === subject ? kind.capitalize : "object" if mod._singleton
-      raise FrozenError.new("can't modify frozen #{kind}: #{subject}", receiver: subject)
+      raise FrozenError.new("can't modify frozen #{Objects.class_of(subject)}: #{subject}", receiver: subject)
     end
+  end
+
+  # Lends its one method to the singleton classes of singleton classes.
+  class SingletonClass
+    def _allocate = raise(TypeError, "can't create instance of singleton class")
   end
 end

@@ -1,8 +1,9 @@
 module Parfait
-  # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc.
+  # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc. While that runs it has none.
   class ConstantEntry
+    # constant_place   the Location of its assignment, unless it is the library's
     slots :constant_name, :constant_value, :next_constant, :private_constant, :autoloader, :autoload_path,
-          :deprecated_constant, :constant_place
+          :deprecated_constant, :constant_place, :constant_owner
   end
 
   # Remembers what one mention of a constant found. The value is unset while it knows nothing.
@@ -25,9 +26,15 @@ module Parfait
       nil
     end
 
-    def self.inherited_entry(mod, name)
+    # A search passes by a constant whose file is being loaded, or did not define it.
+    def self.findable(mod, name)
       entry = own(mod, name)
-      Ancestry.each_ancestor(mod) { |ancestor| break if (entry = own(ancestor, name)) } unless entry
+      entry if entry && (entry._autoloader || !Risc.unset?(entry._constant_value))
+    end
+
+    def self.inherited_entry(mod, name)
+      entry = findable(mod, name)
+      Ancestry.each_ancestor(mod) { |ancestor| break if (entry = findable(ancestor, name)) } unless entry
       entry
     end
 
@@ -40,7 +47,9 @@ module Parfait
     def self.lexical_entry(scope, name)
       mod = innermost(scope)
       while scope
-        entry = own(scope._definee, name) if scope._lexical
+        entry = findable(scope._definee, name) if scope._lexical
+        entry ||= findable(scope._definee._parent_class,
+                           name) if scope._lexical && scope._evaluated_on && scope._definee._singleton
         return entry if entry
 
         scope = scope._outer_scope
@@ -58,15 +67,19 @@ module Parfait
 
     # Unset if loading it does not define it.
     def self.value_of(entry)
-      if Risc.unset?(entry._constant_value) && (loader = entry._autoloader)
-        entry._autoloader = nil
-        loader.call
-      end
+      entry._autoloader.call(entry) if Risc.unset?(entry._constant_value) && entry._autoloader
       entry._constant_value
     end
 
+    # Runs the search again for as long as it finds a constant that its file does not define.
+    def self.loaded_entry
+      entry = yield
+      entry = yield while entry && Risc.unset?(value_of(entry))
+      entry
+    end
+
     def self.lexical(scope, name, site = nil)
-      found(lexical_entry(scope, name), innermost(scope), name, site)
+      found(loaded_entry { lexical_entry(scope, name) }, innermost(scope), name, site)
     end
 
     signature %i[value], :value, inline: false
@@ -77,7 +90,7 @@ module Parfait
 
       Risc.out_of_line
       name = site._site_name
-      entry = scoped_entry(check_owner(mod), name)
+      entry = loaded_entry { scoped_entry(check_owner(mod), name) }
       refuse_private(mod, name) if entry&._private_constant
       found(entry&._private_constant ? nil : entry, mod, name, site)
     end
@@ -93,7 +106,9 @@ module Parfait
     def self.found(entry, mod, name, site)
       value = entry ? value_of(entry) : Risc.unset
       return mod.__send__(:const_missing, name) if Risc.unset?(value)
-      return value unless site
+
+      warn_deprecated(entry) if entry._deprecated_constant
+      return value if site.nil? || entry._deprecated_constant
 
       unless site._site_linked
         site._site_linked = true
@@ -102,6 +117,11 @@ module Parfait
       end
       site._site_owner = mod
       site._site_value = value
+    end
+
+    def self.warn_deprecated(entry)
+      owner = entry._constant_owner
+      Warnings.deprecated("constant #{Risc.same?(owner, Object) ? "" : owner}::#{entry._constant_name} is deprecated")
     end
 
     def self.check_owner(mod)
@@ -113,17 +133,24 @@ module Parfait
     # What an assignment does. `owner` is unset unless the name has a scope.
     def self.assign(scope, owner, name, value) = set(Classes.container(scope, owner), name, value)
 
-    def self.set(mod, name, value, notify = true)
+    def self.set(mod, name, value)
       Errors.check_frozen(mod)
       Assumptions.constant_changes(name)
       entry = own(mod, name) || add_entry(mod, name)
-      warn "warning: already initialized constant #{qualified(mod, name)}" unless Risc.unset?(entry._constant_value)
+      warn_reassigned(mod, entry) unless Risc.unset?(entry._constant_value)
+      entry._constant_place = Unwind.innermost_call
       entry._constant_value = value
       entry._autoloader = nil
       christen(value, mod, name) if Module === value
       forget(name)
-      mod.__send__(:const_added, name) if notify
+      mod.__send__(:const_added, name)
       value
+    end
+
+    def self.warn_reassigned(mod, entry)
+      name = entry._constant_name
+      Errors.warning("already initialized constant #{qualified(mod, name)}")
+      Errors.warning("previous definition of #{name} was here", entry._constant_place) if entry._constant_place
     end
 
     def self.add_entry(mod, name)
@@ -145,18 +172,21 @@ module Parfait
       return if mod._module_name && !(temporary?(mod) && !temporary?(owner))
 
       mod._module_name = qualified(owner, name)
+      mod._provisional_name = temporary?(owner)
       each_entry(mod) do |entry|
         inner = entry._constant_value
         christen(inner, mod, entry._constant_name) if !Risc.unset?(inner) && Module === inner && !temporary?(mod)
       end
     end
 
-    def self.temporary?(mod) = mod._module_name.nil? || mod._module_name._byte(0) == 35
+    def self.temporary?(mod) = mod._module_name.nil? || mod._provisional_name
 
     def self.remove(mod, removed)
       Assumptions.constant_changes(removed._constant_name)
       mod._first_constant = removed._next_constant if Risc.same?(mod._first_constant, removed)
-      each_entry(mod) { |entry| entry._next_constant = removed._next_constant if Risc.same?(entry._next_constant, removed) }
+      each_entry(mod) { |entry|
+        entry._next_constant = removed._next_constant if Risc.same?(entry._next_constant, removed)
+      }
       forget(removed._constant_name)
     end
 

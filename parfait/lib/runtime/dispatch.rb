@@ -61,7 +61,8 @@ module Parfait
       type = Risc.type_of(receiver)
       line = selector._line_for(type)
       if Risc.same?(line._line_key, type._base)
-        Risc.tail_call(Risc.bits(line._line_code), receiver, line._line_entry, shape, block, first, second, third, fourth)
+        Risc.tail_call(Risc.bits(line._line_code), receiver, line._line_entry, shape, block, first, second, third,
+                       fourth)
       end
       Risc.tail_call(Risc.code(:Dispatch, :miss), receiver, selector, shape, block, first, second, third, fourth)
     end
@@ -139,13 +140,14 @@ module Parfait
       @sender = nil
       owner = target._home._singleton ? Objects.class_of(target._home._attached_object) : target._home
       if sender.nil? || !Objects.kind?(sender, owner)
-        Risc.tail_call(Risc.code(:Dispatch, :call_method_missing), receiver, entry, shape, block, first, second, third, fourth)
+        Risc.tail_call(Risc.code(:Dispatch, :call_method_missing), receiver, entry, shape, block, first, second, third,
+                       fourth)
       end
       code = target._definition._code_for(Risc.type_of(receiver)._base)
       Risc.tail_call(Risc.bits(code), receiver, target, shape, block, first, second, third, fourth)
     end
 
-    # Sends with a new Array of arguments, and a new Hash of keywords or nil.
+    # Sends with a new Array of arguments, and a new Hash of keywords or false. With nil, the Array may end in them.
     signature %i[value value value value value], :value, inline: false
     def self.send_spread(receiver, selector, block, arguments, keywords)
       found = line(receiver, selector)
@@ -159,7 +161,8 @@ module Parfait
 
     signature %i[value value value value value value], :value, inline: false
     def self.enter(code, receiver, callable, block, arguments, keywords)
-      flag = keywords.nil? || keywords.empty? ? 0 : 1
+      keywords = Arguments.marked_keywords(arguments) if keywords.nil?
+      flag = keywords && !keywords.empty? ? 1 : 0
       arguments._push(keywords) if flag == 1
       count = arguments._size
       first = count > Arguments::IN_REGISTERS ? arguments : arguments._spread_element(0)

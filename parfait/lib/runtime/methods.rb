@@ -17,14 +17,34 @@ module Parfait
     def self.lookup(mod, name, after = nil)
       return Refinements.lookup_past(mod, name, after) if after&._refined_module
 
+      return lookup_apart(mod, name, after) if after && !Ancestry.includes?(mod, after)
+
       Ancestry.each_ancestor(mod) do |ancestor|
         if after
           after = nil if Risc.same?(ancestor, after)
         elsif (entry = own(ancestor, name))
-          return entry._definition ? entry : nil
+          return entry._borrowed ? lent(mod, entry) : entry._definition && entry
         end
       end
       nil
+    end
+
+    # `super` in a module's method that runs on an object without that module.
+    def self.lookup_apart(mod, name, home)
+      entry = lookup(mod, name)
+      return entry unless entry && Risc.same?(entry._definition, own(home, name)&._definition)
+
+      lookup(mod, name, entry._entry_owner)
+    end
+
+    def self.lent(mod, entry)
+      owner = entry._entry_owner
+      source = lookup(mod, entry._entry_name, owner)
+      return entry if source.nil? && !(Class === mod)
+      return nil unless source
+      return entry if Risc.same?(source._definition, entry._definition) && Risc.same?(source._payload, entry._payload)
+
+      duplicate(source, owner, entry._entry_name, entry._visibility)
     end
 
     def self.select(klass, selector)
@@ -98,8 +118,11 @@ module Parfait
       add(entry)
     end
 
-    def self.define_slot_reader(mod, name, index) = add(make(mod, name, Risc.native(:Methods, :read_slot, 0), :public, index))
-    def self.define_slot_writer(mod, name, index) = add(make(mod, name, Risc.native(:Methods, :write_slot, 1), :public, index))
+    def self.define_slot_reader(mod, name, index) = add(make(mod, name, Risc.native(:Methods, :read_slot, 0), :public,
+                                                             index))
+
+    def self.define_slot_writer(mod, name, index) = add(make(mod, name, Risc.native(:Methods, :write_slot, 1), :public,
+                                                             index))
 
     # What `define_method` does with a block. The payload is the block as a lambda.
     def self.define_from_proc(mod, name, block, visibility)
@@ -110,12 +133,28 @@ module Parfait
     end
 
     # Adds a method that does what another does, as `alias`, `module_function` and `define_method` do.
-    def self.copy(original, mod, name, visibility) = add(duplicate(original, mod, name, visibility))
+    def self.copy(original, mod, name, visibility)
+      entry = duplicate(original, mod, name, visibility)
+      entry._borrowed = nil
+      add(rescope(entry))
+    end
+
+    # Makes the code of a copied entry know that entry as the one that it runs for.
+    def self.rescope(entry)
+      entry._scope = Scope.of_method(entry._scope._outer_scope, entry) if entry._scope
+      body = entry._payload
+      entry._payload = Procs.rescoped(body, Scope.of_method(body._scope._outer_scope, entry)) if Proc === body
+      entry
+    end
 
     def self.set_visibility(mod, original, visibility)
       return if Risc.same?(original._visibility, visibility)
 
-      install(duplicate(original, mod, original._entry_name, visibility))
+      entry = duplicate(original, mod, original._entry_name, visibility)
+      return install(entry) if Risc.same?(original._entry_owner, mod)
+
+      entry._borrowed = true
+      add(entry)
     end
 
     def self.duplicate(original, mod, name, visibility)
@@ -152,7 +191,8 @@ module Parfait
 
     def self.notify(mod, name, hook, singleton_hook)
       receiver = mod._singleton ? mod._attached_object : mod
-      Dispatch.dispatch(receiver, Selector.find(mod._singleton ? singleton_hook : hook, :function), 2, nil, name, nil, nil, nil)
+      Dispatch.dispatch(receiver, Selector.find(mod._singleton ? singleton_hook : hook, :function), 2, nil, name, nil,
+                        nil, nil)
     end
 
     def self.install(entry)

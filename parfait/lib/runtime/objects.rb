@@ -57,9 +57,10 @@ module Parfait
     # Whether there is a method of any visibility. No hook is asked.
     def self.responds?(object, name) = Dispatch.entry_for(object, name) ? true : false
 
+    # Whether the method is the library's own. One with a payload was made by `define_method` or `attr_reader`.
     def self.stock?(object, name)
       entry = Dispatch.entry_for(object, name)
-      entry ? entry._definition._in_library : false
+      entry && entry._definition._in_library && entry._payload.nil? ? true : false
     end
 
     def self.main = @main ||= Risc.instantiate(Object)

@@ -40,8 +40,8 @@ module Parfait
 
     # Ends the program at once, where going on could give a wrong answer.
     def self.fail(reason)
-      place = Unwind.frames(Unwind.locations).first
-      text = "#{"#{place[0]}:#{place[1]}: " if place}#{reason} (NotImplementedError)\n"
+      place = Unwind.innermost_call
+      text = "#{"#{place._text}: " if place}#{reason} (NotImplementedError)\n"
       System.flush
       Risc.syscall(:write, 2, Risc.address(text._bytes), Risc.untag(text._bytesize))
       Risc.syscall(:exit_group, 1)

@@ -18,7 +18,8 @@ module Parfait
     end
 
     def self.add(string)
-      text = String._from_bytes(Bytes.make(string._bytesize), string._bytesize, string.ascii_only? ? 2 : string._encoding)
+      text = String._from_bytes(Bytes.make(string._bytesize), string._bytesize,
+                                string.ascii_only? ? 2 : string._encoding)
       Bytes.copy(text._bytes, 0, string._bytes, 0, string._bytesize)
       symbol = Risc.instantiate(Symbol)
       symbol._string = Objects.freeze(text)

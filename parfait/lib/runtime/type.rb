@@ -29,7 +29,8 @@ module Parfait
     def _with_variable(name)
       count = @set_variables._item_count
       successor = @successors
-      successor = successor._next_successor until successor.nil? || Risc.same?(successor._set_variables._item(count), name)
+      successor = successor._next_successor until successor.nil? || Risc.same?(successor._set_variables._item(count),
+                                                                               name)
       return successor if successor
 
       successor = _variant

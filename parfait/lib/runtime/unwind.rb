@@ -9,6 +9,8 @@ module Parfait
   class Location
     slots :location_body, :location_line, :inlined_at
 
+    def _text = "#{Features.shown(@location_body._source_path)}:#{@location_line}"
+
     # As in "block (2 levels) in Shape#area". Unless `qualified`, without the class.
     def _label(qualified)
       body = @location_body
@@ -82,7 +84,8 @@ module Parfait
     # `reason` is :break or :return.
     def self.jump(target, value, reason)
       unless target&._jump_live
-        raise explain(LocalJumpError.new(reason == :break ? "break from proc-closure" : "unexpected return"), reason, value)
+        raise explain(LocalJumpError.new(reason == :break ? "break from proc-closure" : "unexpected return"), reason,
+                      value)
       end
 
       target._jump_value = value
@@ -110,6 +113,22 @@ module Parfait
       found
     end
 
+    # The Location of the program's innermost call, or nil during the boot.
+    signature [], :value, inline: false
+    def self.innermost_call
+      message = Risc.current_message
+      until (address = Risc.peek_word(message, Risc::MESSAGE_RETURN_OFFSET)) == 0
+        message = caller_of(message)
+        record = call_record(message, address)
+        next if record == 0 || Risc.peek_word(record, Risc::CALL_LOCATION_OFFSET) == 0
+
+        location = Risc.peek_value(record, Risc::CALL_LOCATION_OFFSET)
+        location = location._inlined_at while location&._location_body&._in_library
+        return location if location
+      end
+      nil
+    end
+
     # What a backtrace shows of `locations`: `[path, line, label, base label]` for each frame. A
     # library method shows, at its caller's line, if the program called it or it is an `each`.
     def self.frames(locations)
@@ -120,7 +139,8 @@ module Parfait
         body = location._location_body
         place = location unless body._in_library
         if place && (!body._in_library || (shown?(body._body_name) && (called_by_program || body._body_name == :each)))
-          frames << [place._location_body._source_path, place._location_line, location._label(true), location._label(false)]
+          frames << [place._location_body._source_path, place._location_line, location._label(true),
+                     location._label(false)]
         end
         called_by_program = !body._in_library
       end

@@ -180,7 +180,9 @@ module Parfait
 
     # Whether `value` says that it has the public method `name`. A BasicObject cannot be asked.
     def self.responds?(value, name)
-      Objects.responds?(value, :respond_to?) ? value.respond_to?(name) : Objects.responds?(value, name)
+      return value.respond_to?(name) if Objects.responds?(value, :respond_to?)
+
+      Objects.responds?(value, name) || RefinedReceiver === value
     end
   end
 end

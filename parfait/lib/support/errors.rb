@@ -31,9 +31,11 @@ module Parfait
       raise ArgumentError, "comparison of #{Objects.class_of(left)} with #{shown} failed"
     end
 
-    def self.warning(text)
+    # `place` is a Location, or nil.
+    def self.warning(text, place = Unwind.innermost_call)
       Risc.cold
-      Kernel.warn(text, uplevel: 0)
+      Warnings.deliver("#{"#{place._text}: " if place}warning: #{text}\n", nil) unless $VERBOSE.nil?
+      nil
     end
 
     def self.no_block

@@ -72,6 +72,10 @@ fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| first == '_' || first.is_alphabetic() || !first.is_ascii())
 }
 
+fn is_implicit(name: &str) -> bool {
+    name == ast::IT || matches!(name.as_bytes(), [b'_', b'1'..=b'9'])
+}
+
 impl Translator<'_, '_> {
     pub(super) fn frame<T>(&self, look: impl FnOnce(&mut Frame) -> T) -> T {
         look(self.state.frames.borrow_mut().last_mut().expect("all code is in a body"))
@@ -108,8 +112,13 @@ impl Translator<'_, '_> {
         self.with_visible_frames(|frames| {
             let mut seen = FxHashSet::default();
             let names = frames.flat_map(|frame| frame.variables.iter().flatten());
-            names.filter(|name| is_identifier(name) && seen.insert(*name)).cloned().collect()
+            names.filter(|name| is_identifier(name) && !is_implicit(name) && seen.insert(*name)).cloned().collect()
         })
+    }
+
+    /// `it` or the numbered parameters, if the current body has them.
+    pub(super) fn implicit_parameters(&self) -> Vec<String> {
+        self.frame(|frame| frame.variables.iter().flatten().filter(|name| is_implicit(name)).cloned().collect())
     }
 
     pub(super) fn body(&self, kind: BodyKind, name: &str, locals: &[String], write: impl FnOnce() -> Expr) -> BodyId {
@@ -159,6 +168,7 @@ impl Translator<'_, '_> {
 
     /// `def name(parameters) = body`
     pub(super) fn def(&self, def: &ast::Def) -> Expr {
+        self.note_definition(&def.name);
         let singleton = def.singleton.as_ref().map(|object| Box::new(self.value(object)));
         let body = self.body(BodyKind::Method, &def.name, &def.scope.locals, || {
             let steps = self.parameters(&def.parameters);
@@ -208,8 +218,10 @@ impl Translator<'_, '_> {
     /// `{ |parameters| body }`, starting with the steps that `first` gives.
     pub(super) fn block(&self, block: &ast::Block, lambda: bool, first: impl FnOnce() -> Vec<Expr>) -> BodyId {
         self.at(block.span.start, || {
+            let answer = self.binding_answer();
             self.body(BodyKind::Block, "", &block.scope.locals, || {
-                let mut steps = first();
+                let mut steps = answer();
+                steps.extend(first());
                 steps.extend(self.parameters(&block.parameters));
                 self.frame(|frame| {
                     let parameters = &mut frame.parameters;
@@ -284,6 +296,7 @@ impl Translator<'_, '_> {
             refuses_keywords: written.no_keywords,
             block: gathering(&written.block, "&").map(|name| named(&name)),
             spreads: false,
+            may_mark_keywords: written.rest.is_some() && !self.in_library(),
             forwards,
         };
         let body = self.frame(|frame| {

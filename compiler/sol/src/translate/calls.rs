@@ -5,11 +5,23 @@ use solder_syntax::ast::{self, Call, HashElement, Node, NodeKind, Span};
 use super::Translator;
 use crate::{Arguments, BlockArgument, Expr, Kind, Name, Parameter, Send, Style, Variable};
 
+/// The calls that are answered where they are written, unless the program has a method of that name.
+#[rustfmt::skip]
+const ANSWERED: &[&str] = &[
+    "binding", "local_variables", "block_given?", "lambda", "__method__", "__callee__", "__dir__", "eval", "require",
+    "require_relative", "send",
+];
+const VISIBILITIES: &[&str] = &["private", "public", "protected", "module_function"];
+
+fn is_on_self(call: &Call) -> bool {
+    call.receiver.as_ref().is_none_or(|receiver| receiver.kind == NodeKind::SelfValue)
+}
+
 /// Whether the library's method of this name asks for the Scope of its caller.
 fn needs_scope(call: &Call) -> bool {
     match call.name.as_str() {
-        "private" | "public" | "protected" | "module_function" => call.arguments.is_empty() && call.receiver.is_none(),
-        "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "define_method" | "using" => call.receiver.is_none(),
+        name if VISIBILITIES.contains(&name) => call.arguments.is_empty() && is_on_self(call),
+        "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "define_method" | "using" => is_on_self(call),
         "used_modules" | "used_refinements" => is_constant(call.receiver.as_ref(), "Module"),
         "autoload" | "autoload?" => call.receiver.is_none() || is_constant(call.receiver.as_ref(), "Kernel"),
         "nesting" | "constants" => call.arguments.is_empty() && is_constant(call.receiver.as_ref(), "Module"),
@@ -65,11 +77,15 @@ impl Translator<'_, '_> {
                 Some(_) => Style::Public,
             };
             let mut send = Send { receiver, name: self.name(&call.name), style, arguments, block };
-            if needs_scope(call) && !self.in_library() {
+            // In a class body, `send(name)` may be `private`.
+            let may_restrict =
+                call.name == "send" && call.arguments.len() == 1 && is_on_self(call) && !self.in_method();
+            if (needs_scope(call) || may_restrict) && !self.in_library() {
                 let mut steps = Vec::new();
                 self.hoist_arguments(&mut send.arguments, &mut steps);
                 steps.push(self.runtime("note_scope", [self.scope()]));
-                return self.after(steps, self.send_of(send));
+                let sent = self.send_of(send);
+                return self.after(steps, if may_restrict { self.runtime("drop_scope", [sent]) } else { sent });
             }
             self.watched_send(&call.name, send)
         })
@@ -77,11 +93,14 @@ impl Translator<'_, '_> {
 
     /// The calls that are about the code around them, or that the compiler must see through.
     fn known_call(&self, call: &Call, span: Span) -> Option<Expr> {
-        let on_kernel = call.receiver.is_none() || is_constant(call.receiver.as_ref(), "Kernel");
+        let on_kernel = is_on_self(call) || is_constant(call.receiver.as_ref(), "Kernel");
         let receiver = call.receiver.as_ref().filter(|_| !call.safe_navigation);
+        self.note_findings(call, on_kernel);
         Some(match (call.name.as_str(), call.arguments.as_slice(), &call.block) {
-            ("block_given?", [], None) if on_kernel => self.truth(self.given_block()),
-            ("lambda", [], Some(ast::BlockArgument::Literal(block))) if call.receiver.is_none() => self.lambda(block),
+            ("block_given?", [], None) if on_kernel => self.unless_overridden(call, self.truth(self.given_block())),
+            ("lambda", [], Some(ast::BlockArgument::Literal(block))) if on_kernel => {
+                self.unless_overridden(call, self.lambda(block))
+            }
             ("!", [], None) if self.in_library() => self.not(self.condition(receiver?)),
             ("nil?", [], None) if self.in_library() => self.same(self.value(receiver?), self.nil()),
             ("freeze", [], None) => match &receiver?.kind {
@@ -89,9 +108,19 @@ impl Translator<'_, '_> {
                 _ => return None,
             },
             _ if self.in_library() => return None,
-            ("__method__", [], None) if on_kernel => self.runtime("method_name", [self.scope()]),
-            ("__callee__", [], None) if on_kernel => self.runtime("callee_name", [self.scope()]),
-            ("__dir__", [], None) if on_kernel => self.source_directory(),
+            ("send" | "__send__", [Node { kind: NodeKind::Symbol(sent), .. }, rest @ ..], _) if on_kernel => {
+                let name = self.symbol_name(sent)?;
+                let direct = Call { name: name.into(), arguments: rest.into(), ..call.clone() };
+                let special = ANSWERED.contains(&name) || needs_scope(&direct);
+                return (special && !self.is_redefined(&call.name)).then(|| self.call(&direct, span));
+            }
+            ("__method__", [], None) if on_kernel => {
+                self.unless_overridden(call, self.runtime("method_name", [self.scope()]))
+            }
+            ("__callee__", [], None) if on_kernel => {
+                self.unless_overridden(call, self.runtime("callee_name", [self.scope()]))
+            }
+            ("__dir__", [], None) if on_kernel => self.unless_overridden(call, self.source_directory()),
             ("binding", [], None) if on_kernel => self.unless_overridden(call, self.binding()),
             ("local_variables", [], None) if on_kernel && self.belongs_to_binding("") => {
                 self.send(self.binding(), "local_variables", [])
@@ -110,9 +139,42 @@ impl Translator<'_, '_> {
         })
     }
 
+    fn note_findings(&self, call: &Call, on_kernel: bool) {
+        match call.name.as_str() {
+            "binding" if !on_kernel => self.state.loader.borrow_mut().findings.asks_for_bindings = true,
+            "attr"
+            | "attr_reader"
+            | "attr_accessor"
+            | "define_method"
+            | "define_singleton_method"
+            | "alias_method"
+            | "new"
+            | "define" => {
+                let count = if call.name.ends_with("_method") { 1 } else { usize::MAX };
+                call.arguments.iter().take(count).for_each(|name| self.note_named_definition(name));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn note_named_definition(&self, name: &Node) {
+        if let NodeKind::Symbol(text) = &name.kind {
+            self.note_definition(&String::from_utf8_lossy(&text.bytes));
+        }
+    }
+
+    pub(super) fn note_definition(&self, name: &str) {
+        let answered = ANSWERED.iter().find(|answered| **answered == name && !self.in_library());
+        self.state.loader.borrow_mut().findings.redefined.extend(answered);
+    }
+
+    pub(super) fn is_redefined(&self, name: &str) -> bool {
+        self.state.loader.borrow().findings.redefined.contains(name)
+    }
+
     /// What a call on `self` means, unless the program has a method of that name.
     pub(super) fn unless_overridden(&self, call: &Call, meaning: Expr) -> Expr {
-        if call.receiver.is_some() {
+        if !is_on_self(call) || !self.is_redefined(&call.name) {
             return meaning;
         }
         let stock = self.runtime("stock?", [self.self_value(), self.symbol(&call.name)]);
@@ -146,7 +208,11 @@ impl Translator<'_, '_> {
             }
             _ => Arguments::Spread {
                 positional: Box::new(self.array(positional)),
-                keywords: (!keywords.is_empty()).then(|| Box::new(self.hash(keywords))),
+                keywords: match positional.last().map(|last| &last.kind) {
+                    _ if !keywords.is_empty() => Some(Box::new(self.hash(keywords))),
+                    Some(NodeKind::Splat(_)) => None,
+                    _ => Some(Box::new(self.boolean(false))),
+                },
             },
         }
     }
@@ -206,7 +272,7 @@ impl Translator<'_, '_> {
                     let body = self.hidden_block(1, |parameters| self.send(self.local(parameters[0]), name, []));
                     BlockArgument::Symbol(self.name(name), body)
                 }
-                _ => BlockArgument::Pass(Box::new(self.value(value))),
+                _ => BlockArgument::Pass(Box::new(self.refined(self.value(value), self.name("to_proc")))),
             },
         })
     }

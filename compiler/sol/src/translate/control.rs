@@ -111,6 +111,7 @@ impl Translator<'_, '_> {
             TargetKind::Multiple(targets) => (targets.as_slice(), true),
             _ => (std::slice::from_ref(target), false),
         };
+        let answer = self.binding_answer();
         let block = self.hidden_block(targets.len(), |variables| {
             self.frame(|frame| {
                 let parameters = &mut frame.parameters;
@@ -123,7 +124,7 @@ impl Translator<'_, '_> {
             });
             let steps =
                 targets.iter().zip(variables).map(|(target, from)| self.assign_value(target, self.local(*from)));
-            self.after(steps.collect(), self.restartable(body))
+            self.after(answer().into_iter().chain(steps).collect(), self.restartable(body))
         });
         let each = self.plain_send(collection, "each", listed(Vec::new()));
         self.send_of(Send { block: Some(BlockArgument::Literal(block)), ..each })

@@ -1,6 +1,6 @@
 //! `defined?`
 
-use solder_syntax::ast::{Call, ConstantBase, HashElement, Node, NodeKind};
+use solder_syntax::ast::{Call, ConstantBase, HashElement, Node, NodeKind, Target, TargetKind};
 
 use super::Translator;
 use super::build::Held;
@@ -20,6 +20,15 @@ fn unwrapped(node: &Node) -> &Node {
     }
 }
 
+/// The receiver and the name of the method that an assignment calls.
+fn setter(target: &Target) -> Option<(&Node, String)> {
+    match &target.kind {
+        TargetKind::Attribute { receiver, name, .. } => Some((receiver, format!("{name}="))),
+        TargetKind::Index { receiver, .. } => Some((receiver, "[]=".into())),
+        _ => None,
+    }
+}
+
 /// What `defined?` answers if the node is defined.
 fn description(node: &Node) -> &'static str {
     match &node.kind {
@@ -33,6 +42,7 @@ fn description(node: &Node) -> &'static str {
         NodeKind::ClassVariableRead(_) => "class variable",
         NodeKind::GlobalRead(_) | NodeKind::NumberedReference(_) | NodeKind::BackReference(_) => "global-variable",
         NodeKind::ConstantRead(_) => "constant",
+        NodeKind::Assign { target, .. } if setter(target).is_some() => "method",
         NodeKind::Assign { .. } | NodeKind::OperatorAssign { .. } => "assignment",
         NodeKind::Call(call) if !has_literal_block(call) => "method",
         NodeKind::MatchAssign { .. } => "method",
@@ -83,6 +93,13 @@ impl Translator<'_, '_> {
             NodeKind::NumberedReference(_) | NodeKind::BackReference(_) => self.value(node),
             NodeKind::ConstantRead(_) => self.probe(node).0,
             NodeKind::Call(call) if !has_literal_block(call) => self.probe(node).0,
+            NodeKind::Assign { target, value } if let Some((receiver, name)) = setter(target) => {
+                let (mut tests, receiver) = self.defined_value(receiver);
+                tests.insert(0, self.is_defined(value));
+                tests
+                    .push(self.runtime("call_defined?", [self.read(&receiver), self.symbol(&name), self.self_value()]));
+                self.all(tests)
+            }
             NodeKind::Yield(_) => self.given_block(),
             NodeKind::Super { .. } => self.runtime("super_defined?", [self.scope(), self.self_value()]),
             NodeKind::Array(elements) => self.all(elements.iter().map(|element| self.is_defined(element)).collect()),

@@ -8,7 +8,6 @@ use solder_syntax::Options;
 use solder_syntax::ast::{Call, Node, NodeKind, Span, Text};
 
 use super::build::listed;
-use super::calls::is_constant;
 use super::guesses::Guess;
 use super::{Role, Translator, Unit};
 use crate::source::Lines;
@@ -42,7 +41,7 @@ impl Translator<'_, '_> {
         let (code, rest) = call.arguments.split_first()?;
         let (setting, place) = match (call.name.as_str(), rest) {
             _ if call.safe_navigation => return None,
-            ("eval", _) if !is_constant(call.receiver.as_ref(), "Kernel") && self.defines_eval() => return None,
+            ("eval", _) if self.is_redefined("eval") && self.guesses(code).is_empty() => return None,
             ("eval", []) if on_kernel => (Setting::Here, rest),
             ("eval", [binding, place @ ..]) if on_kernel => {
                 (if is_plain_binding(binding) { Setting::Here } else { Setting::Binding }, place)
@@ -86,10 +85,6 @@ impl Translator<'_, '_> {
         Some(self.after(steps, self.send_of(send)))
     }
 
-    fn defines_eval(&self) -> bool {
-        self.source_mentions("def eval") || self.source_mentions("def self.eval")
-    }
-
     pub(super) fn source_mentions(&self, word: &str) -> bool {
         self.unit.source.bytes.windows(word.len()).any(|window| window == word.as_bytes())
     }
@@ -115,7 +110,7 @@ impl Translator<'_, '_> {
         };
 
         let locals = if setting == Setting::Binding { Vec::new() } else { self.visible_locals() };
-        let mut program = match solder_syntax::parse(&source.bytes, &Options { locals, eval: true }) {
+        let mut program = match solder_syntax::parse(&source.bytes, &Options { locals }) {
             Ok(program) => program,
             Err(error) => return refusal(lines.line_of(error.span.start), &error.message),
         };
@@ -140,7 +135,10 @@ impl Translator<'_, '_> {
             return self.body(BodyKind::Block, "", &scope.locals, || self.value(&scope.body));
         }
         self.body(BodyKind::Block, "", &[BINDING.to_owned()], || {
-            self.frame(|frame| frame.parameters.required = vec![Parameter { name: None, index: 0 }]);
+            self.frame(|frame| {
+                frame.parameters.required = vec![Parameter { name: None, index: 0 }];
+                frame.refined = true;
+            });
             let declare = |name: &String| self.runtime("declare_local", [self.own_binding(), self.symbol(name)]);
             self.after(scope.locals.iter().map(declare).collect(), self.value(&scope.body))
         })
@@ -178,25 +176,53 @@ impl Translator<'_, '_> {
         self.runtime("bound_local?", [self.own_binding(), self.symbol(name)])
     }
 
-    /// `binding`: the variables in sight, with a lambda that reads one by its index and one that writes.
+    /// `binding`
     pub(super) fn binding(&self) -> Expr {
-        if self.belongs_to_binding("") {
-            return self.send(self.own_binding(), "dup", []);
-        }
-        let names = self.visible_locals();
-        let accessor = |count, access: &dyn Fn(Variable, &[Variable]) -> Expr| {
-            let body = self.hidden_block(count, |parameters| {
-                let clauses = names.iter().enumerate().map(|(index, name)| {
-                    (self.same(self.local(parameters[0]), self.count(index)), access(self.variable(name), parameters))
+        self.binding_maker()()
+    }
+
+    /// Gives what writes the Binding of this place, here or in a block inside it: the variables in sight,
+    /// with a lambda that reads one by its index and one that writes.
+    fn binding_maker(&self) -> impl FnOnce() -> Expr {
+        let bound = self.belongs_to_binding("");
+        let (names, implicit) = (self.visible_locals(), self.implicit_parameters());
+        let variables: Vec<Variable> = names.iter().chain(&implicit).map(|name| self.variable(name)).collect();
+        move || {
+            if bound {
+                return self.runtime("copy_binding", [self.own_binding()]);
+            }
+            let accessor = |count, access: &dyn Fn(Variable, &[Variable]) -> Expr| {
+                let body = self.hidden_block(count, |parameters| {
+                    let clauses = variables.iter().enumerate().map(|(index, &variable)| {
+                        (self.same(self.local(parameters[0]), self.count(index)), access(variable, parameters))
+                    });
+                    self.first_of(clauses.collect(), self.nil())
                 });
-                self.first_of(clauses.collect(), self.nil())
-            });
-            self.make(Kind::Lambda(body))
-        };
-        let reader = accessor(1, &|variable, _| self.local(variable));
-        let writer = accessor(2, &|variable, parameters| self.set_local(variable, self.local(parameters[1])));
-        let symbols = self.array_of(names.iter().map(|name| self.symbol(name)));
-        let place = self.array_of([self.source_file(), self.integer(self.state.line.get())]);
-        self.runtime("make_binding", [self.self_value(), self.scope(), symbols, reader, writer, place])
+                self.make(Kind::Lambda(body))
+            };
+            let reader = accessor(1, &|variable, _| self.local(variable));
+            let writer = accessor(2, &|variable, parameters| self.set_local(variable, self.local(parameters[1])));
+            let symbols =
+                |names: &[String]| self.array_of(names.iter().map(|name| self.symbol(name.trim_matches(['<', '>']))));
+            let place = self.array_of([self.file_name(), self.integer(self.state.line.get()), symbols(&implicit)]);
+            self.runtime("make_binding", [self.self_value(), self.scope(), symbols(&names), reader, writer, place])
+        }
+    }
+
+    /// Whether each block must be able to give the Binding around it.
+    pub(super) fn keeps_bindings(&self) -> bool {
+        !self.in_library() && self.state.loader.borrow().findings.asks_for_bindings && !self.is_redefined("binding")
+    }
+
+    /// Gives what writes the first steps of a block, which answer `Proc#binding` in place of running it.
+    pub(super) fn binding_answer(&self) -> impl FnOnce() -> Vec<Expr> {
+        let maker = self.keeps_bindings().then(|| self.binding_maker());
+        move || {
+            let answer = maker.map(|maker| self.make(Kind::Finish(Box::new(maker()))));
+            answer
+                .map(|answer| self.branch(self.runtime("binding_wanted?", []), answer, self.nil()))
+                .into_iter()
+                .collect()
+        }
     }
 }

@@ -1,12 +1,30 @@
 //! Numbers, strings, regexps, arrays, hashes and ranges.
 
-use solder_syntax::ast::{HashElement, Integer, Node, NodeKind, RegexpFlags, StringPart, Text};
+use rustc_hash::FxHashMap;
+use solder_syntax::ast::{HashElement, Integer, Node, NodeKind, RegexpFlags, Span, StringPart, Text};
 
 use super::Translator;
 use crate::{Encoding, Expr, Kind};
 
 /// The room that a new String leaves for each `#{}` in it.
 const BYTES_PER_INTERPOLATION: usize = 12;
+
+/// The keys that are plain literals, as `inspect` shows the simple ones, with those of any `**{ }`.
+fn literal_keys(elements: &[HashElement], keys: &mut Vec<(String, Span)>) {
+    for element in elements {
+        match element {
+            HashElement::Pair { key: Node { kind, span }, .. } => keys.extend(match kind {
+                NodeKind::Symbol(text) => Some((format!(":{}", text.bytes.escape_ascii()), *span)),
+                NodeKind::String(text) => Some((format!("\"{}\"", text.bytes.escape_ascii()), *span)),
+                NodeKind::Integer(Integer::Small(number)) => Some((number.to_string(), *span)),
+                NodeKind::Float(number) => Some((format!("{number:?}"), *span)),
+                _ => None,
+            }),
+            HashElement::Splat(Some(Node { kind: NodeKind::Hash(inner), .. })) => literal_keys(inner, keys),
+            HashElement::Splat(_) => {}
+        }
+    }
+}
 
 impl Translator<'_, '_> {
     pub(super) fn integer_literal(&self, integer: &Integer) -> Expr {
@@ -107,13 +125,19 @@ impl Translator<'_, '_> {
             Some(letter) => 16 | (letter as i64) << 8,
         };
         let options = i64::from(flags.ignore_case) | i64::from(flags.extended) << 1 | i64::from(flags.multiline) << 2;
-        let (source, constant) = match parts {
-            [] => (self.string_literal(&Text::default(), true), true),
-            [StringPart::Text(text)] => (self.string_literal(text, true), true),
-            _ => (self.interpolation(parts), flags.once),
-        };
-        let regexp = self.runtime("regexp", [source, self.integer(options | encoding)]);
-        if constant { self.once(regexp) } else { regexp }
+        let fixed = matches!(parts, [] | [StringPart::Text(_)]);
+        let maker = if fixed && self.unit.setting.is_some() { "evaluated_regexp" } else { "regexp" };
+        let regexp = self.runtime(maker, [self.fixed_or_interpolated(parts), self.integer(options | encoding)]);
+        if fixed || flags.once { self.once(regexp) } else { regexp }
+    }
+
+    /// The text of a regexp or a command, which is frozen unless it has interpolation.
+    pub(super) fn fixed_or_interpolated(&self, parts: &[StringPart]) -> Expr {
+        match parts {
+            [] => self.string_literal(&Text::default(), true),
+            [StringPart::Text(text)] => self.string_literal(text, true),
+            _ => self.interpolation(parts),
+        }
     }
 
     /// `a..b`
@@ -156,11 +180,25 @@ impl Translator<'_, '_> {
 
     /// `{ a => b, **c }`
     pub(super) fn hash(&self, elements: &[HashElement]) -> Expr {
-        self.hash_of(elements.iter().map(|element| match element {
+        let remarks = self.duplicate_keys(elements);
+        let hash = self.hash_of(elements.iter().map(|element| match element {
             HashElement::Pair { key, value } => (Some(self.shared_value(key)), self.value(value)),
             HashElement::Splat(Some(value)) => (None, self.value(value)),
             HashElement::Splat(None) => (None, self.local(self.variable("**"))),
-        }))
+        }));
+        self.after(remarks, hash)
+    }
+
+    fn duplicate_keys(&self, elements: &[HashElement]) -> Vec<Expr> {
+        let mut keys = Vec::new();
+        literal_keys(elements, &mut keys);
+        let mut latest = FxHashMap::default();
+        let remark = |(key, span): (String, Span)| {
+            let line = self.unit.lines.line_of(span.start);
+            let message = format!("key {key} is duplicated and overwritten on line {line}");
+            self.remark(latest.insert(key, span)?, &message)
+        };
+        keys.into_iter().filter_map(remark).collect()
     }
 
     /// A new Hash of pairs. A value without a key is a Hash to merge in.

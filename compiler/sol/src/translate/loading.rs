@@ -63,6 +63,7 @@ impl Translator<'_, '_> {
         let lists = [format!(" {} ", BUILT_IN.join(" ")), load_path.join("\0")].map(|list| self.frozen_string(&list));
         let mut steps = vec![self.runtime("start_program", [self.file_name()].into_iter().chain(place).chain(lists))];
         steps.extend(extra_files.into_iter().map(|path| self.offer(&self.compiled(path, false))));
+        steps.extend(self.keeps_bindings().then(|| self.runtime("keep_bindings", [])));
         if self.source_mentions("TOPLEVEL_BINDING") {
             steps.push(self.runtime("adopt_top_binding", [self.binding()]));
         }
@@ -88,7 +89,9 @@ impl Translator<'_, '_> {
         };
         let requires = call.name.starts_with("require");
         let known = self.known_text(argument);
-        if call.name == "require" && known.as_ref().is_some_and(|name| BUILT_IN.contains(&name.trim_end_matches(".rb")))
+        if call.name == "require"
+            && !self.is_redefined("require")
+            && known.as_ref().is_some_and(|name| BUILT_IN.contains(&name.trim_end_matches(".rb")))
         {
             return Some(self.boolean(false));
         }
@@ -97,7 +100,7 @@ impl Translator<'_, '_> {
         names.retain(|name| call.name != "load" || name.ends_with(".rb"));
         let files: Vec<Found> = names.iter().filter_map(|name| self.find_file(call, name, known.is_some())).collect();
         match (&files[..], known) {
-            ([found], Some(_)) if requires => return Some(self.require(found)),
+            ([found], Some(_)) if requires && !self.is_redefined(&call.name) => return Some(self.require(found)),
             ([], None) if call.name != "load" => {
                 let message = format!("the file for this `{}` is only known at run time", call.name);
                 self.warn(

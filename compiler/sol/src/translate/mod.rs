@@ -160,6 +160,16 @@ impl Translator<'_, '_> {
         self.state.diagnostics.borrow_mut().push(warning.marking(self.unit.source, span));
     }
 
+    /// What CRuby warns of as it reads the source. For a string, that is a step to take when it runs.
+    fn remark(&self, span: Span, message: &str) -> Option<Expr> {
+        if self.unit.setting.is_some() {
+            return Some(self.runtime("remark", [self.frozen_string(message)]));
+        }
+        let warning = Diagnostic::warning(self.unit.file, self.state.line.get(), message);
+        self.state.diagnostics.borrow_mut().push(warning.marking(self.unit.source, span));
+        None
+    }
+
     fn value(&self, node: &Node) -> Expr {
         self.translate(node, true)
     }
@@ -196,7 +206,7 @@ impl Translator<'_, '_> {
             NodeKind::InterpolatedString(parts) => self.interpolation(parts),
             NodeKind::Symbol(text) => self.symbol_literal(text),
             NodeKind::InterpolatedSymbol(parts) => self.runtime("text_to_symbol", [self.interpolation(parts)]),
-            NodeKind::Command(parts) => self.send_to_self("`", vec![self.interpolation(parts)], None),
+            NodeKind::Command(parts) => self.send_to_self("`", vec![self.fixed_or_interpolated(parts)], None),
             NodeKind::Regexp { parts, flags } => self.regexp(parts, *flags),
             NodeKind::Array(elements) => self.array(elements),
             NodeKind::Hash(elements) | NodeKind::Keywords(elements) => self.hash(elements),
@@ -223,6 +233,7 @@ impl Translator<'_, '_> {
 
             NodeKind::And(left, right) => self.and_or(left, right, true, used),
             NodeKind::Or(left, right) => self.and_or(left, right, false, used),
+            NodeKind::Defined(_) if !used => self.nil(),
             NodeKind::Defined(operand) => self.defined(operand),
             NodeKind::Sequence(statements) => self.statements(statements, |last| self.translate(last, used)),
             NodeKind::If { condition, then, otherwise } => self.branch(
@@ -258,6 +269,7 @@ impl Translator<'_, '_> {
             NodeKind::Module { path, scope } => self.open(BodyKind::Module, path, None, scope),
             NodeKind::SingletonClass { object, scope } => self.open_singleton(object, scope),
             NodeKind::Alias { new, old } => {
+                self.note_named_definition(new);
                 self.runtime("alias_method", [self.scope(), self.value(new), self.value(old)])
             }
             NodeKind::AliasGlobal { new, old } => self.alias_global(new, old),

@@ -125,7 +125,10 @@ impl Translator<'_, '_> {
     /// Tests that the subject is an Array of `length` elements, or more if it is `open`.
     fn deconstruct(&self, subject: &Subject, length: usize, open: bool) -> (Held, Vec<Expr>) {
         let array = subject.elements.unwrap_or_else(|| self.temporary());
-        let mut found = self.set_local(array, self.runtime("deconstruct", [self.read(&subject.value)]));
+        let mut found = self.set_local(
+            array,
+            self.runtime("deconstruct", [self.refined(self.read(&subject.value), self.name("deconstruct"))]),
+        );
         if subject.elements.is_some() {
             found = self.branch(self.same(self.local(array), self.nil()), found, self.local(array));
         }
@@ -202,7 +205,8 @@ impl Translator<'_, '_> {
             self.once(self.array_of(pairs.iter().map(|(key, _)| self.symbol_literal(key))))
         };
         let hash = self.temporary();
-        let operands = [self.read(&subject.value), keys, self.boolean(consumes)];
+        let operands =
+            [self.refined(self.read(&subject.value), self.name("deconstruct_keys")), keys, self.boolean(consumes)];
         let found = self.set_local(hash, self.runtime("deconstruct_keys", operands));
         let mut tests = vec![self.explained(found, subject, "no_keys", || vec![self.read(&subject.value)])];
         for (key, pattern) in pairs {

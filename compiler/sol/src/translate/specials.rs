@@ -12,7 +12,7 @@ use solder_syntax::ast::Node;
 
 use super::Translator;
 use super::build::{is_fixed, listed};
-use crate::{Arguments, Expr, Kind, Send, Variable};
+use crate::{Arguments, Expr, Kind, Send, Style, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Special {
@@ -81,14 +81,14 @@ impl Translator<'_, '_> {
     pub(super) fn alias_global(&self, new: &str, old: &str) -> Expr {
         let old = self.original_global(old);
         if is_special_global(&old) {
-            self.state.loader.borrow_mut().special_aliases.insert(new.to_owned(), old.clone());
+            self.state.loader.borrow_mut().findings.special_aliases.insert(new.to_owned(), old.clone());
         }
         self.runtime("alias_global", [self.symbol(new), self.symbol(&old)])
     }
 
     /// An alias of a special variable holds in the whole program.
     pub(super) fn original_global(&self, name: &str) -> String {
-        self.state.loader.borrow().special_aliases.get(name).map_or(name, String::as_str).to_owned()
+        self.state.loader.borrow().findings.special_aliases.get(name).map_or(name, String::as_str).to_owned()
     }
 
     /// `$1`
@@ -145,12 +145,13 @@ impl Translator<'_, '_> {
         self.set_local(self.special(Special::Match), self.runtime("take_match", [self.current_match()]))
     }
 
-    /// A send of an operator such as `===`, which may set `$~`.
+    /// A send of an operator such as `===`, which may set `$~` and may be private.
     pub(super) fn matching_send(&self, receiver: Expr, name: &str, argument: Expr) -> Expr {
         if is_fixed(&receiver) {
             return self.send(receiver, name, [argument]);
         }
-        self.watched_send(name, self.plain_send(receiver, name, listed(vec![argument])))
+        let send = self.plain_send(receiver, name, listed(vec![argument]));
+        self.watched_send(name, Send { style: Style::Function, ..send })
     }
 
     /// A send, followed by the copy of any special variable that it may set.

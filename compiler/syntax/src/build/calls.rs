@@ -240,7 +240,7 @@ impl Builder<'_> {
     /// The value of `{name:}` when `name` is not a variable.
     fn shorthand(&mut self, name: Span) -> Result<NodeKind> {
         if self.text(name).ends_with(['?', '!']) {
-            return error(name, "a key that ends in `?` or `!` needs a value");
+            return error(name, format!("identifier {} is not valid to get: this key needs a value", self.text(name)));
         }
         self.function(&Tree { rule: Rule::function_name, span: name, children: Vec::new() }, &[])
     }

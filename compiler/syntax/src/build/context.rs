@@ -54,7 +54,7 @@ fn parameter_number(name: &str) -> Option<u8> {
 
 pub fn check_unreserved(name: &str, span: Span) -> Result<()> {
     match parameter_number(name) {
-        Some(_) => error(span, format!("`{name}` is reserved for numbered parameters")),
+        Some(_) => error(span, format!("{name} is reserved for numbered parameters")),
         None => Ok(()),
     }
 }
@@ -122,11 +122,11 @@ impl Builder<'_> {
             if self.scope.kind != ScopeKind::Block {
                 return Ok(NodeKind::Call(Box::new(Call { vcall: true, ..plain_call(None, &name, Vec::new(), span) })));
             } else if self.scope.has_parameters {
-                return error(span, format!("`{name}` cannot be used in a block that declares its parameters"));
+                return error(span, format!("`{name}` cannot be used when an ordinary parameter is defined"));
             } else if self.scope.uses_it {
-                return error(span, format!("`{name}` cannot be used in a block that already uses `it`"));
+                return error(span, "numbered parameters are not allowed when 'it' is already used");
             } else if self.scope.inner_block_is_numbered || self.blocks().skip(1).any(|block| block.numbered > 0) {
-                return error(span, "numbered parameters cannot be used in both a block and one inside it");
+                return error(span, "a numbered parameter is already used in a block around or inside this one");
             }
             self.scope.numbered = self.scope.numbered.max(number);
         }
@@ -138,9 +138,9 @@ impl Builder<'_> {
         if self.scope.kind != ScopeKind::Block {
             return Ok(None);
         } else if self.scope.has_parameters {
-            return error(span, "`it` cannot be used in a block that declares its parameters");
+            return error(span, "`it` cannot be used when an ordinary parameter is defined");
         } else if self.scope.numbered > 0 {
-            return error(span, "`it` cannot be used in a block that already uses numbered parameters");
+            return error(span, "'it' is not allowed when a numbered parameter is already used");
         }
         self.scope.uses_it = true;
         Ok(Some(NodeKind::LocalRead(IT.to_owned())))
@@ -151,7 +151,12 @@ impl Builder<'_> {
         if !self.home().anonymous.contains(&sign) {
             error(span, format!("the enclosing method has no anonymous `{sign}` parameter to pass on"))
         } else if self.blocks().any(|block| block.anonymous.contains(&sign)) {
-            error(span, format!("`{sign}` is ambiguous here: both the method and a block have such a parameter"))
+            let sort = match sign {
+                "*" => "rest",
+                "**" => "keyword rest",
+                _ => "block",
+            };
+            error(span, format!("anonymous {sort} parameter is also used within block, so `{sign}` is ambiguous here"))
         } else {
             Ok(())
         }
@@ -202,6 +207,6 @@ impl Builder<'_> {
         if self.in_method() || self.home().in_defined || self.blocks().any(|block| block.in_defined) {
             return Ok(());
         }
-        error(span, "`yield` can only be used inside a method")
+        error(span, "Invalid yield: it can only be used inside a method")
     }
 }

@@ -146,7 +146,7 @@ impl Builder<'_> {
         let body = self.statements(&tree.children[0])?;
         let rescues = self.each(&tree.children[1..=tree.all(Rule::rescue_clause).count()], Self::rescue_clause)?;
         if let Some(clause) = tree.child(Rule::else_clause).filter(|_| rescues.is_empty()) {
-            return error(clause.span, "this `else` needs a `rescue` before it");
+            return error(clause.span, "else without rescue is useless");
         }
         let (otherwise, ensure) = (self.clause(tree, Rule::else_clause)?, self.clause(tree, Rule::ensure_clause)?);
         Ok(NodeKind::Begin(Box::new(Begin { body, rescues, otherwise, ensure })))

@@ -134,7 +134,7 @@ impl Builder<'_> {
     fn symbol_of(&self, parts: Vec<StringPart>, span: Span) -> Result<NodeKind> {
         match fixed_text(parts) {
             Ok(text) if self.source.encoding == Encoding::Utf8 && str::from_utf8(&text.bytes).is_err() => {
-                error(span, "this symbol is not valid UTF-8")
+                error(span, "invalid symbol: it is not valid UTF-8")
             }
             text => Ok(text.map_or_else(NodeKind::InterpolatedSymbol, NodeKind::Symbol)),
         }

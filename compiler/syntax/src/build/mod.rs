@@ -20,14 +20,13 @@ use crate::ast::{ConstantBase, ConstantPath, Node, NodeKind, Program, Span};
 use crate::hooks::Findings;
 use crate::source::{Encoding, Source};
 use crate::tree::{Rule, Tree};
-use crate::{MAX_DEPTH, Options, SyntaxError};
+use crate::{MAX_DEPTH, SyntaxError};
 use context::{OpenScope, ScopeKind};
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
 struct Builder<'a> {
     source: &'a Source,
-    options: &'a Options,
     findings: Findings,
     /// The innermost scope, and those around it.
     scope: OpenScope,
@@ -40,10 +39,9 @@ struct Builder<'a> {
     height: usize,
 }
 
-pub fn program(source: &Source, tree: &Tree, findings: Findings, options: &Options) -> Result<Program> {
+pub fn program(source: &Source, tree: &Tree, findings: Findings) -> Result<Program> {
     let mut builder = Builder {
         source,
-        options,
         findings,
         scope: OpenScope::new(ScopeKind::Program),
         outer_scopes: Vec::new(),
@@ -141,7 +139,7 @@ impl<'a> Builder<'a> {
     fn top_level(&mut self, tree: &Tree) -> Result<Node> {
         let (mut first, mut rest) = (Vec::new(), Vec::new());
         for statement in &tree.children {
-            if statement.rule == Rule::at_start && !self.options.eval {
+            if statement.rule == Rule::at_start {
                 first.push(self.top_level(&statement.children[0])?);
             } else {
                 rest.push(self.statement(statement)?);

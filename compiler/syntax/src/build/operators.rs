@@ -92,7 +92,7 @@ fn operator_call(receiver: Node, name: &str, arguments: Vec<Node>, message: Span
 /// Rejects a node that always jumps away, where its value is needed.
 pub fn used(node: Node) -> Result<Node> {
     match void_part(&node) {
-        Some(span) => error(span, "a value is needed here, and this never gives one"),
+        Some(span) => error(span, "void value expression: a value is needed here, and this never gives one"),
         None => Ok(node),
     }
 }

@@ -70,7 +70,7 @@ impl Builder<'_> {
     fn bind(&self, span: Span, bound: &mut Bound) -> Result<String> {
         let name = self.variable_name(span)?;
         if bound.iter().any(|(other, _)| *other == name) {
-            return error(span, format!("this pattern already binds `{name}`"));
+            return error(span, format!("duplicated variable name: this pattern already binds `{name}`"));
         } else if !name.starts_with('_') {
             bound.push((name.clone(), span));
         }
@@ -98,10 +98,7 @@ impl Builder<'_> {
             Rule::pin => {
                 let pinned = self.value(&tree.children[0])?;
                 if matches!(pinned.kind, NodeKind::Call(_) | NodeKind::ConstantRead(_)) {
-                    return error(
-                        pinned.span,
-                        format!("there is no local variable `{}` to pin", self.name(pinned.span)?),
-                    );
+                    return error(pinned.span, format!("{}: no such local variable to pin", self.name(pinned.span)?));
                 }
                 PatternKind::Value(pinned)
             }
@@ -151,7 +148,7 @@ impl Builder<'_> {
                 Rule::key_pattern => {
                     let pair = self.key_pattern(item, bound)?;
                     if pairs.iter().any(|(key, _)| key.bytes == pair.0.bytes) {
-                        return error(item.span, "this pattern already has this key");
+                        return error(item.span, "duplicated key name: this pattern already has this key");
                     }
                     pairs.push(pair);
                 }
@@ -172,7 +169,7 @@ impl Builder<'_> {
         let is_quoted = written.rule == Rule::string;
         let name = Span { start: written.span.start + u32::from(is_quoted), end: written.span.end - 1 };
         let NodeKind::Symbol(key) = (if is_quoted { self.quoted_symbol(written)? } else { self.symbol(name)? }) else {
-            return error(written.span, "a key in a pattern cannot use interpolation");
+            return error(written.span, "symbol literal with interpolation is not allowed as a key in a pattern");
         };
         let pattern = match tree.children.get(1) {
             Some(pattern) => self.pattern(pattern, bound)?,

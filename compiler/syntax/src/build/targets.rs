@@ -105,7 +105,7 @@ impl Builder<'_> {
     pub(super) fn target(&mut self, tree: &Tree) -> Result<Target> {
         let target = self.updated_target(tree)?;
         if matches!(target.kind, TargetKind::Constant(_)) && self.in_method() {
-            return error(tree.span, "a constant cannot be assigned inside a method");
+            return error(tree.span, "dynamic constant assignment: a constant cannot be assigned inside a method");
         }
         Ok(target)
     }
@@ -156,8 +156,10 @@ fn call_target(call: Call, is_index: bool, tree: &Tree) -> Result<TargetKind> {
     };
     let receiver = Box::new(receiver);
     if is_index {
-        if call.block.is_some() || arguments.last().is_some_and(|last| matches!(last.kind, NodeKind::Keywords(_))) {
-            return error(tree.span, "an index that is assigned to cannot have keyword arguments or a block");
+        if call.block.is_some() {
+            return error(tree.span, "block arg given in index assignment");
+        } else if arguments.last().is_some_and(|last| matches!(last.kind, NodeKind::Keywords(_))) {
+            return error(tree.span, "keyword arg given in index assignment");
         }
         Ok(TargetKind::Index { receiver, arguments, message_offset })
     } else if arguments.is_empty() && call.block.is_none() && !call.parenthesized && name.bytes().all(is_name_byte) {
