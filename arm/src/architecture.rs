@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use solder_parfait::Layout;
 use solder_risc::{Function, FunctionId, Runtime};
 
-use crate::a32;
+use crate::a32::{self, A32};
+use crate::a64::{self, A64};
+use crate::backend::Backend;
 use crate::code::Code;
 use crate::link::Machine;
 
@@ -12,20 +14,27 @@ use crate::link::Machine;
 pub enum Architecture {
     /// 32-bit ARMv7-A with VFPv3
     Arm,
+    /// ARM1176 with VFPv2: Raspberry Pi Zero and Pi 1
+    Armv6,
+    /// 64-bit ARMv8-A
+    Aarch64,
 }
 
 impl Architecture {
-    pub const ALL: [Architecture; 1] = [Architecture::Arm];
+    pub const ALL: [Architecture; 3] = [Architecture::Arm, Architecture::Armv6, Architecture::Aarch64];
 
     pub fn name(self) -> &'static str {
         match self {
             Architecture::Arm => "arm",
+            Architecture::Armv6 => "armv6",
+            Architecture::Aarch64 => "aarch64",
         }
     }
 
     pub fn layout(self) -> Layout {
         match self {
-            Architecture::Arm => Layout::BITS_32,
+            Architecture::Arm | Architecture::Armv6 => Layout::BITS_32,
+            Architecture::Aarch64 => Layout::BITS_64,
         }
     }
 
@@ -33,24 +42,38 @@ impl Architecture {
     pub fn emulator(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Architecture::Arm => ("qemu-arm", &[]),
+            Architecture::Armv6 => ("qemu-arm", &["-cpu", "arm1176"]),
+            Architecture::Aarch64 => ("qemu-aarch64", &[]),
         }
     }
 
     pub fn compile(self, function: &Function, runtime: &Runtime) -> Code {
-        a32::compile(function, runtime)
+        self.backend().compile(function, runtime)
     }
 
     /// The function as assembly, with the offset and the bytes of each instruction.
     pub fn listing(self, function: &Function, runtime: &Runtime, names: &dyn Fn(FunctionId) -> String) -> String {
-        a32::listing(function, runtime, names)
+        self.backend().listing(function, runtime, names)
     }
 
     /// Proves that registers are allocated to this function correctly. It is slow, and meant for tests.
     pub fn check_allocation(self, function: &Function, runtime: &Runtime) -> Result<(), String> {
-        a32::check_allocation(function, runtime)
+        self.backend().check_allocation(function, runtime)
     }
 
     pub(crate) fn machine(self) -> &'static Machine {
-        &a32::MACHINE
+        match self {
+            Architecture::Arm => &a32::V7_MACHINE,
+            Architecture::Armv6 => &a32::V6_MACHINE,
+            Architecture::Aarch64 => &a64::MACHINE,
+        }
+    }
+
+    fn backend(self) -> &'static dyn Backend {
+        match self {
+            Architecture::Arm => &A32::V7,
+            Architecture::Armv6 => &A32::V6,
+            Architecture::Aarch64 => &A64,
+        }
     }
 }

@@ -50,6 +50,10 @@ pub enum Patch {
     Branch,
     LowHalf,
     HighHalf,
+    /// It is a literal, and nothing but the address.
+    Whole,
+    /// It loads a literal of the same function.
+    Literal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,7 +108,7 @@ impl Code {
     /// The addresses in the image that this code or its Message Type holds, some more than once.
     pub fn referenced_data(&self) -> impl Iterator<Item = Address> {
         let operands = self.relocations.iter().filter_map(|relocation| match relocation.target {
-            Target::Data(address) if relocation.patch == Patch::LowHalf => Some(address),
+            Target::Data(address) if relocation.patch != Patch::HighHalf => Some(address),
             _ => None,
         });
         operands.chain(self.calls.iter().map(|call| call.location).filter(|&location| location != Address::NULL))

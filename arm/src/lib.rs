@@ -1,13 +1,17 @@
 //! Turns risc into ARM machine code, and that into an ELF executable.
 //!
-//! `a32` holds all that is particular to 32-bit ARM. The rest asks it through `Machine`.
+//! `a32` and `a64` hold all that is particular to an instruction set. `backend` asks them through its
+//! traits, and the linker through `Machine`.
 
 mod a32;
+mod a64;
 mod architecture;
+mod backend;
 mod code;
 mod dwarf;
 mod elf;
 mod link;
+mod syscall;
 
 pub use architecture::Architecture;
 pub use code::{CallRecord, Code, LineRow, Patch, Relocation, Routine, Target};

@@ -25,6 +25,8 @@ pub fn encode(instruction: Instruction) -> u32 {
         Op::MoveNot(d, last) => data(15, d, R0, last),
         Op::MoveLow(d, wide) => 0x0300_0000 | d.number() << 12 | half(known(wide)),
         Op::MoveHigh(d, wide) => 0x0340_0000 | d.number() << 12 | half(known(wide) >> 16),
+        Op::LoadLiteral(t, _) => 0x051f_0000 | t.number() << 12,
+        Op::Literal(wide) => return known(wide),
         Op::Multiply(d, n, m) => 0x90 | product(d, n, m),
         Op::MultiplyLong(Sign::Signed, low, high, n, m) => 0x00c0_0090 | low.number() << 12 | product(high, n, m),
         Op::MultiplyLong(Sign::Unsigned, low, high, n, m) => 0x0080_0090 | low.number() << 12 | product(high, n, m),
@@ -73,6 +75,12 @@ pub fn patch(instruction: u32, patch: Patch, at: u64, target: u64) -> u32 {
     match patch {
         Patch::LowHalf => instruction | half(target as u32),
         Patch::HighHalf => instruction | half(target as u32 >> 16),
+        Patch::Whole => target as u32,
+        Patch::Literal => {
+            let distance = target as i32 - at as i32 - 8;
+            assert!(Size::Word.reaches(distance), "a literal is near its load");
+            instruction | distance.unsigned_abs() | if distance < 0 { 0 } else { ADDS_OFFSET }
+        }
         Patch::Branch => {
             let words = (target as i64 - at as i64 - 8) / 4;
             assert!((-1 << 23..1 << 23).contains(&words), "a branch reaches only 32 MB");
@@ -83,7 +91,7 @@ pub fn patch(instruction: u32, patch: Patch, at: u64, target: u64) -> u32 {
 
 fn known(wide: Wide) -> u32 {
     match wide {
-        Wide::Number(number) => number,
+        Wide::Number(number) => number as u32,
         Wide::Address(_) => 0,
     }
 }
@@ -133,9 +141,9 @@ fn transfer(size: Size, t: Reg, address: Memory) -> u32 {
     opcode | t.number() << 12 | address
 }
 
-fn many(base: Reg, set: u32) -> u32 {
+fn many(base: Reg, set: RegSet) -> u32 {
     let registers = match set >> D0.0 {
-        0 => 0x0800_0000 | set,
+        0 => 0x0800_0000 | set as u32,
         doubles => 0x0c00_0b00 | doubles.trailing_zeros() << 12 | (doubles.count_ones() * 2),
     };
     base.number() << 16 | registers

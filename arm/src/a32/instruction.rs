@@ -1,84 +1,14 @@
 //! The A32 instructions that solder uses. Fields come in the order in which assembly writes them.
 
-use solder_risc::FloatBinary;
+use solder_risc::{FloatBinary, Width};
 
-use crate::code::Target;
+pub use crate::backend::operands::*;
 
-/// `r0` to `r15`, then `d0` to `d15`, then the operands of a step that has no registers yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reg(pub u8);
-
-pub const R0: Reg = Reg(0);
-pub const R1: Reg = Reg(1);
-pub const R2: Reg = Reg(2);
-pub const R7: Reg = Reg(7);
 pub const STATE: Reg = Reg(9);
-/// Never allocated: any step may use it.
 pub const IP: Reg = Reg(12);
 pub const SP: Reg = Reg(13);
 pub const LR: Reg = Reg(14);
-pub const D0: Reg = Reg(16);
-/// Never allocated: any step may use it.
-pub const D15: Reg = Reg(31);
-
-impl Reg {
-    pub const FIRST_OPERAND: u8 = 32;
-
-    pub fn is_double(self) -> bool {
-        self.0 >= D0.0
-    }
-
-    pub fn number(self) -> u32 {
-        u32::from(self.0 & 15)
-    }
-
-    /// Its place in a set of registers.
-    pub const fn bit(self) -> u32 {
-        1 << self.0
-    }
-
-    pub fn all_in(set: u32) -> impl Iterator<Item = Reg> {
-        (0..32).map(Reg).filter(move |register| set & register.bit() != 0)
-    }
-}
-
-/// In order of encoding, so that neighbours are opposites.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cond {
-    Eq,
-    Ne,
-    Hs,
-    Lo,
-    Mi,
-    Pl,
-    Vs,
-    Vc,
-    Hi,
-    Ls,
-    Ge,
-    Lt,
-    Gt,
-    Le,
-    Always,
-}
-
-impl Cond {
-    pub const TESTS: [Cond; 14] = {
-        use Cond::*;
-        [Eq, Ne, Hs, Lo, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le]
-    };
-
-    pub fn opposite(self) -> Cond {
-        Cond::TESTS[self as usize ^ 1]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shift {
-    Lsl,
-    Lsr,
-    Asr,
-}
+pub const D15: Reg = Reg(D0.0 + 15);
 
 /// The last operand of an arithmetic instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,13 +29,6 @@ impl Flexible {
 /// Half the count by which eight bits are rotated right to give this number.
 pub fn rotation(number: u32) -> Option<u32> {
     (0..16).find(|half| number.rotate_left(half * 2) < 256)
-}
-
-/// The eight bits by which `vmov` can give this double.
-pub fn short_double(bits: u64) -> Option<u8> {
-    let exponent = bits >> 54 & 0x1ff;
-    let fits = bits << 16 == 0 && (exponent == 0x100 || exponent == 0xff);
-    fits.then_some((bits >> 56 & 0x80 | bits >> 48 & 0x7f) as u8)
 }
 
 impl From<Reg> for Flexible {
@@ -148,6 +71,17 @@ pub enum Size {
     Double,
 }
 
+impl From<Width> for Size {
+    fn from(width: Width) -> Size {
+        match width {
+            Width::U8 => Size::Byte,
+            Width::U16 => Size::Half,
+            Width::U32 | Width::Word | Width::Value => Size::Word,
+            Width::Double => Size::Double,
+        }
+    }
+}
+
 impl Size {
     /// The bits that an instruction's offset may have, its sign aside.
     pub fn offset_mask(self) -> u32 {
@@ -173,45 +107,18 @@ pub enum Memory {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
-    Signed,
-    Unsigned,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FloatUnary {
-    Move,
-    Abs,
-    Negate,
-    Sqrt,
-}
-
-/// What `movw` or `movt` takes half of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wide {
-    Number(u32),
-    Address(Target),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Label(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Destination {
-    Label(Label),
-    Target(Target),
-    Register(Reg),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     Alu(Alu, Reg, Reg, Flexible),
     AluSettingFlags(Alu, Reg, Reg, Flexible),
     Compare(Comparison, Reg, Flexible),
     Move(Reg, Flexible),
     MoveNot(Reg, Flexible),
+    /// These two come only from `set`, which lets ARMv6 load the whole in place of the first.
     MoveLow(Reg, Wide),
     MoveHigh(Reg, Wide),
+    LoadLiteral(Reg, Label),
+    /// Not an instruction, but a word for `LoadLiteral`.
+    Literal(Wide),
     Multiply(Reg, Reg, Reg),
     /// The low and the high result, then the factors.
     MultiplyLong(Sign, Reg, Reg, Reg, Reg),
@@ -222,10 +129,10 @@ pub enum Op {
     Load(Size, Reg, Memory),
     Store(Size, Reg, Memory),
     /// A set holds core registers, or else doubles with no gap between them.
-    LoadMany(Reg, u32),
-    StoreMany(Reg, u32),
-    Push(u32),
-    Pop(u32),
+    LoadMany(Reg, RegSet),
+    StoreMany(Reg, RegSet),
+    Push(RegSet),
+    Pop(RegSet),
     Jump(Destination),
     Call(Destination),
     SystemCall,
@@ -272,8 +179,10 @@ impl Op {
     /// The shortest way to put a number or an address in a register.
     pub fn set(to: Reg, wide: Wide) -> impl Iterator<Item = Op> {
         let (first, second) = match wide {
-            Wide::Number(number) if rotation(number).is_some() => (Op::Move(to, number.into()), None),
-            Wide::Number(number) if rotation(!number).is_some() => (Op::MoveNot(to, (!number).into()), None),
+            Wide::Number(number) if rotation(number as u32).is_some() => (Op::Move(to, (number as u32).into()), None),
+            Wide::Number(number) if rotation(!number as u32).is_some() => {
+                (Op::MoveNot(to, (!number as u32).into()), None)
+            }
             Wide::Number(0..=0xffff) => (Op::MoveLow(to, wide), None),
             _ => (Op::MoveLow(to, wide), Some(Op::MoveHigh(to, wide))),
         };
@@ -310,7 +219,7 @@ impl Op {
             _ => {}
         }
         match self {
-            Op::Push(_) | Op::Pop(_) | Op::SystemCall | Op::Undefined => {}
+            Op::Push(_) | Op::Pop(_) | Op::SystemCall | Op::Undefined | Op::Literal(_) => {}
             Op::Jump(destination) | Op::Call(destination) => {
                 if let Destination::Register(a) = destination {
                     visit(a);
@@ -321,6 +230,7 @@ impl Op {
             | Op::MoveNot(a, _)
             | Op::MoveLow(a, _)
             | Op::MoveHigh(a, _)
+            | Op::LoadLiteral(a, _)
             | Op::Load(_, a, _)
             | Op::Store(_, a, _)
             | Op::LoadMany(a, _)

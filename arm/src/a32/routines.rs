@@ -3,14 +3,16 @@
 use solder_parfait::layout::{STATE_BASE, state};
 use solder_risc::Runtime;
 
-use super::assembler::Assembler;
 use super::instruction::*;
-use super::step::state_word;
+use super::{A32, state_word};
+use crate::backend::{self, Emission, InstructionSet};
 use crate::code::{Code, Routine, Target};
+
+type Assembler = backend::Assembler<A32>;
 
 const RETURN: Op = Op::Jump(Destination::Register(LR));
 
-pub fn code(routine: Routine, runtime: &Runtime) -> Code {
+pub fn code(version: A32, routine: Routine, runtime: &Runtime) -> Code {
     let mut code = Assembler::default();
     match routine {
         Routine::Start => start(&mut code, runtime),
@@ -19,6 +21,7 @@ pub fn code(routine: Routine, runtime: &Runtime) -> Code {
         Routine::Divide => divide(&mut code),
         Routine::DivideUnsigned => divide_unsigned(&mut code),
     }
+    version.fit(&mut code);
     code.finish(routine.name())
 }
 
@@ -27,7 +30,7 @@ pub fn code(routine: Routine, runtime: &Runtime) -> Code {
 fn start(code: &mut Assembler, runtime: &Runtime) {
     const AT_HWCAP: u32 = 16;
     const HWCAP_IDIVA: u32 = 1 << 17;
-    code.put_all(Op::set(STATE, Wide::Number(STATE_BASE.0 as u32)));
+    code.put_all(Op::set(STATE, Wide::Number(STATE_BASE.bits())));
     code.put(Op::Load(Size::Word, R1, Memory::Offset(SP, 0)));
     code.put(Op::Alu(Alu::Add, R1, SP, Flexible::Shifted(R1, Shift::Lsl, 2)));
     code.put(Op::Alu(Alu::Add, R1, R1, 4.into()));
@@ -53,16 +56,16 @@ fn start(code: &mut Assembler, runtime: &Runtime) {
 /// Takes the size of a cell in `ip`, and gives the cell there. Every other register waits on the
 /// stack, where the collector sees it.
 fn refill(code: &mut Assembler, runtime: &Runtime) {
-    const CORE: u32 = 0x0fff & !STATE.bit() | LR.bit();
-    const DOUBLES: u32 = 0x7fff << D0.0;
+    const WORDS: RegSet = A32::ALLOCATED & CORE;
+    const DOUBLES: RegSet = A32::ALLOCATED & !CORE;
     code.put_all([
-        Op::Push(CORE),
+        Op::Push(WORDS),
         Op::Push(DOUBLES),
         Op::copy(R0, IP),
         Op::Call(Destination::Target(Target::Function(runtime.refill))),
         Op::copy(IP, R0),
         Op::Pop(DOUBLES),
-        Op::Pop(CORE),
+        Op::Pop(WORDS),
         RETURN,
     ]);
 }

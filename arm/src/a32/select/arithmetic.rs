@@ -2,20 +2,16 @@
 
 use solder_risc::{Binary, Checked, Unary, Value};
 
-use super::{Selector, shift_of};
+use super::Selector;
 use crate::a32::instruction::*;
-use crate::a32::step::{LAYOUT, Then};
+use crate::a32::{LAYOUT, emit::Late};
+use crate::backend::{Then, shift_of};
 
 impl Selector<'_> {
     pub(super) fn unary(&mut self, op: Unary, operand: Value, result: Value) {
-        match op {
-            Unary::Bits | Unary::FromBits => return,
-            Unary::BoxFloat => return self.box_float(operand, result),
-            _ => {}
-        }
         let (from, to) = (self.read(operand), self.write(result));
         match op {
-            Unary::Bits | Unary::FromBits | Unary::BoxFloat => unreachable!("handled above"),
+            Unary::Bits | Unary::FromBits | Unary::BoxFloat => unreachable!("{op:?} is selected alike everywhere"),
             Unary::Tag => {
                 self.put_all([
                     Op::Move(to, Flexible::Shifted(from, Shift::Lsl, 1)),
@@ -51,8 +47,8 @@ impl Selector<'_> {
             }
             Binary::Div | Binary::DivUnsigned => {
                 let sign = if op == Binary::Div { Sign::Signed } else { Sign::Unsigned };
-                let then = Then::Divide(sign, self.write(result), self.read(left), self.read(right));
-                self.end_step(then);
+                let late = Late::Divide(sign, self.write(result), self.read(left), self.read(right));
+                self.end_step(Then::Late(late));
             }
             Binary::ShiftLeft | Binary::ShiftRight | Binary::ShiftRightUnsigned => {
                 let (shift, from) = (shift_of(op).expect("it is a shift"), self.read(left));
@@ -91,15 +87,8 @@ impl Selector<'_> {
 
     /// `(value >> lowest) & mask`, for a mask of low bits.
     fn extract_bits(&mut self, value: Value, mask: Value, result: Value) -> bool {
-        let Some(mask) = self.number(mask).filter(|&mask| mask.wrapping_add(1).is_power_of_two() && mask != 0) else {
-            return false;
-        };
-        let width = mask.count_ones() as u8;
-        let (source, lowest) = match self.shifted(value) {
-            Some((source, Shift::Asr | Shift::Lsr, count)) if count + width <= 32 => (source, count),
-            _ if width > 8 => (value, 0),
-            _ => return false,
-        };
+        let field = self.bit_field(value, mask).filter(|&(_, lowest, width)| lowest != 0 || width > 8);
+        let Some((source, lowest, width)) = field else { return false };
         let from = self.read(source);
         self.compute(result, |to| Op::ExtractBits(to, from, lowest, width));
         true
@@ -132,7 +121,7 @@ impl Selector<'_> {
         let (first, to) = (self.read(left), self.write(result));
         if op == Checked::Mul {
             match self.number(right) {
-                Some(tagged) => self.put_all(Op::set(IP, Wide::Number((tagged as i32 >> 1) as u32))),
+                Some(tagged) => self.put_all(Op::set(IP, Wide::Number((tagged as i32 >> 1).into()))),
                 None => {
                     let second = self.read(right);
                     self.put(Op::Move(IP, Flexible::Shifted(second, Shift::Asr, 1)));
@@ -151,7 +140,7 @@ impl Selector<'_> {
             Some(number) if rotation(number).is_some() => (alu, number.into()),
             Some(number) if rotation(number.wrapping_neg()).is_some() => (opposite, number.wrapping_neg().into()),
             Some(number) => {
-                self.put_all(Op::set(IP, Wide::Number(number)));
+                self.put_all(Op::set(IP, Wide::Number(number.into())));
                 (alu, IP.into())
             }
             None => match self.definition(right) {

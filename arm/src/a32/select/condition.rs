@@ -6,7 +6,8 @@ use solder_risc::{Constant, Test, Value};
 
 use super::Selector;
 use crate::a32::instruction::*;
-use crate::a32::step::{LAYOUT, Then};
+use crate::a32::{LAYOUT, emit::Late};
+use crate::backend::Then;
 
 /// The flags that `vcmp` leaves in the floating-point status.
 const LESS: u32 = 1 << 31;
@@ -85,6 +86,6 @@ impl Selector<'_> {
             self.number(choice).and_then(Flexible::immediate).unwrap_or_else(|| self.read(choice).into())
         });
         let to = self.write(result);
-        self.end_step(Then::Select(cond, to, if_true, if_false));
+        self.end_step(Then::Late(Late::Select(cond, to, if_true, if_false)));
     }
 }

@@ -4,17 +4,17 @@
 //! call, and the spill slots. It is made as late as can be and then kept until the function ends,
 //! so a fast path that neither calls nor spills runs without one.
 
+use solder_parfait::Layout;
 use solder_parfait::layout::message;
 use solder_risc::allocation::{Allocated, Allocation, Item};
 
-use super::instruction::{D0, LR};
-use super::step::{Action, CallKind, LAYOUT, Then, physical, register};
+use super::InstructionSet;
+use super::operands::{CORE, Reg, RegSet};
+use super::step::{Action, CallKind, Then, physical, register};
 
 /// Cold calls that rejoin a path without a Message each make and drop their own. Past this many,
 /// that is not worth its size.
 const MOST_PASSING_MESSAGES: usize = 8;
-
-pub const SAVE_OFFSET: i32 = LAYOUT.offset(message::FIRST_LOCAL);
 
 pub struct Frame {
     pub bytes: i32,
@@ -22,15 +22,15 @@ pub struct Frame {
     /// For each node, whether the Message exists while it runs.
     pub framed: Vec<bool>,
     /// For each preserving call, by the index of its step: the registers to save.
-    pub saved: Vec<u32>,
+    pub saved: Vec<SavedRegisters>,
 }
 
 impl Frame {
-    pub fn plan(allocated: &Allocated<Action>) -> Frame {
+    pub fn plan<I: InstructionSet>(allocated: &Allocated<Action<I>>) -> Frame {
         let nodes = allocated.nodes();
         let mut framed = vec![false; nodes.len()];
         let mut preserving = Vec::new();
-        let needs_message = |place: &Allocation| place.is_stack() || place.as_reg() == Some(physical(LR));
+        let needs_message = |place: &Allocation| place.is_stack() || place.as_reg() == Some(physical(I::LINK));
         for node in 0..nodes.len() {
             for item in allocated.items(node) {
                 let (index, then, places) = match item {
@@ -63,22 +63,40 @@ impl Frame {
         let mut saved = Vec::new();
         if !preserving.is_empty() {
             let live = allocated.live_across();
-            saved.resize(live.len(), 0);
+            saved.resize(live.len(), SavedRegisters::default());
             for &(_, step) in &preserving {
-                saved[step] = live[step].into_iter().fold(0, |set, live| set | register(live).bit());
+                saved[step] = SavedRegisters(live[step].into_iter().fold(0, |set, live| set | register(live).bit()));
             }
         }
-        let spill_offset = SAVE_OFFSET + saved.iter().map(|&set| save_bytes(set)).max().unwrap_or(0);
-        let bytes = spill_offset + LAYOUT.offset(LAYOUT.cell_words(allocated.spill_words()));
+        let spill_offset =
+            saved.iter().map(|saved| saved.end(I::LAYOUT)).fold(I::LAYOUT.offset(message::FIRST_LOCAL), i32::max);
+        let bytes = (spill_offset + I::LAYOUT.offset(allocated.spill_words())) as u32;
+        let bytes = bytes.next_multiple_of(I::LAYOUT.cell_alignment()) as i32;
         Frame { bytes, spill_offset, framed, saved }
     }
 
-    pub fn slot_offset(&self, slot: usize) -> i32 {
-        self.spill_offset + LAYOUT.offset(slot as u32)
+    pub fn slot_offset(&self, layout: Layout, slot: usize) -> i32 {
+        self.spill_offset + layout.offset(slot as u32)
     }
 }
 
-/// The room that a set of saved registers takes: the core ones first, padded to align the doubles.
-pub fn save_bytes(set: u32) -> i32 {
-    LAYOUT.offset(LAYOUT.cell_words((set & 0xffff).count_ones())) + (set >> D0.0).count_ones() as i32 * 8
+/// The registers that wait in the Message during a call, in order: the core ones, padding to align
+/// the doubles, and those.
+#[derive(Clone, Copy, Default)]
+pub struct SavedRegisters(pub RegSet);
+
+impl SavedRegisters {
+    pub fn offset(self, layout: Layout, register: Reg) -> i32 {
+        let before = SavedRegisters(self.0 & (register.bit() - 1));
+        if register.is_double() {
+            before.end(layout)
+        } else {
+            layout.offset(message::FIRST_LOCAL + before.0.count_ones())
+        }
+    }
+
+    pub fn end(self, layout: Layout) -> i32 {
+        let words = message::FIRST_LOCAL + (self.0 & CORE).count_ones();
+        layout.offset(layout.cell_words(words)) + (self.0 & !CORE).count_ones() as i32 * 8
+    }
 }

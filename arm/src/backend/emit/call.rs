@@ -2,59 +2,58 @@
 
 use smallvec::SmallVec;
 
-use super::{Aside, Emitter, Place};
-use crate::a32::instruction::*;
-use crate::a32::step::{Call, CallKind, Source};
+use super::{Emission, Emitter, Place};
+use crate::backend::SavedRegisters;
+use crate::backend::operands::*;
+use crate::backend::step::{Call, CallKind, Source};
 
 type Moves = SmallVec<[(Reg, Place); 8]>;
 
-impl Emitter<'_> {
+impl<I: Emission> Emitter<'_, I> {
     pub(super) fn call(&mut self, step: usize, call: &Call) {
         let preserving = call.kind == CallKind::Preserving;
         let has_own_message = preserving && !self.is_framed();
-        let saved = if preserving { self.frame.saved[step] } else { 0 };
+        let saved = if preserving { self.frame.saved[step] } else { SavedRegisters::default() };
         if has_own_message {
             self.make_message();
         }
-        self.save(saved);
+        I::access_saved(&mut self.code, Direction::Store, saved);
         let callee = self.pass_arguments(call);
         match (call.kind, callee) {
             (CallKind::System(number), _) => {
-                self.code.put_all(Op::set(R7, Wide::Number(number)).chain([Op::SystemCall]));
+                self.code.put_all(I::set(I::SYSTEM_CALL_NUMBER, Wide::Number(number.into())).chain([I::system_call()]));
             }
             (CallKind::Tail, Some(callee)) => {
                 if self.is_framed() {
                     self.drop_message();
                 }
-                self.code.put(Op::Jump(callee));
+                self.code.put(I::jump(callee));
             }
             (_, Some(callee)) => {
-                self.code.put(Op::Call(callee));
+                self.code.put(I::call(callee));
                 let handler = call.has_handler.then(|| self.handler(saved));
-                self.code.record_call(handler, self.position.location);
+                self.code.record_call(handler);
             }
             (_, None) => unreachable!("only a system call has no callee"),
         }
         if let Some((returned, result)) = call.result {
-            self.code.copy(self.register(result), returned);
+            self.code.copy(self.operands.register(result), returned);
         }
-        self.restore(saved);
+        I::access_saved(&mut self.code, Direction::Load, saved);
         if has_own_message {
             self.drop_message();
         }
         if call.has_handler {
-            self.go_to(Cond::Always, self.successor(0));
+            self.jump(self.successor(0));
         }
     }
 
-    fn handler(&mut self, saved: u32) -> Label {
+    fn handler(&mut self, saved: SavedRegisters) -> Label {
         let handler = Label(self.successor(1) as u32);
-        if saved == 0 {
+        if saved.0 == 0 {
             return handler;
         }
-        let start = self.code.label();
-        self.asides.push((start, handler, Aside::Restore(saved), self.position));
-        start
+        self.code.aside(handler, move |code| I::access_saved(code, Direction::Load, saved))
     }
 
     /// Gives where the callee is afterwards.
@@ -62,26 +61,26 @@ impl Emitter<'_> {
         let mut moves = Moves::new();
         for &(to, source) in &call.arguments {
             if let Source::Operand(operand) = source {
-                moves.push((to, self.place(operand)));
+                moves.push((to, self.operands.place(operand)));
             }
         }
         let mut callee = call.callee;
         if let Some(Destination::Register(address)) = &mut callee {
-            let from = self.register(*address);
+            let from = self.operands.register(*address);
             let is_tail = call.kind == CallKind::Tail;
-            let overwritten = call.arguments.iter().any(|&(to, _)| to == from) || is_tail && from == LR;
-            // A tail call's arguments are in place, so no cycle of moves can want `ip`.
+            let overwritten = call.arguments.iter().any(|&(to, _)| to == from) || is_tail && from == I::LINK;
+            // A tail call's arguments are in place, so no cycle of moves can want the scratch register.
             *address = match (overwritten, is_tail) {
                 (false, _) => from,
-                (true, true) => IP,
-                (true, false) => LR,
+                (true, true) => I::SCRATCH,
+                (true, false) => I::LINK,
             };
             moves.push((*address, Place::Register(from)));
         }
         self.move_at_once(moves);
         for &(to, source) in &call.arguments {
             if let Source::Constant(wide) = source {
-                self.code.put_all(Op::set(to, wide));
+                self.code.put_all(I::set(to, wide));
             }
         }
         callee
@@ -97,7 +96,7 @@ impl Emitter<'_> {
                 self.transfer(Place::Register(to), from);
                 continue;
             }
-            let scratch = if first.is_double() { D15 } else { IP };
+            let scratch = if first.is_double() { I::DOUBLE_SCRATCH } else { I::SCRATCH };
             self.code.copy(scratch, first);
             for (_, from) in moves.iter_mut().filter(|(_, from)| *from == Place::Register(first)) {
                 *from = Place::Register(scratch);

@@ -1,35 +1,32 @@
-//! What selection hands to emission, and the register conventions that both follow.
+//! What selection hands to emission, and how the allocator sees registers.
 
 use std::ops::Range;
 
-use solder_parfait::Layout;
 use solder_risc::allocation::{self, Body, MachineEnv, PReg, PRegSet, RegClass};
 
-use super::instruction::*;
+use super::InstructionSet;
+use super::operands::*;
 
-pub const LAYOUT: Layout = Layout::BITS_32;
-
-const GENERAL: u32 = 0x0fff & !STATE.bit() | 0x7fff << D0.0;
-/// Every register is the caller's to save.
-pub const CALL_CLOBBERS: u32 = GENERAL | LR.bit();
-
-/// Using `lr` costs a Message to keep the return address in, so it is the last choice.
-pub static REGISTERS: MachineEnv = MachineEnv {
-    preferred_regs_by_class: [register_set(GENERAL & 0xffff), register_set(GENERAL & !0xffff), PRegSet::empty()],
-    non_preferred_regs_by_class: [register_set(LR.bit()), PRegSet::empty(), PRegSet::empty()],
-    scratch_by_class: [Some(physical(IP)), Some(physical(D15)), None],
-    fixed_stack_slots: Vec::new(),
-};
+/// Using the link register costs a Message to keep the return address in, so it is the last choice.
+pub const fn machine_environment<I: InstructionSet>() -> MachineEnv {
+    let (general, link, none) = (I::ALLOCATED & !I::LINK.bit(), I::ALLOCATED & I::LINK.bit(), PRegSet::empty());
+    MachineEnv {
+        preferred_regs_by_class: [register_set(general & CORE), register_set(general & !CORE), none],
+        non_preferred_regs_by_class: [register_set(link), none, none],
+        scratch_by_class: [Some(physical(I::SCRATCH)), Some(physical(I::DOUBLE_SCRATCH)), None],
+        fixed_stack_slots: Vec::new(),
+    }
+}
 
 pub const fn physical(register: Reg) -> PReg {
-    PReg::new(register.0 as usize & 15, if register.0 < D0.0 { RegClass::Int } else { RegClass::Float })
+    PReg::new(register.number() as usize, if register.is_double() { RegClass::Float } else { RegClass::Int })
 }
 
 pub fn register(physical: PReg) -> Reg {
     Reg(physical.hw_enc() as u8 + if physical.class() == RegClass::Int { 0 } else { D0.0 })
 }
 
-const fn register_set(mut bits: u32) -> PRegSet {
+const fn register_set(mut bits: RegSet) -> PRegSet {
     let mut set = PRegSet::empty();
     while bits != 0 {
         set.add(physical(Reg(bits.trailing_zeros() as u8)));
@@ -38,37 +35,32 @@ const fn register_set(mut bits: u32) -> PRegSet {
     set
 }
 
-pub fn state_word(index: u32) -> Memory {
-    Memory::Offset(STATE, LAYOUT.offset(index))
-}
-
-pub struct Selected {
-    pub body: Body<Action>,
-    pub instructions: Vec<Instruction>,
+pub struct Selected<I: InstructionSet> {
+    pub body: Body<Action<I>>,
+    pub instructions: Vec<I::Instruction>,
     pub doubles: Vec<u64>,
 }
 
 /// Some of the selected instructions, and then whatever must wait until registers are known.
-pub struct Action {
+pub struct Action<I: InstructionSet> {
     pub instructions: Range<u32>,
-    pub then: Then,
+    pub then: Then<I>,
 }
 
-pub enum Then {
+pub enum Then<I: InstructionSet> {
     /// Nothing more, and the instructions only compute their result.
     Pure,
     /// Nothing more.
     Effect,
-    /// The result, what it is if the condition holds, and what it is otherwise.
-    Select(Cond, Reg, Flexible, Flexible),
-    Divide(Sign, Reg, Reg, Reg),
+    /// It only computes its result.
+    Late(I::Late),
     /// Takes a cell of this many words.
     Allocate(Reg, u32),
     CurrentMessage(Reg),
     Call(Box<Call>),
     Jump,
     /// Takes the first edge if the condition holds.
-    Branch(Cond),
+    Branch(I::Condition),
     Return,
     /// The instructions do not come back.
     Leave,
@@ -103,13 +95,15 @@ pub struct Call {
     pub has_handler: bool,
 }
 
-impl allocation::Action for Action {
+impl<I: InstructionSet> allocation::Action for Action<I> {
     fn clobbers(&self) -> PRegSet {
         let Then::Call(call) = &self.then else { return PRegSet::empty() };
         let mut clobbers = match call.kind {
-            CallKind::Plain => const { register_set(CALL_CLOBBERS) },
+            CallKind::Plain => const { register_set(I::ALLOCATED) },
             CallKind::Preserving | CallKind::Tail => return PRegSet::empty(),
-            CallKind::System(_) => register_set(call.arguments.iter().fold(R7.bit(), |set, (to, _)| set | to.bit())),
+            CallKind::System(_) => {
+                register_set(call.arguments.iter().fold(I::SYSTEM_CALL_NUMBER.bit(), |set, (to, _)| set | to.bit()))
+            }
         };
         if let Some((returned, _)) = call.result {
             clobbers.remove(physical(returned));
@@ -118,6 +112,6 @@ impl allocation::Action for Action {
     }
 
     fn is_pure(&self) -> bool {
-        matches!(self.then, Then::Pure | Then::Select(..) | Then::Divide(..) | Then::CurrentMessage(_))
+        matches!(self.then, Then::Pure | Then::Late(_) | Then::CurrentMessage(_))
     }
 }

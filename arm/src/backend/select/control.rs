@@ -4,10 +4,9 @@ use smallvec::SmallVec;
 use solder_risc::allocation::{Operand, VReg, register_of};
 use solder_risc::{Callee, Edge, End, MAX_ARGUMENTS, PositionId, Repr, Syscall, Terminator, Value};
 
-use super::{Selector, wide};
-use crate::a32::instruction::*;
-use crate::a32::step::{Call, CallKind, Source, Then, physical};
-use crate::a32::syscall;
+use super::{Selection, Selector, wide};
+use crate::backend::operands::*;
+use crate::backend::step::{Call, CallKind, Source, Then, physical};
 use crate::code::Target;
 
 type Passed = SmallVec<[VReg; 8]>;
@@ -16,8 +15,8 @@ fn result_register(repr: Repr) -> Reg {
     if repr == Repr::Double { D0 } else { R0 }
 }
 
-impl Selector<'_> {
-    /// Words and values go in `r0` onward, and doubles in `d0` onward.
+impl<I: Selection> Selector<'_, I> {
+    /// Words and values go in the first core registers, and doubles in the first of theirs.
     fn argument_registers(&self, values: &[Value]) -> SmallVec<[Reg; 16]> {
         let mut counts = [0, 0];
         let assign = |&value: &Value| {
@@ -53,12 +52,12 @@ impl Selector<'_> {
         match terminator.end {
             End::Jump => return self.jump(&terminator.edges[0]),
             End::Branch(test) => {
-                let cond = self.test(test, operands);
+                let cond = I::test(self, test, operands);
                 self.end_step(Then::Branch(cond));
             }
             End::Checked(op) => {
                 let result = terminator.result.expect("checked arithmetic has a result");
-                let cond = self.checked(op, operands[0], operands[1], result);
+                let cond = I::checked(self, op, operands[0], operands[1], result);
                 self.end_step(Then::Branch(cond));
             }
             End::Invoke(callee) => self.call(callee, operands, terminator.result, true),
@@ -69,11 +68,13 @@ impl Selector<'_> {
             }
             End::Resume => {
                 [R1, R2, R0].into_iter().zip(operands).for_each(|(register, &value)| self.read_in(register, value));
-                self.put_all([Op::copy(SP, R1), Op::Move(LR, 0.into()), Op::Jump(Destination::Register(R2))]);
+                self.put(I::copy(I::STACK, R1));
+                self.put_all(I::set(I::LINK, Wide::Number(0)));
+                self.put(I::jump(Destination::Register(R2)));
                 self.end_step(Then::Leave);
             }
             End::Unreachable => {
-                self.put(Op::Undefined);
+                self.put(I::trap());
                 self.end_step(Then::Leave);
             }
         }
@@ -91,7 +92,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn system_call(&mut self, call: Syscall, operands: &[Value], result: Option<Value>) {
-        self.any_call(CallKind::System(syscall::number(call)), None, operands, result, false);
+        self.any_call(CallKind::System(I::system_call_number(call)), None, operands, result, false);
     }
 
     fn any_call(

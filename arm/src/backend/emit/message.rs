@@ -1,0 +1,44 @@
+//! Makes and drops the Message, and moves values in and out of it.
+
+use solder_parfait::layout::message;
+use solder_risc::Width;
+
+use super::{Emission, Emitter, Place};
+use crate::backend::operands::{Destination, Direction, Wide};
+use crate::code::Target;
+
+impl<I: Emission> Emitter<'_, I> {
+    pub(super) fn make_message(&mut self) {
+        self.code.message_bytes = self.frame.bytes as u32;
+        self.code.put_all(I::advance(I::STACK, -self.frame.bytes));
+        if self.function.checks_stack {
+            let overflow = *self.overflow.get_or_insert_with(|| self.code.label());
+            I::check_stack(&mut self.code, overflow);
+        }
+        self.code.put_all(I::set(I::SCRATCH, Wide::Address(Target::MessageType)));
+        I::store_type_and_return_address(&mut self.code);
+    }
+
+    pub(super) fn drop_message(&mut self) {
+        self.code.put(I::load(Width::Word, I::LINK, I::STACK, I::LAYOUT.offset(message::RETURN_ADDRESS)));
+        self.code.put_all(I::advance(I::STACK, self.frame.bytes));
+    }
+
+    pub(super) fn overflow_path(&mut self) {
+        let Some(label) = self.overflow else { return };
+        self.code.bind(label);
+        self.code.locate(&self.function.positions[0]);
+        self.code.put_all(I::advance(I::STACK, self.frame.bytes));
+        self.code.put(I::jump(Destination::Target(Target::Function(self.runtime.stack_overflow))));
+    }
+
+    pub(super) fn transfer(&mut self, to: Place, from: Place) {
+        let (direction, register, slot) = match (to, from) {
+            (Place::Register(to), Place::Register(from)) => return self.code.copy(to, from),
+            (Place::Register(to), Place::Slot(slot)) => (Direction::Load, to, slot),
+            (Place::Slot(slot), Place::Register(from)) => (Direction::Store, from, slot),
+            (Place::Slot(_), Place::Slot(_)) => unreachable!("the allocator moves between slots through a register"),
+        };
+        I::access_slot(&mut self.code, direction, register, self.frame.slot_offset(I::LAYOUT, slot));
+    }
+}
