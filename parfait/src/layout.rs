@@ -101,6 +101,7 @@ pub struct Layout {
 impl Layout {
     pub const BITS_32: Layout = Layout { word_bytes: 4 };
     pub const BITS_64: Layout = Layout { word_bytes: 8 };
+    pub const ALL: [Layout; 2] = [Layout::BITS_32, Layout::BITS_64];
 
     pub const fn word_bits(self) -> u32 {
         self.word_bytes * 8

@@ -7,6 +7,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use solder_parfait::Layout;
 use solder_parfait::layout::state;
 
 use crate::interpreter::Interpreter;
@@ -38,12 +39,22 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
     found
 }
 
+/// Makes each `{first|second}` its first part where a word has 32 bits, and its second where it has 64.
+pub fn for_layout(text: &str, layout: Layout) -> String {
+    let choose = |part: &str| {
+        let (before, choices) = part.strip_suffix('}')?.rsplit_once('{')?;
+        let (first, second) = choices.split_once('|').filter(|_| !choices.contains('\n'))?;
+        Some([before, if layout == Layout::BITS_32 { first } else { second }].concat())
+    };
+    text.split_inclusive('}').map(|part| choose(part).unwrap_or_else(|| part.into())).collect()
+}
+
 impl FileTest {
-    pub fn load(path: &Path) -> Result<FileTest, String> {
+    pub fn load(path: &Path, layout: Layout) -> Result<FileTest, String> {
         let whole = fs::read_to_string(path).map_err(|error| error.to_string())?;
         let (source, expected) = whole.split_once(EXPECT_LINE).map_or((&*whole, None), |(a, b)| (a, Some(b)));
         let (mut passes, mut runs, mut text) = (Vec::new(), Vec::new(), String::new());
-        for line in source.lines() {
+        for line in for_layout(source, layout).lines() {
             if let Some(names) = line.strip_prefix("passes ") {
                 passes.extend(names.split(',').map(|name| name.trim().to_owned()));
             } else if let Some(run) = line.strip_prefix("run ") {
@@ -57,15 +68,16 @@ impl FileTest {
             return Err("the file has no `run` line and no `--- expect`".into());
         }
 
-        let own = text::parse(&text).map_err(|error| error.to_string())?;
+        let own = text::parse_for(layout, &text).map_err(|error| error.to_string())?;
         text += &harness(&own, &runs)?;
-        let mut program = text::parse(&text).map_err(|error| format!("in a `run` line: {}", error.message))?;
+        let mut program =
+            text::parse_for(layout, &text).map_err(|error| format!("in a `run` line: {}", error.message))?;
         let function = |name| program.function_named(name).expect("the harness defines it");
         let (start, refill, stack_overflow) = (function("start"), function("refill"), function("stack_overflow"));
         let (float_type, message_type_type) = (program.object_or_type("Float"), program.object_or_type("MessageType"));
-        let runtime =
-            Runtime { layout: program.image.layout, float_type, message_type_type, start, refill, stack_overflow };
-        let (path, source, expected) = (path.to_owned(), source.to_owned(), expected.map(str::to_owned));
+        let runtime = Runtime { layout, float_type, message_type_type, start, refill, stack_overflow };
+        let (path, source, expected) =
+            (path.to_owned(), source.to_owned(), expected.filter(|_| layout == Layout::BITS_32).map(str::to_owned));
         let test =
             FileTest { path, program, runtime, own_functions: own.functions.len(), source, passes, runs, expected };
         test.verify("as written")?;

@@ -1,7 +1,7 @@
 //! The Linux system calls that the library may make. Their numbers belong to the back ends.
 //!
 //! Where a 32-bit kernel has several forms of a call, the name means the one with 64-bit times, sizes
-//! and offsets, 32-bit user ids and real-time signal sets.
+//! and offsets, 32-bit user ids and real-time signal sets. On a 64-bit kernel, `llseek` is `lseek`.
 
 use serde::{Deserialize, Serialize};
 

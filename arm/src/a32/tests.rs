@@ -3,9 +3,9 @@
 use capstone::prelude::*;
 use solder_risc::FloatBinary;
 
+use super::A32;
 use super::instruction::*;
-use super::{display, encode};
-use crate::code::Patch;
+use crate::backend::tests::{AT, agrees_with_capstone};
 
 fn samples() -> Vec<Op> {
     let mut ops = vec![Op::SystemCall];
@@ -44,6 +44,7 @@ fn samples() -> Vec<Op> {
             Op::Store(Size::Word, a, Memory::Advancing(b, -8)),
         ]);
         ops.extend([Op::MoveLow, Op::MoveHigh].map(|op| op(a, Wide::Number(0x9abc_def1))));
+        ops.extend([AT + 4, AT + 12, AT + 4100].map(|to| Op::LoadLiteral(a, Label(to))));
         for sign in [Sign::Signed, Sign::Unsigned] {
             ops.extend([Op::MultiplyLong(sign, a, b, c, d), Op::Divide(sign, a, b, c)]);
         }
@@ -79,40 +80,14 @@ fn samples() -> Vec<Op> {
     ops
 }
 
-/// The words of an instruction, with numbers and registers each spelt one way.
-fn words(text: &str) -> Vec<String> {
-    let canonical = |word: &str| {
-        let (sign, digits) = word.strip_prefix('-').map_or((1, word), |digits| (-1, digits));
-        let integer = digits.strip_prefix("0x").map_or(digits.parse(), |hex| i64::from_str_radix(hex, 16));
-        match (word, integer, word.parse::<f64>()) {
-            (_, Ok(integer), _) => ((sign * integer) as u32).to_string(),
-            (_, _, Ok(float)) => format!("{float:?}"),
-            ("sb", ..) => "r9".into(),
-            ("sl", ..) => "r10".into(),
-            ("fp", ..) => "r11".into(),
-            _ => word.into(),
-        }
-    };
-    let spaced = text.replace(']', " ]").replace('}', " }").replace('{', "{ ");
-    spaced.split([' ', ',', '#']).filter(|word| !word.is_empty()).map(canonical).collect()
-}
-
 #[test]
 fn capstone_reads_what_the_listing_shows() {
-    const AT: u64 = 0x1000;
     let capstone = Capstone::new().arm().mode(arch::arm::ArchMode::Arm).build().unwrap();
     let conditional = samples().into_iter().zip(Cond::TESTS.into_iter().cycle()).map(|(op, cond)| op.when(cond));
-    for instruction in samples().into_iter().chain([Op::Undefined]).map(Instruction::from).chain(conditional) {
-        let mut word = encode::encode(instruction);
-        if let Op::Jump(Destination::Label(label)) | Op::Call(Destination::Label(label)) = instruction.op {
-            word = encode::patch(word, Patch::Branch, AT, label.0.into());
-        }
-        let decoded = capstone.disasm_all(&word.to_le_bytes(), AT).unwrap();
-        let decoded = decoded.first().unwrap_or_else(|| panic!("capstone rejects {instruction:?}"));
-        let theirs = format!("{} {}", decoded.mnemonic().unwrap(), decoded.op_str().unwrap());
-        let ours = display::text(instruction, &|label| label.0, &|_| unreachable!());
-        assert_eq!(words(&ours), words(&theirs), "{instruction:?}");
-    }
+    agrees_with_capstone::<A32>(
+        &capstone,
+        samples().into_iter().chain([Op::Undefined]).map(Instruction::from).chain(conditional),
+    );
 }
 
 #[test]

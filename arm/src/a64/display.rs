@@ -10,14 +10,19 @@ pub fn text(op: Op, names: &Names) -> String {
         Op::Alu(Alu::Orr, d, ZERO, Last::Shifted(m, _, 0)) => line("mov", &[d, m], ""),
         Op::Alu(Alu::Add, d, n, Last::Immediate(0)) if d == SP || n == SP => line("mov", &[d, n], ""),
         Op::Alu(Alu::Orr, d, ZERO, last @ Last::Immediate(_)) => line("mov", &[d], &operand(last)),
-        Op::Alu(Alu::Subs, ZERO, n, last) => line("cmp", &[n], &operand(last)),
-        Op::Alu(Alu::Adds, ZERO, n, last) => line("cmn", &[n], &operand(last)),
-        Op::Alu(Alu::Ands, ZERO, n, last) => line("tst", &[n], &operand(last)),
-        Op::Alu(Alu::Sub, d, ZERO, last) => line("neg", &[d], &operand(last)),
-        Op::Alu(alu @ (Alu::Add | Alu::Adds | Alu::Sub | Alu::Subs), d, n, Last::Immediate(number @ 0x1000..)) => {
-            line(&lower(alu), &[d, n], &format!("{}, lsl #12", immediate(number >> 12)))
+        Op::Alu(alu, d, n, last) => {
+            let last = match last {
+                Last::Immediate(number @ 0x1000..) if !alu.is_logical() => immediate(number >> 12) + ", lsl #12",
+                _ => operand(last),
+            };
+            match (alu, d, n) {
+                (Alu::Subs, ZERO, _) => line("cmp", &[n], &last),
+                (Alu::Adds, ZERO, _) => line("cmn", &[n], &last),
+                (Alu::Ands, ZERO, _) => line("tst", &[n], &last),
+                (Alu::Sub, _, ZERO) => line("neg", &[d], &last),
+                _ => line(&lower(alu), &[d, n], &last),
+            }
         }
-        Op::Alu(alu, d, n, last) => line(&lower(alu), &[d, n], &operand(last)),
         Op::MoveNot(d, m) => line("mvn", &[d, m], ""),
         Op::MoveQuarter(rest, d, bits, quarter) => match (rest, i64::from(bits) << (quarter * 16)) {
             (Rest::Zeroed, number) => line("mov", &[d], &immediate(number)),

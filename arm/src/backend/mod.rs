@@ -11,6 +11,8 @@ mod listing;
 pub mod operands;
 mod select;
 mod step;
+#[cfg(test)]
+pub mod tests;
 
 use solder_parfait::Layout;
 use solder_risc::allocation::MachineEnv;

@@ -2,27 +2,27 @@
 
 use std::path::Path;
 
+use solder_arm::Architecture;
 use solder_risc::file_test::{FileTest, files};
 
-use crate::harness::{PROCESSORS, execute, link};
+use crate::harness::{execute, link};
 
-fn run(test: &FileTest) -> Result<(), String> {
-    let executable = link(&test.program, &test.runtime);
-    PROCESSORS.into_iter().try_for_each(|cpu| {
-        let output = execute(&executable, cpu);
-        test.check_status(output.status.code().ok_or_else(|| format!("{output:?}"))?)
-    })
+fn run(target: Architecture, test: &FileTest) -> Result<(), String> {
+    let output = execute(target, &link(target, &test.program, &test.runtime));
+    test.check_status(output.status.code().ok_or_else(|| format!("{output:?}"))?)
 }
 
 #[test]
-fn every_run_line_holds_on_arm() {
+fn every_run_line_holds_on_every_target() {
     let mut ran = 0;
     for path in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../risc/tests/files")) {
-        let mut test = FileTest::load(&path).unwrap();
-        if test.has_runs() {
-            let result = run(&test).and_then(|()| test.run_passes()).and_then(|()| run(&test));
-            assert_eq!(result, Ok(()), "{}", path.display());
-            ran += 1;
+        for target in Architecture::ALL {
+            let mut test = FileTest::load(&path, target.layout()).unwrap();
+            if test.has_runs() {
+                let result = run(target, &test).and_then(|()| test.run_passes()).and_then(|()| run(target, &test));
+                assert_eq!(result, Ok(()), "{} on {target:?}", path.display());
+                ran += 1;
+            }
         }
     }
     assert!(ran > 0);

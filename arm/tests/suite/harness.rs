@@ -5,18 +5,24 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Output};
 
 use solder_arm::{Architecture, Code, Executable};
-use solder_parfait::Layout;
-use solder_risc::text::{Program, parse};
+use solder_risc::file_test::for_layout;
+use solder_risc::text::{Program, parse_for};
 use solder_risc::{Runtime, verify};
 
-/// One that divides, and one that does not.
-pub const PROCESSORS: [&str; 2] = ["cortex-a15", "cortex-a9"];
+/// The oldest that each target is for, and for `arm` one that divides besides.
+pub fn processors(target: Architecture) -> &'static [&'static str] {
+    match target {
+        Architecture::Arm => &["cortex-a9", "cortex-a15"],
+        Architecture::Armv6 => &["arm1176"],
+        Architecture::Aarch64 => &["cortex-a53"],
+    }
+}
 
 /// `print` writes one word. `refill` hands out one cell at a time, and spoils every register.
 const RUNTIME: &str = "
 fn start unchecked {
 b0(stack: word):
-    limit = sub stack, 400000
+    limit = sub stack, {400000|800000}
     store word raw [state], limit
     done: value = call main()
     never = syscall exit_group(0)
@@ -26,7 +32,7 @@ fn print {
 b0(number: word):
     buffer = add state, 1024
     store word raw [buffer], number
-    written = syscall write(1, buffer, 4)
+    written = syscall write(1, buffer, {4|8})
     return nil
 }
 fn spoil -> word unchecked {
@@ -41,9 +47,9 @@ b0:
 fn refill -> word unchecked {
 b0(bytes: word):
     spoilt: word = call spoil()
-    used = load word raw [state + 1028]
+    used = load word raw [state + 1032]
     next = add used, bytes
-    store word raw [state + 1028], next
+    store word raw [state + 1032], next
     cells = add state, 0x500000
     cell = add cells, used
     return cell
@@ -59,11 +65,12 @@ b0:
 }
 ";
 
-pub fn program(text: &str) -> (Program, Runtime) {
-    let program = parse(&format!("{text}{RUNTIME}")).unwrap();
+pub fn program(target: Architecture, text: &str) -> (Program, Runtime) {
+    let layout = target.layout();
+    let program = parse_for(layout, &for_layout(&format!("{text}{RUNTIME}"), layout)).unwrap();
     assert_eq!(program.undefined, [""; 0]);
     let runtime = Runtime {
-        layout: Layout::BITS_32,
+        layout,
         float_type: program.object_named("Float").unwrap(),
         message_type_type: program.object_named("MessageType").unwrap(),
         start: program.function_named("start").unwrap(),
@@ -73,16 +80,16 @@ pub fn program(text: &str) -> (Program, Runtime) {
     (program, runtime)
 }
 
-pub fn link(program: &Program, runtime: &Runtime) -> Vec<u8> {
+pub fn link(architecture: Architecture, program: &Program, runtime: &Runtime) -> Vec<u8> {
     let compile = |function| {
         verify(function).unwrap();
-        Architecture::Arm.check_allocation(function, runtime).unwrap();
-        Architecture::Arm.compile(function, runtime)
+        architecture.check_allocation(function, runtime).unwrap();
+        architecture.compile(function, runtime)
     };
     let codes: Vec<Code> = program.functions.iter().map(compile).collect();
     let functions: Vec<Option<&Code>> = codes.iter().map(Some).collect();
     solder_arm::link(&Executable {
-        architecture: Architecture::Arm,
+        architecture,
         functions: &functions,
         image: &program.image,
         runtime,
@@ -90,25 +97,38 @@ pub fn link(program: &Program, runtime: &Runtime) -> Vec<u8> {
     })
 }
 
-pub fn execute(executable: &[u8], cpu: &str) -> Output {
+/// What it does, which must be the same on each of the target's processors.
+pub fn execute(target: Architecture, executable: &[u8]) -> Output {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(executable).unwrap();
     file.as_file().set_permissions(PermissionsExt::from_mode(0o700)).unwrap();
     let path = file.into_temp_path();
-    let output = Command::new("qemu-arm").args(["-cpu", cpu]).arg(&path).current_dir(path.parent().unwrap()).output();
-    output.expect("qemu-arm is needed: qemu-scripts/set-up installs it")
+    let run = |cpu: &&str| {
+        let mut qemu = Command::new(target.emulator().0);
+        let output = qemu.args(["-cpu", cpu]).arg(&path).current_dir(path.parent().unwrap()).output();
+        output.expect("QEMU is needed: qemu-scripts/set-up installs it")
+    };
+    processors(target)
+        .iter()
+        .map(run)
+        .reduce(|first, other| {
+            assert_eq!(first, other);
+            first
+        })
+        .unwrap()
 }
 
-pub fn words(bytes: &[u8]) -> Vec<i32> {
-    bytes.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect()
+/// What `main` prints on one target.
+pub fn printed(target: Architecture, text: &str) -> Vec<i64> {
+    let (program, runtime) = program(target, text);
+    let output = execute(target, &link(target, &program, &runtime));
+    assert!(output.status.success(), "{target:?}: {output:?}");
+    let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte));
+    output.stdout.chunks(runtime.layout.word_bytes as usize).map(|bytes| runtime.layout.wrap(word(bytes))).collect()
 }
 
-/// What `main` prints, which must be the same on every processor.
-pub fn printed(text: &str) -> Vec<i32> {
-    let (program, runtime) = program(text);
-    let executable = link(&program, &runtime);
-    let [new, old] = PROCESSORS.map(|cpu| execute(&executable, cpu));
-    assert!(new.status.success(), "{new:?}");
-    assert_eq!(new, old);
-    words(&new.stdout)
+pub fn assert_prints(text: &str, expected: &[i64]) {
+    for target in Architecture::ALL {
+        assert_eq!(printed(target, text), expected, "{target:?}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Runs risc under qemu-arm.
+//! Runs risc on every target, under QEMU.
 
 mod executables;
 mod files;

@@ -1,42 +1,22 @@
-//! Random functions must give on ARM what they give in the interpreter.
+//! Random functions must give on each target what they give in the interpreter.
 //!
 //! Each keeps more variables than there are registers, or far fewer, through nested branches,
 //! loops and calls, hot and cold. Its result mixes them all.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use fastrand::Rng;
+use solder_arm::Architecture;
 use solder_risc::FunctionId;
 use solder_risc::interpreter::Interpreter;
 
 use crate::harness::*;
 
-const NUMBERS: [i32; 22] = [
-    0,
-    1,
-    -1,
-    2,
-    3,
-    7,
-    8,
-    9,
-    15,
-    33,
-    255,
-    256,
-    -256,
-    511,
-    1000,
-    4095,
-    -4097,
-    0xffff,
-    0x12_3456,
-    i32::MAX,
-    i32::MIN,
-    -0x1_0000,
-];
-const SMALLS: [i32; 10] = [0, 1, -1, 2, 33, -128, 1000, 70001, (1 << 30) - 1, -(1 << 30)];
-const DOUBLES: [&str; 7] = ["0.0", "-0.0", "1.0", "-0.5", "0.1", "1e10", "31.0"];
+const NUMBERS: &str = "0 1 -1 2 3 7 8 9 15 33 255 256 -256 511 1000 4095 4096 -4097 0xffff 0x123456 -0x10000 0x7fffffff \
+    -0x80000000 0x0f0f0f0f {0x7ff000|0xffffffff} {-0x123|0x7fffffffffffffff} {0x1000000|0x8000000000000000} \
+    {0xff00ff|0x00ff00ff00ff00ff} {0x12345678|0x123456789abcdef} {-0x123456|-0x1234567890}";
+const SMALLS: &str = "0 1 -1 2 33 -128 1000 70001 {1073741823|4611686018427387903} -{1073741824|4611686018427387904}";
+const DOUBLES: [&str; 8] = ["0.0", "-0.0", "1.0", "-0.5", "0.1", "1e10", "31.0", "100.0"];
 const BINARY: [&str; 8] = ["add", "sub", "mul", "and", "or", "xor", "mul_high", "mul_high_unsigned"];
 
 /// Weighs each argument differently, so that a mix-up shows.
@@ -91,32 +71,40 @@ impl Generator {
         self.random.choice(choices).unwrap().to_string()
     }
 
+    fn pick_word(&mut self, choices: &str) -> String {
+        self.pick(&choices.split(' ').collect::<Vec<_>>())
+    }
+
     fn variable(&mut self) -> String {
         self.pick(&self.variables.words.clone())
     }
 
     fn word(&mut self) -> String {
         match self.random.u8(..8) {
-            0 | 1 => self.pick(&NUMBERS),
+            0 | 1 => self.pick_word(NUMBERS),
             2 => {
                 let (op, value) = (self.pick(&["shift_left", "shift_right", "shift_right_unsigned"]), self.variable());
-                let count = if self.random.bool() { self.pick(&[0, 1, 2, 9, 24, 31]) } else { self.masked(31) };
+                let count = if self.random.bool() {
+                    self.pick_word("0 1 2 9 24 31 {30|32} {31|63}")
+                } else {
+                    self.masked("{31|63}")
+                };
                 self.define(format!("{op} {value}, {count}"))
             }
             _ => self.variable(),
         }
     }
 
-    fn masked(&mut self, mask: i32) -> String {
+    fn masked(&mut self, mask: impl Display) -> String {
         let value = self.variable();
         self.define(format!("and {value}, {mask}"))
     }
 
     fn small(&mut self) -> String {
         if self.random.u8(..3) == 0 {
-            return format!("#{}", self.pick(&SMALLS));
+            return format!("#{}", self.pick_word(SMALLS));
         }
-        let (value, count) = (self.variable(), self.pick(&[1, 1, 16, 24]));
+        let (value, count) = (self.variable(), self.pick_word("1 1 {16|32} {24|56}"));
         let fitting = self.define(format!("shift_right {value}, {count}"));
         self.define(format!("tag {fitting}"))
     }
@@ -188,7 +176,8 @@ impl Generator {
             }
             2 => format!("double_to_word {}", self.double()),
             3 => {
-                let (width, shift) = [("u8", 0), ("u16", 1), ("word", 2), ("word", 0)][self.random.usize(..4)];
+                let (width, shift) =
+                    [("u8", 0), ("u16", 1), ("u32", 2), ("word", 3), ("word", 0)][self.random.usize(..5)];
                 let (place, stored) = (self.place(width, shift), self.word());
                 self.line(format!("store {place}, {stored}"));
                 format!("load {}", self.place(width, shift))
@@ -196,7 +185,7 @@ impl Generator {
             4 => {
                 let (first, second) = (self.small(), self.small());
                 let object = self.define(format!("new @Float, {first}, {second}"));
-                let field = self.define(format!("load value slot [{object} + 8]"));
+                let field = self.define(format!("load value slot [{object} + {{8|16}}]"));
                 format!("untag {field}")
             }
             _ => format!("{} {}, {}", self.pick(&BINARY), self.word(), self.word()),
@@ -291,8 +280,8 @@ impl Generator {
 
 fn function(seed: u64) -> String {
     let mut random = Rng::with_seed(seed);
-    let (word_count, double_count) = [(2, 1), (5, 3), (9, 8), (16, 18)][random.usize(..4)];
-    let words = (0..word_count).map(|_| random.i32(..).to_string()).collect();
+    let (word_count, double_count) = [(2, 1), (5, 3), (9, 8), (16, 18), (30, 34)][random.usize(..5)];
+    let words = (0..word_count).map(|_| format!("{{{}|{}}}", random.i32(..), random.i64(..))).collect();
     let doubles = (0..double_count).map(|_| format!("{:?}", random.f64() * 100.0)).collect();
     let (calls, depth, text) = (random.bool(), random.u32(1..4), format!("fn f{seed} -> word {{\nb0:\n"));
     let mut generator = Generator { random, text, names: 0, variables: Variables { words, doubles }, calls };
@@ -308,20 +297,34 @@ fn function(seed: u64) -> String {
     format!("{}return {result}\n}}\n", generator.text)
 }
 
-#[test]
-fn random_functions_agree_with_the_interpreter() {
+fn agree_with_the_interpreter(target: Architecture) {
     const COUNT: u64 = 200;
     let calls: String =
         (0..COUNT).map(|n| format!("r{n}: word = call f{n}()\np{n}: value = call print(r{n})\n")).collect();
     let functions: String = (0..COUNT).map(function).collect();
     let text = format!("{functions}{CALLEE}fn main {{\nb0:\n{calls}return nil\n}}");
-    let (program, runtime) = program(&text);
+    let (program, runtime) = program(target, &text);
     let source = Box::new(|id: FunctionId| program.functions[id.index()].clone());
     let mut interpreter = Interpreter::new(&program.image, &runtime, program.functions.len(), source);
-    let on_arm = printed(&text);
+    let on_arm = printed(target, &text);
     assert_eq!(on_arm.len() as u64, COUNT);
     for (seed, on_arm) in (0..).zip(on_arm) {
         let interpreted = interpreter.call(FunctionId(seed), &[]).unwrap();
-        assert_eq!(i64::from(on_arm), interpreted, "{}", function(seed.into()));
+        assert_eq!(on_arm, interpreted, "{}", function(seed.into()));
     }
+}
+
+#[test]
+fn random_functions_on_arm() {
+    agree_with_the_interpreter(Architecture::Arm);
+}
+
+#[test]
+fn random_functions_on_armv6() {
+    agree_with_the_interpreter(Architecture::Armv6);
+}
+
+#[test]
+fn random_functions_on_aarch64() {
+    agree_with_the_interpreter(Architecture::Aarch64);
 }

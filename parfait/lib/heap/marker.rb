@@ -108,6 +108,8 @@ module Parfait
       while from != to
         word = Risc.peek_word(from)
         from += Risc::WORD_BYTES
+        next if Risc::WORD_BITS == 64 && !Risc.below?(word, Pages::CEILING)
+
         page = Risc.peek_word(table + (Risc.shift_right(word, Page::SHIFT) << Risc::WORD_SHIFT))
         next unless Risc.below?(Pages::BLANK, page)
         next if Risc.below?(word, page + Page::FIRST_CELL) || !Risc.below?(word, Risc.peek_word(page, Page::CELLS_END))

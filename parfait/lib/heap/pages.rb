@@ -22,16 +22,46 @@ module Parfait
     PRIVATE_ANONYMOUS = 0x22
     NO_RESERVE = 0x4000
     DONT_NEED = 4
+    NO_MEMORY = -12
+    # Cards and the table cover 32 bits of address, so a 64-bit kernel is asked for memory below this.
+    CEILING = 0xff00_0000
 
     # Zeroed memory above the image, or zero.
     signature %i[word word], :word, inline: false, checks_stack: false, allocates: false
     def self.try_map(bytes, flags)
-      address = Risc.word(0)
+      flags |= PRIVATE_ANONYMOUS
+      address = Risc::WORD_BITS == 64 ? map_low(kernel_pages(bytes), flags) : Risc.word(0)
       while Risc.below?(address, Risc::IMAGE_BASE)
-        address = Risc.syscall(:mmap, 0, bytes, READ_WRITE, flags | PRIVATE_ANONYMOUS, -1, 0)
+        address = Risc.syscall(:mmap, 0, bytes, READ_WRITE, flags, -1, 0)
       end
       Risc.below?(Risc.word(-4096), address) ? Risc.word(0) : address
     end
+
+    # Proposes addresses from the top down, going on from the last one that was granted, until it has been all round.
+    signature %i[word word], :word, inline: true
+    def self.map_low(bytes, flags)
+      return NO_MEMORY unless Risc.below?(bytes + Risc::IMAGE_BASE, CEILING)
+
+      stop = State.get(State::LAST_MAPPED)
+      searched = Risc.word(0)
+      while Risc.below?(searched, CEILING)
+        stop = CEILING if Risc.below?(stop, bytes + Risc::IMAGE_BASE)
+        address = Risc.syscall(:mmap, stop - bytes, bytes, READ_WRITE, flags, -1, 0)
+        return address if address < 0
+
+        if Risc.below?(address + bytes - 1, CEILING)
+          State.set(State::LAST_MAPPED, address)
+          return address
+        end
+        Risc.syscall(:munmap, address, bytes)
+        stop -= SMALLEST_CHUNK
+        searched += SMALLEST_CHUNK
+      end
+      NO_MEMORY
+    end
+
+    signature %i[word], :word, inline: true
+    def self.kernel_pages(bytes) = (bytes + (KERNEL_PAGE - 1)) & -KERNEL_PAGE
 
     # Memory that the program cannot do without, and will seldom use all of.
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
@@ -108,11 +138,12 @@ module Parfait
 
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
     def self.add_chunk(bytes)
-      address = try_map(bytes + Page::BYTES, 0)
+      bytes = kernel_pages(bytes + Page::BYTES)
+      address = try_map(bytes, 0)
       return address if address == 0
 
       start = Page.of(address + Page::MASK)
-      stop = Page.of(address + bytes + Page::BYTES)
+      stop = Page.of(address + bytes)
       # With the odd end given back, the next chunk adjoins this one.
       Risc.syscall(:munmap, address, start - address) if start != address
       label(start, stop, BLANK)
@@ -163,7 +194,7 @@ module Parfait
 
     signature %i[word word word], :value, inline: false, checks_stack: false, allocates: false
     def self.give_back(start, stop, state)
-      start = (start + (KERNEL_PAGE - 1)) & -KERNEL_PAGE
+      start = kernel_pages(start)
       stop &= -KERNEL_PAGE
       return unless Risc.below?(start, stop)
 

@@ -51,9 +51,11 @@ module Parfait
     SYSTEM_CALLER = FIRST + (32 * WORD)
     # Where the main fiber stopped, or zero while it runs.
     MAIN_MESSAGE = FIRST + (33 * WORD)
+    # On 64 bits, where the kernel last gave memory.
+    LAST_MAPPED = FIRST + (34 * WORD)
 
     # Two doubles, and a `timespec`.
-    EARLIER_OBJECTS = FIRST + (34 * WORD)
+    EARLIER_OBJECTS = FIRST + (36 * WORD)
     COLLECTION_SECONDS = EARLIER_OBJECTS + 8
     CLOCK = COLLECTION_SECONDS + 8
 

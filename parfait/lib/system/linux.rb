@@ -118,6 +118,8 @@ module Parfait
     end
 
     def self.seek(file, offset, whence)
+      return Integers.from_word(Risc.syscall(:llseek, word(file), word(offset), word(whence))) if Risc::WORD_BITS == 64
+
       position = Bytes.make(8)
       result = Risc.syscall(:llseek, word(file), word(offset >> 32), word(offset), pointer(position), word(whence))
       result < 0 ? Risc.tag(result) : i64(position, 0)

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use solder_parfait::Layout;
 use solder_risc::file_test::{self, FileTest};
 use solder_risc::interpreter::{Fault, Interpreter};
 use solder_risc::text::parse;
@@ -73,7 +74,9 @@ fn endless_recursion_without_a_limit_is_a_fault() {
 #[test]
 fn the_start_function_of_a_file_test_checks_its_runs() {
     for path in file_test::files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/machine")) {
-        let test = FileTest::load(&path).unwrap();
-        test.check_status(test.interpreter().run(&[], &[]).unwrap()).unwrap();
+        for layout in Layout::ALL {
+            let test = FileTest::load(&path, layout).unwrap();
+            test.check_status(test.interpreter().run(&[], &[]).unwrap()).unwrap();
+        }
     }
 }

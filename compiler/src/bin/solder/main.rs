@@ -40,7 +40,7 @@ enum Command {
         #[command(flatten)]
         settings: Settings,
     },
-    /// Builds a program and runs it: natively, under qemu-arm, or in the risc interpreter
+    /// Builds a program and runs it: natively, under QEMU, or in the risc interpreter
     Run {
         /// Runs this code in place of a file; several make one line each
         #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
@@ -82,7 +82,7 @@ enum Command {
 
 #[derive(Args)]
 struct Settings {
-    /// The processor to compile for [default: arm; for `run` on an ARM machine, that machine's]
+    /// The processor to compile for [default: arm; for `run` on an AArch64 machine, aarch64]
     #[arg(long)]
     target: Option<Architecture>,
     /// -O0 compiles each method on its own, assuming nothing
@@ -155,7 +155,8 @@ fn execute(command: Command) -> Result<u8, Failure> {
             output::refuse_source(&output, &program.source_paths)?;
             output::write_executable(&output, &program.executable()?)?;
         }
-        Command::Run { code, interpret, settings, mut operands } => {
+        Command::Run { code, interpret, mut settings, mut operands } => {
+            settings.target = settings.target.or(run::NATIVE);
             let source = match code.is_empty() {
                 true => read(Path::new(&operands.remove(0)))?,
                 false => Source { path: "-e".into(), bytes: code.join("\n".as_ref()).into_encoded_bytes() },

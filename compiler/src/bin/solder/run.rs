@@ -12,8 +12,10 @@ use std::process::Command;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use solder::{Failure, Program};
+use solder_arm::Architecture;
 
-const GET_QEMU: &str = "install qemu-arm (`apt install qemu-user`)";
+/// The target whose executables this machine runs by itself. Not every AArch64 processor runs 32-bit code.
+pub const NATIVE: Option<Architecture> = if cfg!(target_arch = "aarch64") { Some(Architecture::Aarch64) } else { None };
 
 /// An executable that has no name on any disk, so that nothing is left to clear away.
 pub struct Unnamed(File);
@@ -36,11 +38,14 @@ impl Unnamed {
 
 /// Gives the exit status, if it comes back. The program is told that its name is that of its source.
 pub fn run(program: &Program, source: &Path, arguments: Vec<OsString>, interpret: bool) -> Result<u8, Failure> {
-    let native = cfg!(all(target_arch = "arm", target_os = "linux"));
-    let emulator = which::which("qemu-arm").ok().filter(|_| !native);
+    let native = NATIVE == Some(program.target);
+    let (qemu, qemu_options) = program.target.emulator();
+    let emulator = which::which(qemu).ok().filter(|_| !native);
     if interpret || (!native && emulator.is_none()) {
         if !interpret {
-            eprintln!("solder: using the slow risc interpreter; {GET_QEMU} to run the ARM code");
+            eprintln!(
+                "solder: using the slow risc interpreter; install {qemu} (`apt install qemu-user`) to run the ARM code"
+            );
         }
         let arguments: Vec<OsString> = std::iter::once(source.into()).chain(arguments).collect();
         let environment: Vec<OsString> =
@@ -50,7 +55,7 @@ pub fn run(program: &Program, source: &Path, arguments: Vec<OsString>, interpret
     let executable = Unnamed::new(&program.executable()?)?;
     let mut command = Command::new(emulator.as_ref().unwrap_or(&executable.path()));
     match emulator {
-        Some(_) => command.arg("-0").arg(source).arg(executable.path()),
+        Some(_) => command.args(qemu_options).arg("-0").arg(source).arg(executable.path()),
         None => command.arg0(source),
     };
     Err(Failure::plain(format!("cannot run the program: {}", command.args(arguments).exec())))

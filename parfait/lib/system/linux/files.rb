@@ -23,6 +23,8 @@ module Parfait
     def self.flock(file, how) = Risc.tag(Risc.syscall(:flock, word(file), word(how)))
 
     def self.truncate(file, length)
+      return Risc.tag(Risc.syscall(:ftruncate, word(file), word(length))) if Risc::WORD_BITS == 64
+
       Risc.tag(Risc.syscall(:ftruncate, word(file), 0, word(length), word(length >> 32)))
     end
 

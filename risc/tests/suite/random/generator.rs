@@ -1,8 +1,8 @@
 //! Writes functions in the shape that the lowering gives: guards whose slow paths rejoin, objects,
 //! loops, and variables that every merge takes as parameters. Nothing they do is undefined.
 
-use solder_parfait::Address;
 use solder_parfait::layout::{FALSE, NIL, TRUE, small_integer};
+use solder_parfait::{Address, Layout};
 use solder_risc::text::Program;
 use solder_risc::*;
 
@@ -27,10 +27,10 @@ impl Random {
 }
 
 const VARIABLES: usize = 5;
-const NUMBERS: [i64; 12] = [0, 1, 1, 2, 3, 4, -1, -7, 255, 1000, (1 << 30) - 1, -(1 << 30)];
 
 pub struct Generator<'a> {
     program: &'a Program,
+    layout: Layout,
     random: Random,
     builder: Builder,
     /// The values of the variables, then the counters of the loops in hand.
@@ -46,7 +46,8 @@ impl Generator<'_> {
         let builder = Builder::new(format!("seed {seed}"), &[Repr::Value; 2], Repr::Value);
         let (variables, mut random) = (builder.function.parameters().to_vec(), Random::new(seed));
         let menu = (0..3 + random.below(12)).map(|_| random.below(16)).collect();
-        let mut generator = Generator { program, random, builder, variables, exits: Vec::new(), menu };
+        let mut generator =
+            Generator { program, layout: program.image.layout, random, builder, variables, exits: Vec::new(), menu };
         while generator.variables.len() < VARIABLES {
             let constant = generator.constant();
             generator.variables.push(constant);
@@ -111,8 +112,8 @@ impl Generator<'_> {
                 let word = it.word_operation(&words, slow);
                 words.push(word);
             }
-            let (word, limits) =
-                (words[words.len() - 1], [-(1 << 30) - 1, 1 << 30].map(|limit| it.builder.word(limit)));
+            let most = it.layout.small_max();
+            let (word, limits) = (words[words.len() - 1], [-most - 2, most + 1].map(|limit| it.builder.word(limit)));
             it.require(Test::Less, &[limits[0], word], slow);
             it.require(Test::Less, &[word, limits[1]], slow);
             it.builder.unary(Unary::Tag, word)
@@ -121,12 +122,13 @@ impl Generator<'_> {
 
     fn word_operation(&mut self, words: &[Value], slow: BlockId) -> Value {
         use Binary::*;
-        let (left, constant) = (self.random.pick(words), self.builder.word(self.random.pick(&NUMBERS)));
+        let (left, number) = (self.random.pick(words), self.small_number());
+        let constant = self.builder.word(number);
         let right = if self.random.below(2) == 0 { constant } else { self.random.pick(words) };
         let ops = [Add, Add, Sub, Mul, MulHigh, MulHighUnsigned, Div, DivUnsigned, And, And, Or, Xor];
         match self.random.pick(&[&ops[..], &[ShiftLeft, ShiftRight, ShiftRightUnsigned]].concat()) {
             op @ (ShiftLeft | ShiftRight | ShiftRightUnsigned) => {
-                let mask = self.builder.word(31);
+                let mask = self.builder.word((self.layout.word_bits() - 1).into());
                 let count = self.builder.binary(And, right, mask);
                 self.builder.binary(op, left, count)
             }
@@ -165,7 +167,9 @@ impl Generator<'_> {
 
     fn slot(&mut self) -> Value {
         let (object, stored, name) = (self.variable(), self.operand(), self.random.pick(&["Pair", "Pair", "Box"]));
-        let access = |offset| Access { width: Width::Value, region: Region::Slot, offset, shift: None };
+        let layout = self.layout;
+        let access =
+            |word| Access { width: Width::Value, region: Region::Slot, offset: layout.offset(word), shift: None };
         self.guarded(&[(Test::Is(self.address(name)), object)], |it, slow| {
             if name == "Pair" && it.random.below(4) == 0 {
                 let types = ["Pair", "PairAgain"].map(|name| it.builder.object(it.address(name)));
@@ -173,9 +177,9 @@ impl Generator<'_> {
                 it.require(Test::Equal, &[found, expected], slow);
                 it.builder.store(access(0), &[object, it.random.pick(&types)]);
             }
-            let loaded = it.builder.load(access(it.random.pick(&[8, 12])), &[object]);
+            let loaded = it.builder.load(access(it.random.pick(&[2, 3])), &[object]);
             if it.random.below(2) == 0 {
-                it.builder.store(access(it.random.pick(&[8, 12])), &[object, stored]);
+                it.builder.store(access(it.random.pick(&[2, 3])), &[object, stored]);
             }
             it.random.pick(&[loaded, loaded, object])
         })
@@ -189,7 +193,12 @@ impl Generator<'_> {
             let size = it.builder.immediate(small_integer(4));
             it.require(Test::Below, &[index, size], slow);
             let region = if it.random.below(8) == 0 { Region::Raw } else { Region::Element };
-            let access = Access { width: Width::Value, region, offset: 8, shift: Some(2) };
+            let access = Access {
+                width: Width::Value,
+                region,
+                offset: it.layout.offset(2),
+                shift: Some(it.layout.word_bytes.ilog2() as u8),
+            };
             let word = it.builder.unary(Unary::Untag, index);
             let loaded = it.builder.load(access, &[list, word]);
             if it.random.below(2) == 0 {
@@ -328,7 +337,7 @@ impl Generator<'_> {
 
     fn number(&mut self) -> Value {
         match self.random.below(2) {
-            0 => self.builder.immediate(small_integer(self.random.pick(&NUMBERS))),
+            0 => self.small_constant(),
             _ => self.variable(),
         }
     }
@@ -337,8 +346,18 @@ impl Generator<'_> {
         match self.random.below(6) {
             0 => self.builder.immediate(self.random.pick(&[NIL, TRUE, FALSE])),
             1 => self.builder.object(self.address("shared")),
-            _ => self.builder.immediate(small_integer(self.random.pick(&NUMBERS))),
+            _ => self.small_constant(),
         }
+    }
+
+    fn small_number(&mut self) -> i64 {
+        let most = self.layout.small_max();
+        self.random.pick(&[0, 1, 1, 2, 3, 4, -1, -7, 255, 1000, most, -most - 1])
+    }
+
+    fn small_constant(&mut self) -> Value {
+        let number = self.small_number();
+        self.builder.immediate(small_integer(number))
     }
 
     fn address(&self, name: &str) -> Address {

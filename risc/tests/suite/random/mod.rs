@@ -6,7 +6,9 @@ mod generator;
 
 use std::ops::Range;
 
+use solder_parfait::Layout;
 use solder_parfait::layout::{NIL, small_integer};
+use solder_risc::file_test::for_layout;
 use solder_risc::interpreter::Interpreter;
 use solder_risc::passes::{Options, PASSES, optimise};
 use solder_risc::{Function, FunctionId, Runtime, text};
@@ -21,21 +23,30 @@ fn seeds() -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-/// Each seed runs the whole optimiser, and then again without some of its passes.
 #[test]
-fn passes_keep_behaviour() {
-    let mut program = text::parse(SUPPORT).unwrap();
+fn passes_keep_behaviour_on_32_bits() {
+    passes_keep_behaviour(Layout::BITS_32);
+}
+
+#[test]
+fn passes_keep_behaviour_on_64_bits() {
+    passes_keep_behaviour(Layout::BITS_64);
+}
+
+/// Each seed runs the whole optimiser, and then again without some of its passes.
+fn passes_keep_behaviour(layout: Layout) {
+    let mut program = text::parse_for(layout, &for_layout(SUPPORT, layout)).unwrap();
     let (float_type, message_type_type) = (program.object_or_type("Float"), program.object_or_type("MessageType"));
     let named = |name| program.function_named(name).unwrap();
     let (start, refill, stack_overflow) = (named("start"), named("refill"), named("start"));
-    let runtime =
-        Runtime { layout: program.image.layout, float_type, message_type_type, start, refill, stack_overflow };
+    let runtime = Runtime { layout, float_type, message_type_type, start, refill, stack_overflow };
     let (subject, observe) = (named("subject"), named("observe"));
 
     for seed in seeds() {
         let original = Generator::function(&program, seed);
         let mut random = Random::new(seed);
-        let inputs = [0, 1, 5, -3, 1 << 29, -(1 << 30), (1 << 30) - 1].map(small_integer);
+        let most = layout.small_max();
+        let inputs = [0, 1, 5, -3, most / 2 + 1, -most - 1, most].map(small_integer);
         let inputs = [&inputs[..], &[NIL, program.object_named("shared").unwrap().bits()]].concat();
         let mut calls = vec![[small_integer(3), small_integer(4)]];
         calls.extend((0..4).map(|_| [random.pick(&inputs), random.pick(&inputs)]));
