@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use solder_parfait::Layout;
-use solder_risc::{Function, FunctionId, Runtime};
+use solder_risc::{Function, Runtime};
 
 use crate::a32::{self, A32};
 use crate::a64::{self, A64};
 use crate::backend::Backend;
-use crate::code::Code;
+use crate::code::{Code, Target};
 use crate::link::Machine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
@@ -51,8 +51,13 @@ impl Architecture {
         self.backend().compile(function, runtime)
     }
 
-    /// The function as assembly, with the offset and the bytes of each instruction.
-    pub fn listing(self, function: &Function, runtime: &Runtime, names: &dyn Fn(FunctionId) -> String) -> String {
+    /// Each of the function's instructions as assembly. What has no name is shown as a number.
+    pub fn listing(
+        self,
+        function: &Function,
+        runtime: &Runtime,
+        names: &dyn Fn(Target) -> Option<String>,
+    ) -> Vec<String> {
         self.backend().listing(function, runtime, names)
     }
 

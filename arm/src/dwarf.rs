@@ -1,26 +1,41 @@
-//! The DWARF that maps addresses to Ruby source lines.
+//! The DWARF that maps addresses to Ruby source lines, and with `-g` all that `debug.rs` adds.
 
-use gimli::write::{Address, AttributeValue, DwarfUnit, EndianVec, LineProgram, LineString, Sections};
+use gimli::write::{Address, AttributeValue, DwarfUnit, EndianVec, FileId, LineProgram, LineString, Sections};
 use gimli::{Encoding, Format, LineEncoding, LittleEndian};
 
-use crate::link::{Executable, Linked, TEXT_BASE};
+use crate::debug::{self, Debug, Entries};
+use crate::link::{Executable, Linked, Placed, TEXT_BASE};
 
 /// The name and the contents of each section.
 pub fn sections(linked: &Linked, executable: &Executable) -> Vec<(&'static str, Vec<u8>)> {
     let address_size = executable.runtime.layout.word_bytes as u8;
     let encoding = Encoding { format: Format::Dwarf32, version: 4, address_size };
     let mut dwarf = DwarfUnit::new(encoding);
-    dwarf.unit.line_program = line_program(linked, executable.files, encoding);
+    let name = executable.debug.and_then(|debug| file_name(executable, debug.main_file)).unwrap_or("program");
+    let (lines, file_ids) = line_program(linked, executable, name, encoding);
+    dwarf.unit.line_program = lines;
 
     let root = dwarf.unit.root();
     let root = dwarf.unit.get_mut(root);
     root.set(gimli::DW_AT_producer, AttributeValue::String(b"solder".to_vec()));
-    root.set(gimli::DW_AT_name, AttributeValue::String(b"program".to_vec()));
+    root.set(gimli::DW_AT_name, AttributeValue::String(name.into()));
     root.set(gimli::DW_AT_low_pc, AttributeValue::Address(Address::Constant(TEXT_BASE)));
     root.set(gimli::DW_AT_high_pc, AttributeValue::Udata(linked.text.len() as u64));
 
     let mut sections = Sections::new(EndianVec::new(LittleEndian));
     let mut written = Vec::new();
+    if let Some(debug) = executable.debug {
+        // gdb does not know Ruby, and reads names most plainly as C's.
+        root.set(gimli::DW_AT_language, AttributeValue::Language(gimli::DW_LANG_C99));
+        let file_id = |file: u32| file_ids[file as usize];
+        let mut entries = Entries::new(&mut dwarf.unit, &file_id);
+        for placed in &linked.functions {
+            debug.of(placed).inspect(|described| entries.function(placed, described));
+        }
+        let frames = debug::call_frames(&linked.functions, executable.runtime.layout, encoding);
+        frames.write_debug_frame(&mut sections.debug_frame).expect("every address is a constant");
+        written.push((".debug_gdb_scripts", script_section(debug, &linked.functions)));
+    }
     let collect = |id: gimli::SectionId, contents: &mut EndianVec<LittleEndian>| {
         if !contents.slice().is_empty() {
             written.push((id.name(), contents.take()));
@@ -31,27 +46,48 @@ pub fn sections(linked: &Linked, executable: &Executable) -> Vec<(&'static str, 
     written
 }
 
-fn line_program(linked: &Linked, files: &[String], encoding: Encoding) -> LineProgram {
+/// The script's first line says where the variables of each function that has some are ready.
+fn script_section(debug: &Debug, functions: &[Placed]) -> Vec<u8> {
+    const PYTHON_TEXT: char = '\u{4}';
+    let entries =
+        functions.iter().filter_map(|placed| Some(placed.address + u64::from(debug.of(placed)?.prologue_end?)));
+    format!("{PYTHON_TEXT}solder\nENTRIES = {:?}\n{}\0", Vec::from_iter(entries), debug.script).into_bytes()
+}
+
+/// DWARF cannot hold every name that `eval` can give.
+fn file_name<'a>(executable: &Executable<'a>, file: u32) -> Option<&'a str> {
+    executable.files.get(file as usize).map(String::as_str).filter(|name| !name.is_empty() && !name.contains('\0'))
+}
+
+/// Also gives the id of each file that has code.
+fn line_program(
+    linked: &Linked,
+    executable: &Executable,
+    name: &str,
+    encoding: Encoding,
+) -> (LineProgram, Vec<Option<FileId>>) {
     let text = |name: &str| LineString::String(name.into());
     let line_encoding = LineEncoding { minimum_instruction_length: 4, ..LineEncoding::default() };
-    let mut program = LineProgram::new(encoding, line_encoding, text("."), None, text("program"), None);
+    let mut program = LineProgram::new(encoding, line_encoding, text("."), None, text(name), None);
     let directory = program.default_directory();
-    let mut file_ids = vec![None; files.len()];
+    let mut file_ids = vec![None; executable.files.len()];
     for placed in linked.functions.iter().filter(|placed| !placed.code.lines.is_empty()) {
+        let prologue_end = executable.debug.and_then(|debug| debug.of(placed)?.prologue_end);
+        if executable.debug.is_some() && prologue_end.is_none() {
+            continue;
+        }
         program.begin_sequence(Some(Address::Constant(placed.address)));
         for row in &placed.code.lines {
-            // DWARF cannot hold every name that `eval` can give.
-            let Some(name) = files.get(row.file as usize).filter(|it| !it.is_empty() && !it.contains('\0')) else {
-                continue;
-            };
+            let Some(name) = file_name(executable, row.file) else { continue };
             let file =
                 *file_ids[row.file as usize].get_or_insert_with(|| program.add_file(text(name), directory, None));
             program.row().file = file;
             program.row().line = row.line.into();
             program.row().address_offset = row.offset.into();
+            program.row().prologue_end = prologue_end == Some(row.offset);
             program.generate_row();
         }
         program.end_sequence(placed.code.bytes.len() as u64);
     }
-    program
+    (program, file_ids)
 }

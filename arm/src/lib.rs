@@ -8,16 +8,26 @@ mod a64;
 mod architecture;
 mod backend;
 mod code;
+pub mod debug;
 mod dwarf;
 mod elf;
 mod link;
 mod syscall;
+pub mod unwind;
 
 pub use architecture::Architecture;
 pub use code::{CallRecord, Code, LineRow, Patch, Relocation, Routine, Target};
-pub use link::Executable;
+pub use link::{Executable, Mapped};
 
 /// The bytes of a static executable.
 pub fn link(executable: &Executable) -> Vec<u8> {
-    link::link(executable, executable.architecture.machine())
+    link::link(executable, executable.architecture.machine(), |_| {})
+}
+
+/// Also says where each piece of code is.
+pub fn link_and_map(executable: &Executable) -> (Vec<u8>, Vec<Mapped>) {
+    let mut map = Vec::new();
+    let note =
+        |placed: &link::Placed| map.push(Mapped { id: placed.id, address: placed.address, code: placed.code.clone() });
+    (link::link(executable, executable.architecture.machine(), note), map)
 }

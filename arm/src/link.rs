@@ -2,9 +2,10 @@
 
 use solder_parfait::layout::{IMAGE_BASE, STATE_BASE, message_type};
 use solder_parfait::{Image, Layout};
-use solder_risc::Runtime;
+use solder_risc::{FunctionId, Runtime};
 
 use crate::code::{Code, Patch, Routine, Target};
+use crate::debug::Debug;
 use crate::{Architecture, elf};
 
 pub struct Executable<'a> {
@@ -15,6 +16,15 @@ pub struct Executable<'a> {
     pub runtime: &'a Runtime,
     /// The source files that line rows refer to.
     pub files: &'a [String],
+    /// What `-g` adds.
+    pub debug: Option<&'a Debug>,
+}
+
+/// Code in an executable. Only a routine has no id.
+pub struct Mapped {
+    pub id: Option<FunctionId>,
+    pub address: u64,
+    pub code: Code,
 }
 
 /// What linking needs to know of an instruction set.
@@ -37,6 +47,7 @@ pub const SEGMENT_ALIGNMENT: u64 = 0x1_0000;
 const CODE_PAGE: u64 = 0x1000;
 
 pub struct Placed<'a> {
+    pub id: Option<FunctionId>,
     pub code: &'a Code,
     pub address: u64,
 }
@@ -51,16 +62,17 @@ pub struct Linked<'a> {
     pub image: Vec<u8>,
 }
 
-pub fn link(executable: &Executable, machine: &Machine) -> Vec<u8> {
+pub fn link(executable: &Executable, machine: &Machine, note: impl FnMut(&Placed)) -> Vec<u8> {
     let routines = Routine::ALL.map(|routine| (machine.routine)(routine, executable.runtime));
     let mut end = TEXT_BASE;
-    let place = |code| {
+    let place = |(id, code)| {
         let address = address_for(code, end);
         end = address + code.bytes.len() as u64;
-        Placed { code, address }
+        Placed { id, code, address }
     };
-    let functions: Vec<Placed> =
-        routines.iter().chain(executable.functions.iter().flatten().copied()).map(place).collect();
+    let present = (0..).zip(executable.functions).filter_map(|(id, &code)| Some((Some(FunctionId(id)), code?)));
+    let functions: Vec<Placed> = routines.iter().map(|code| (None, code)).chain(present).map(place).collect();
+    functions.iter().for_each(note);
 
     let routine_address = |routine: Routine| functions[routine as usize].address;
     let mut present = functions[routines.len()..].iter();

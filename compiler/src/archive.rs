@@ -45,6 +45,7 @@ struct Locals {
     addresses: IndexSet<Address, FxBuildHasher>,
     functions: IndexSet<FunctionId, FxBuildHasher>,
     lines: IndexSet<(u32, u32), FxBuildHasher>,
+    bodies: IndexSet<u32, FxBuildHasher>,
 }
 
 /// Turns them back.
@@ -53,6 +54,7 @@ struct Globals {
     addresses: Vec<Address>,
     functions: Vec<FunctionId>,
     lines: Vec<(u32, u32)>,
+    bodies: Vec<u32>,
 }
 
 fn number<T: Hash + Eq>(names: &mut IndexSet<T, FxBuildHasher>, name: T) -> u32 {
@@ -71,6 +73,10 @@ impl Renaming for Locals {
     fn line(&mut self, line: (u32, u32)) -> (u32, u32) {
         (0, number(&mut self.lines, line) + 1)
     }
+
+    fn body(&mut self, body: u32) -> u32 {
+        number(&mut self.bodies, body)
+    }
 }
 
 impl Renaming for Globals {
@@ -84,6 +90,10 @@ impl Renaming for Globals {
 
     fn line(&mut self, (_, line): (u32, u32)) -> (u32, u32) {
         self.lines[line as usize - 1]
+    }
+
+    fn body(&mut self, body: u32) -> u32 {
+        self.bodies[body as usize]
     }
 }
 
@@ -103,6 +113,7 @@ impl Archive {
                 addresses: locals.addresses.into_iter().collect(),
                 functions: locals.functions.into_iter().collect(),
                 lines: locals.lines.into_iter().collect(),
+                bodies: locals.bodies.into_iter().collect(),
             };
             [encode(&Header { hash: xxh3_128(&body), names }), body].concat()
         };

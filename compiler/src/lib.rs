@@ -3,10 +3,11 @@
 mod archive;
 mod binder;
 mod cache;
-pub mod dump;
 mod error;
 mod facts;
+mod handwritten;
 mod infer;
+pub mod inspect;
 mod library;
 mod lower;
 mod plan;
@@ -17,8 +18,9 @@ mod world;
 
 use error::Error;
 pub use error::Failure;
+pub use handwritten::Handwritten;
 pub use library::Sources;
-pub use program::{Options, Program};
+pub use program::{Built, Options, Program};
 
 /// The source files as line tables name them.
 fn file_names(sol: &solder_sol::Sol) -> Vec<String> {

@@ -36,6 +36,10 @@ impl Sources {
         Sources(files)
     }
 
+    pub fn file(&self, path: &str) -> Option<&[u8]> {
+        self.0.iter().find(|(name, _)| name == path).map(|(_, bytes)| &bytes[..])
+    }
+
     pub fn read(folder: &Path) -> Result<Sources, Failure> {
         let read = |entry: walkdir::Result<walkdir::DirEntry>| -> std::io::Result<_> {
             let path = entry?.into_path();

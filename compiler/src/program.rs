@@ -1,20 +1,22 @@
 //! Takes a program from its source to risc, and from there to an executable or the interpreter.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use solder_arm::{Architecture, Code};
+use solder_arm::debug::Debug;
+use solder_arm::{Architecture, Code, Mapped};
 use solder_parfait::layout::small_integer;
-use solder_risc::interpreter::Interpreter;
+use solder_risc::interpreter::{Fault, Interpreter};
 use solder_risc::passes::{self, Level};
 use solder_risc::{Function, FunctionId, Runtime};
-use solder_sol::{BodyId, Sol, Source};
+use solder_sol::{BodyId, FileId, Sol, Source};
 
 use crate::archive::Archive;
 use crate::infer::Hints;
+use crate::infer::summary::Summary;
 use crate::library::{Library, Sources};
+use crate::lower::inspection::Inspection;
 use crate::lower::{Lowered, Lowering};
 use crate::plan::Plan;
 use crate::regexps::Regexps;
@@ -26,6 +28,15 @@ pub struct Options {
     pub target: Architecture,
     pub optimise: bool,
     pub search: solder_sol::Search,
+    /// `-g`
+    pub debug: bool,
+    /// Records what `solder explain` shows.
+    pub explain: bool,
+}
+
+pub struct Built {
+    pub bytes: Vec<u8>,
+    pub functions: Vec<Mapped>,
 }
 
 pub struct Program {
@@ -38,17 +49,24 @@ pub struct Program {
     /// The functions after the library's.
     pub functions: Vec<Lowered>,
     /// The files that it was compiled from.
-    pub source_paths: Vec<PathBuf>,
+    pub sources: Vec<(FileId, Source)>,
+    pub(crate) library: Sources,
+    pub(crate) inspection: Inspection,
+    pub(crate) summaries: Vec<Summary>,
     pub warnings: String,
     archive: Arc<Archive>,
 }
 
 impl Lowered {
-    pub fn optimised(self, runtime: &Runtime) -> Function {
+    pub fn pass_options(&self) -> passes::Options {
         let level = if self.optimise { Level::Full } else { Level::Generic };
-        let mut function = self.function;
-        passes::optimise(&mut function, runtime, &passes::Options { level, ..passes::Options::default() });
-        function
+        passes::Options { level, ..passes::Options::default() }
+    }
+
+    pub fn optimised(mut self, runtime: &Runtime) -> Function {
+        let options = self.pass_options();
+        passes::optimise(&mut self.function, runtime, &options);
+        self.function
     }
 }
 
@@ -68,57 +86,100 @@ impl Program {
         set_main(&sol, &mut world, loaded.main);
         let mut lowering = Lowering::new(&sol, &mut world, &plan, hints.as_ref());
         lowering.regexps = regexps.flatten();
+        (lowering.inspection.explains, lowering.inspection.keeps_variables) = (options.explain, options.debug);
         let functions = lowering.lower_from(first_function);
         if !lowering.errors.is_empty() {
             return Err(Failure::of_all(lowering.errors.iter().map(|error| loaded.render(&sol, &error.diagnostic()))));
         }
+        let inspection = lowering.inspection;
         // The Cell is made first, so that it is part of what it measures.
         world.space.set_variable("Parfait::Start", "@image_bytes", 0);
         world.space.set_variable("Parfait::Start", "@image_bytes", small_integer(world.space.image.bytes.len() as i64));
 
         let warnings = loaded.warnings.iter().map(|warning| loaded.render(&sol, warning) + "\n").collect();
-        let source_paths = loaded.paths().map(PathBuf::from).collect();
-        Ok(Program { target, sol, world, runtime, first_body, functions, source_paths, warnings, archive })
+        let (library, sources) = (sources, loaded.sources);
+        let summaries = hints.map(|hints| hints.summaries).unwrap_or_default();
+        Ok(Program {
+            target,
+            sol,
+            world,
+            runtime,
+            first_body,
+            functions,
+            sources,
+            library,
+            inspection,
+            summaries,
+            warnings,
+            archive,
+        })
     }
 
     pub fn library_function_count(&self) -> usize {
         self.archive.function_count()
     }
 
-    /// Gives any function, as it is before the optimiser.
-    pub fn function_source(&self) -> Result<impl Fn(FunctionId) -> Lowered + Sync + '_, Failure> {
-        Ok(|id: FunctionId| match id.index().checked_sub(self.library_function_count()) {
-            Some(own) => self.functions[own].clone(),
-            None => self.archive.lowered(id),
-        })
+    pub fn source_paths(&self) -> Vec<&Path> {
+        self.sources.iter().map(|(_, source)| source.path.as_path()).collect()
+    }
+
+    pub fn own_function(&self, id: FunctionId) -> &Lowered {
+        &self.functions[id.index() - self.library_function_count()]
+    }
+
+    /// Any function, as it is before the optimiser.
+    pub fn lowered(&self, id: FunctionId) -> Lowered {
+        if id.index() < self.library_function_count() {
+            self.archive.lowered(id)
+        } else {
+            self.own_function(id).clone()
+        }
     }
 
     /// The bytes of the ELF file.
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
-        let compile = |lowered: &Lowered| self.target.compile(&lowered.clone().optimised(&self.runtime), &self.runtime);
-        let ids = (0..self.library_function_count() as u32).into_par_iter().map(FunctionId);
-        let library: Vec<Code> = ids.map(|id| self.archive.code(id)).collect();
-        let own: Vec<Code> = self.functions.par_iter().with_max_len(1).map(compile).collect();
+        if self.inspection.keeps_variables {
+            return Ok(crate::inspect::debug::executable(self));
+        }
+        Ok(self.link(|_, function| self.target.compile(&function, &self.runtime), || None, solder_arm::link))
+    }
+
+    /// `compile` is given each of the program's own functions that is linked, after the optimiser.
+    pub(crate) fn build_with(&self, compile: impl Fn(FunctionId, Function) -> Code + Sync) -> Built {
+        let (bytes, functions) = self.link(compile, || None, solder_arm::link_and_map);
+        Built { bytes, functions }
+    }
+
+    /// `debug` is called when all is compiled.
+    pub(crate) fn link<T>(
+        &self,
+        compile: impl Fn(FunctionId, Function) -> Code + Sync,
+        debug: impl FnOnce() -> Option<Debug>,
+        link: fn(&solder_arm::Executable) -> T,
+    ) -> T {
+        let first_own = self.library_function_count() as u32;
+        let library: Vec<Code> = (0..first_own).into_par_iter().map(|id| self.archive.code(FunctionId(id))).collect();
+        let ids = (first_own..self.world.functions.len() as u32).into_par_iter().with_max_len(1).map(FunctionId);
+        let own: Vec<Code> = ids.map(|id| compile(id, self.lowered(id).optimised(&self.runtime))).collect();
         let functions: Vec<Option<&Code>> = library.iter().chain(&own).map(Some).collect();
         let (image, files) = (&self.world.space.image, &file_names(&self.sol));
-        Ok(solder_arm::link(&solder_arm::Executable {
+        link(&solder_arm::Executable {
             architecture: self.target,
             functions: &functions,
             image,
             runtime: &self.runtime,
             files,
-        }))
+            debug: debug().as_ref(),
+        })
     }
 
-    /// Runs it in the risc interpreter, and gives its exit status.
-    pub fn interpret(&self, arguments: &[OsString], environment: &[OsString]) -> Result<i32, Failure> {
-        let source = self.function_source()?;
-        let optimised = |id: FunctionId| source(id).optimised(&self.runtime);
-        let mut interpreter =
-            Interpreter::new(&self.world.space.image, &self.runtime, self.world.functions.len(), Box::new(optimised));
-        interpreter
-            .run(arguments, environment)
-            .map_err(|fault| Failure::plain(crate::describe_fault(&self.sol, &fault)))
+    pub fn interpreter<'a>(&'a self, lowered: impl Fn(FunctionId) -> Lowered + 'a) -> Interpreter<'a> {
+        let optimised = move |id: FunctionId| lowered(id).optimised(&self.runtime);
+        Interpreter::new(&self.world.space.image, &self.runtime, self.world.functions.len(), Box::new(optimised))
+    }
+
+    pub fn failure_of(&self, fault: &Fault) -> Failure {
+        Failure::plain(crate::describe_fault(&self.sol, fault))
     }
 }
 

@@ -1,4 +1,22 @@
 //! Writes a function one instruction at a time.
+//!
+//! This builds a function that adds 41 and 1, runs it in the interpreter, and emits it as ARM:
+//!
+//! ```
+//! use solder_arm::Architecture::Arm;
+//! use solder_risc::{Binary, Builder, End, FunctionId, Repr, Standalone};
+//!
+//! let mut builder = Builder::new("answer", &[], Repr::Word);
+//! let (left, right) = (builder.word(41), builder.word(1));
+//! let sum = builder.binary(Binary::Add, left, right);
+//! builder.end(End::Return, &[sum], []);
+//!
+//! let whole = Standalone::of(Arm.layout(), std::slice::from_ref(&builder.function))?;
+//! assert_eq!(whole.interpreter().call(FunctionId(0), &[])?, 42);
+//! let code = Arm.compile(&builder.function, &whole.runtime);
+//! assert!(code.bytes.ends_with(&0xe12f_ff1e_u32.to_le_bytes())); // bx lr
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use solder_parfait::Address;
 
@@ -13,15 +31,18 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// Starts in the entry block, whose parameters are `function.parameters()`.
     pub fn new(name: impl Into<String>, parameters: &[Repr], result: Repr) -> Builder {
         let function = Function::new(name.into(), parameters, result);
         Builder { function, block: Function::ENTRY, position: PositionId(0) }
     }
 
+    /// Constants emit nothing, and may be used in any block.
     pub fn word(&mut self, number: i64) -> Value {
         self.function.constant(Repr::Word, Constant::Bits(number))
     }
 
+    /// A small Integer, `nil`, `true` or `false`, by its tagged bits.
     pub fn immediate(&mut self, bits: i64) -> Value {
         self.function.constant(Repr::Value, Constant::Bits(bits))
     }
@@ -34,6 +55,7 @@ impl Builder {
         self.function.constant(Repr::Double, Constant::Double(number.to_bits()))
     }
 
+    /// Emits any instruction that has a result.
     pub fn emit(&mut self, op: Op, operands: &[Value], repr: Repr) -> Value {
         let result = self.function.add_value(repr);
         self.push(op, operands, Some(result));
@@ -48,6 +70,7 @@ impl Builder {
         self.emit(Op::Binary(op), &[left, right], Repr::Word)
     }
 
+    /// The address is the base, and then the index if the access has a shift.
     pub fn load(&mut self, access: Access, address: &[Value]) -> Value {
         self.emit(Op::Load(access), address, access.width.repr())
     }

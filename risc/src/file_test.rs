@@ -8,12 +8,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use solder_parfait::Layout;
-use solder_parfait::layout::state;
 
 use crate::interpreter::Interpreter;
 use crate::passes::{self, PASSES};
 use crate::text::{self, Program};
-use crate::{FunctionId, Runtime, verify};
+use crate::{FunctionId, Runtime, Standalone, verify};
 
 const EXPECT_LINE: &str = "--- expect\n";
 
@@ -70,16 +69,12 @@ impl FileTest {
 
         let own = text::parse_for(layout, &text).map_err(|error| error.to_string())?;
         text += &harness(&own, &runs)?;
-        let mut program =
-            text::parse_for(layout, &text).map_err(|error| format!("in a `run` line: {}", error.message))?;
-        let function = |name| program.function_named(name).expect("the harness defines it");
-        let (start, refill, stack_overflow) = (function("start"), function("refill"), function("stack_overflow"));
-        let (float_type, message_type_type) = (program.object_or_type("Float"), program.object_or_type("MessageType"));
-        let runtime = Runtime { layout, float_type, message_type_type, start, refill, stack_overflow };
+        // Short runs make the tests refill often.
+        let Standalone { program, runtime, own_functions } =
+            Standalone::complete(&own, &text, 8).map_err(|error| format!("in a `run` line: {}", error.message))?;
         let (path, source, expected) =
             (path.to_owned(), source.to_owned(), expected.filter(|_| layout == Layout::BITS_32).map(str::to_owned));
-        let test =
-            FileTest { path, program, runtime, own_functions: own.functions.len(), source, passes, runs, expected };
+        let test = FileTest { path, program, runtime, own_functions, source, passes, runs, expected };
         test.verify("as written")?;
         Ok(test)
     }
@@ -161,7 +156,7 @@ impl FileTest {
     }
 }
 
-/// The text of the functions that make a whole program of a file. It may define the hooks itself.
+/// The text of the functions that make the calls, and of `start` unless the file has its own.
 fn harness(own: &Program, runs: &[String]) -> Result<String, String> {
     let mut text = String::new();
     let mut start = String::from("fn start unchecked {\nentry(stack: word):\njump b1\n");
@@ -185,27 +180,5 @@ fn harness(own: &Program, runs: &[String]) -> Result<String, String> {
     }
     start += &format!("b{}:\njump exit(0)\n", runs.len() + 1);
     start += "exit(status: word):\nv = syscall exit_group(status)\nunreachable\n}\n";
-
-    let layout = own.image.layout;
-    let (cursor, limit) = (layout.offset(state::RUNS), layout.offset(state::RUNS + 1));
-    let refill = format!(
-        "fn refill -> word unchecked {{
-        b(bytes: word):
-            cell = syscall mmap(0, 4096, 3, 0x22, -1, 0)
-            run = add state, bytes
-            cursor = add cell, bytes
-            store word raw [run + {cursor}], cursor
-            room = mul bytes, 8
-            limit = add cell, room
-            store word raw [run + {limit}], limit
-            return cell
-        }}\n"
-    );
-    let overflow = "fn stack_overflow unchecked {\nb:\nv = syscall exit_group(255)\nunreachable\n}\n".to_owned();
-    for (name, hook) in [("start", start), ("refill", refill), ("stack_overflow", overflow)] {
-        if own.function_named(name).is_none() {
-            text += &hook;
-        }
-    }
-    Ok(text)
+    Ok(if own.function_named("start").is_none() { text + &start } else { text })
 }

@@ -41,6 +41,8 @@ pub struct Position {
     pub file: u32,
     /// Counted from one. Zero is no line.
     pub line: u32,
+    /// The method or block that the line is in, as the compiler numbers them.
+    pub body: u32,
     /// The call that this code was inlined at.
     pub inlined_at: Option<PositionId>,
     /// For a call: the Location object that backtraces show, or null.
@@ -97,6 +99,8 @@ pub struct Function {
     pub positions: Vec<Position>,
     /// Unset for the few functions that must run when the stack is at its limit.
     pub checks_stack: bool,
+    /// How many words at the end of its Message are left to the function's own loads and stores.
+    pub kept_words: u32,
     constants: FxHashMap<(Repr, Constant), Value>,
 }
 
@@ -115,6 +119,13 @@ pub struct Runtime {
     pub refill: FunctionId,
     /// `()`. Tail-called in place of a function whose Message would pass the limit.
     pub stack_overflow: FunctionId,
+}
+
+impl Position {
+    /// One of a function's positions, and then each call that it was inlined at.
+    pub fn chain(positions: &[Position], innermost: PositionId) -> impl Iterator<Item = &Position> {
+        std::iter::successors(Some(&positions[innermost.index()]), |inner| Some(&positions[inner.inlined_at?.index()]))
+    }
 }
 
 impl Terminator {
@@ -140,6 +151,7 @@ impl Function {
             values: Vec::new(),
             positions: vec![Position::default()],
             checks_stack: true,
+            kept_words: 0,
             constants: FxHashMap::default(),
         };
         let entry = function.add_block();

@@ -12,6 +12,7 @@ pub trait Renaming {
     fn function(&mut self, function: FunctionId) -> FunctionId;
     /// A file and a line, which is not zero.
     fn line(&mut self, line: (u32, u32)) -> (u32, u32);
+    fn body(&mut self, body: u32) -> u32;
 }
 
 impl Function {
@@ -27,7 +28,8 @@ impl Function {
             block.instructions.iter_mut().for_each(|instruction| instruction.op.rename(renaming));
             block.terminator.end.rename(renaming);
         }
-        for Position { file, line, location, inlined_at: _ } in &mut self.positions {
+        for Position { file, line, body, location, inlined_at: _ } in &mut self.positions {
+            *body = renaming.body(*body);
             if *line != 0 {
                 (*file, *line) = renaming.line((*file, *line));
             }

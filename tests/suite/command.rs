@@ -14,6 +14,7 @@ trials![
     build_names_the_executable_after_the_source,
     a_failed_build_leaves_the_old_output,
     build_never_replaces_a_source,
+    build_finds_files_on_the_load_path,
     the_same_source_gives_the_same_bytes_anywhere,
     an_executable_runs_on_a_core_without_a_divider,
     run_passes_on_arguments_input_and_status,
@@ -55,6 +56,13 @@ fn build_never_replaces_a_source() {
     files.iter().for_each(|(name, text)| assert_eq!(project.read(name), *text));
 }
 
+fn build_finds_files_on_the_load_path() {
+    let project = Project::of("require 'gadget'\nputs GADGET").with("lib/gadget.rb", "GADGET = 5");
+    project.solder(&["build", "-I", "lib", "app.rb", "-o", "built"]).output();
+    fs::remove_dir_all(project.path("lib")).unwrap();
+    assert_eq!(project.tool("qemu-arm", &["built"]).output(), "5\n");
+}
+
 fn the_same_source_gives_the_same_bytes_anywhere() {
     let [first, second] = [(); 2].map(|()| {
         let project = Project::of("def twice(x) = x * 2\nputs twice(4), __dir__");
@@ -85,7 +93,7 @@ fn run_passes_on_arguments_input_and_status() {
 fn run_passes_on_signals() {
     let project = Project::of("trap('USR1') { puts 'caught'; exit 3 }\nputs 'ready'\n$stdout.flush\nsleep 100");
     let cases = [(Signal::USR1, "caught\n", Some(3), None), (Signal::TERM, "", None, Some(Signal::TERM.as_raw()))];
-    for (way, (signal, output, code, ended_by)) in WAYS_TO_RUN[..2].iter().flat_map(|&way| cases.map(|it| (way, it))) {
+    for (way, (signal, output, code, ended_by)) in WAYS_TO_RUN.into_iter().flat_map(|way| cases.map(|it| (way, it))) {
         let mut command = Command::new(SOLDER);
         let mut child = command.args(way).arg(project.path("app.rb")).stdout(Stdio::piped()).spawn().unwrap();
         let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());

@@ -26,7 +26,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn plan<I: InstructionSet>(allocated: &Allocated<Action<I>>) -> Frame {
+    pub fn plan<I: InstructionSet>(allocated: &Allocated<Action<I>>, kept_words: u32) -> Frame {
         let nodes = allocated.nodes();
         let mut framed = vec![false; nodes.len()];
         let mut preserving = Vec::new();
@@ -70,7 +70,7 @@ impl Frame {
         }
         let spill_offset =
             saved.iter().map(|saved| saved.end(I::LAYOUT)).fold(I::LAYOUT.offset(message::FIRST_LOCAL), i32::max);
-        let bytes = (spill_offset + I::LAYOUT.offset(allocated.spill_words())) as u32;
+        let bytes = (spill_offset + I::LAYOUT.offset(allocated.spill_words() + kept_words)) as u32;
         let bytes = bytes.next_multiple_of(I::LAYOUT.cell_alignment()) as i32;
         Frame { bytes, spill_offset, framed, saved }
     }

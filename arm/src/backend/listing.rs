@@ -1,8 +1,6 @@
 //! A function as assembly.
 
-use std::fmt::{Debug, Write};
-
-use solder_risc::FunctionId;
+use std::fmt::Debug;
 
 use super::operands::{Destination, Label};
 use super::{Assembler, InstructionSet};
@@ -13,18 +11,18 @@ pub struct Names<'a> {
     /// The offset of the instruction itself.
     pub here: u32,
     pub offset_of: &'a dyn Fn(Label) -> u32,
-    pub function: &'a dyn Fn(FunctionId) -> String,
+    pub name_of: &'a dyn Fn(Target) -> Option<String>,
 }
 
 impl Names<'_> {
     pub fn target(&self, target: Target) -> String {
-        match target {
-            Target::Function(function) => (self.function)(function),
+        (self.name_of)(target).unwrap_or_else(|| match target {
+            Target::Function(function) => function.0.to_string(),
             Target::Routine(routine) => routine.name().into(),
             Target::Data(address) => format!("{:#x}", address.0),
             Target::MessageType => "message_type".into(),
             Target::Doubles => "doubles".into(),
-        }
+        })
     }
 
     pub fn destination(&self, destination: Destination) -> String {
@@ -41,28 +39,9 @@ pub fn lower(name: impl Debug) -> String {
     format!("{name:?}").to_lowercase()
 }
 
-pub fn listing<I: InstructionSet>(
-    name: &str,
-    assembler: &Assembler<I>,
-    function: &dyn Fn(FunctionId) -> String,
-) -> String {
-    let code = assembler.finish(name);
-    let mut listing = format!("{name}:\n");
-    let mut rows = code.lines.iter().peekable();
-    for (index, (&instruction, word)) in assembler.instructions().iter().zip(code.bytes.as_chunks().0).enumerate() {
-        let offset = index as u32 * 4;
-        let names = Names { here: offset, offset_of: &|label| assembler.offset_of(label), function };
-        let mut line = I::text(instruction, &names);
-        let mut note = |note: String| line = format!("{line:36} ; {note}");
-        if let Some(row) = rows.next_if(|row| row.offset == offset) {
-            note(format!("line {}", row.line));
-        }
-        if let Ok(call) = code.calls.binary_search_by_key(&(offset + 4), |call| call.return_offset)
-            && let Some(handler) = code.calls[call].handler_offset
-        {
-            note(format!("unwinds to {handler:#x}"));
-        }
-        let _ = writeln!(listing, "{offset:6x}:  {:08x}  {line}", u32::from_le_bytes(*word));
-    }
-    listing
+pub fn listing<I: InstructionSet>(assembler: &Assembler<I>, name_of: &dyn Fn(Target) -> Option<String>) -> Vec<String> {
+    let text = |(here, &instruction)| {
+        I::text(instruction, &Names { here, offset_of: &|label| assembler.offset_of(label), name_of })
+    };
+    (0..).step_by(4).zip(assembler.instructions()).map(text).collect()
 }

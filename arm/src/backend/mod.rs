@@ -16,7 +16,7 @@ pub mod tests;
 
 use solder_parfait::Layout;
 use solder_risc::allocation::MachineEnv;
-use solder_risc::{Function, FunctionId, Runtime, Syscall, Width};
+use solder_risc::{Function, Runtime, Syscall, Width};
 
 pub use self::assembler::Assembler;
 pub use self::emit::Emission;
@@ -25,7 +25,7 @@ pub use self::listing::{Names, lower};
 use self::operands::{Destination, Label, Reg, RegSet, Wide};
 pub use self::select::{Selection, Selector, load_double, shift_of};
 pub use self::step::{Then, machine_environment};
-use crate::code::{Code, Patch};
+use crate::code::{Code, Patch, Target};
 
 pub trait InstructionSet: Sized + 'static {
     /// Four bytes of code.
@@ -76,7 +76,7 @@ pub trait InstructionSet: Sized + 'static {
 /// What `Architecture` asks of a back end.
 pub trait Backend {
     fn compile(&self, function: &Function, runtime: &Runtime) -> Code;
-    fn listing(&self, function: &Function, runtime: &Runtime, names: &dyn Fn(FunctionId) -> String) -> String;
+    fn listing(&self, function: &Function, runtime: &Runtime, names: &dyn Fn(Target) -> Option<String>) -> Vec<String>;
     fn check_allocation(&self, function: &Function, runtime: &Runtime) -> Result<(), String>;
 }
 
@@ -85,8 +85,8 @@ impl<I: Selection + Emission> Backend for I {
         assemble(self, function, runtime).finish(&function.name)
     }
 
-    fn listing(&self, function: &Function, runtime: &Runtime, names: &dyn Fn(FunctionId) -> String) -> String {
-        listing::listing(&function.name, &assemble(self, function, runtime), names)
+    fn listing(&self, function: &Function, runtime: &Runtime, names: &dyn Fn(Target) -> Option<String>) -> Vec<String> {
+        listing::listing(&assemble(self, function, runtime), names)
     }
 
     fn check_allocation(&self, function: &Function, runtime: &Runtime) -> Result<(), String> {

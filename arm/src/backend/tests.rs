@@ -9,7 +9,7 @@ use super::{InstructionSet, Names};
 pub const AT: u32 = 0x1000;
 
 pub fn agrees_with_capstone<I: InstructionSet>(capstone: &Capstone, samples: impl IntoIterator<Item = I::Instruction>) {
-    let names = Names { here: AT, offset_of: &|label| label.0, function: &|_| unreachable!() };
+    let names = Names { here: AT, offset_of: &|label| label.0, name_of: &|_| None };
     let compare = |instruction| {
         let mut word = I::encode(instruction);
         if let Some((patch, Destination::Label(label))) = I::reference(instruction) {

@@ -98,6 +98,7 @@ fn a_function_that_was_left_out_traps() {
         assert!(codes[0].referenced_functions().any(|function| Some(function) == program.function_named("helper")));
         let functions: Vec<_> = codes.iter().map(|code| (code.name != "helper").then_some(code)).collect();
         let bytes = solder_arm::link(&Executable {
+            debug: None,
             architecture,
             functions: &functions,
             image: &program.image,

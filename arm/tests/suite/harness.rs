@@ -89,6 +89,7 @@ pub fn link(architecture: Architecture, program: &Program, runtime: &Runtime) ->
     let codes: Vec<Code> = program.functions.iter().map(compile).collect();
     let functions: Vec<Option<&Code>> = codes.iter().map(Some).collect();
     solder_arm::link(&Executable {
+        debug: None,
         architecture,
         functions: &functions,
         image: &program.image,

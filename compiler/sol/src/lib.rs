@@ -9,6 +9,6 @@ mod tree;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use load::{Program, Search, load_program};
-pub use print::print_body;
+pub use print::{print_body, print_lines};
 pub use source::Source;
 pub use tree::*;

@@ -29,15 +29,11 @@ pub struct Search {
 pub struct Program {
     pub main: BodyId,
     pub warnings: Vec<Diagnostic>,
-    sources: Vec<(FileId, Source)>,
+    /// The files that it was read from.
+    pub sources: Vec<(FileId, Source)>,
 }
 
 impl Program {
-    /// The files that it was read from.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.sources.iter().map(|(_, source)| source.path.as_path())
-    }
-
     /// Renders a diagnostic, quoting its line if that is in one of the program's files.
     pub fn render(&self, sol: &Sol, diagnostic: &Diagnostic) -> String {
         match self.sources.iter().find(|(file, _)| *file == diagnostic.file) {

@@ -4,8 +4,16 @@ use crate::{
     Arguments, BlockArgument, BodyId, BodyKind, Expr, Kind, Name, Parameter, Parameters, Sol, Style, Variable,
 };
 
+/// While printing, a statement that starts a line has its source line in front, between two of these.
+const MARK: char = '\u{1}';
+
 /// A body, with all that is written inside it.
 pub fn print_body(sol: &Sol, id: BodyId) -> String {
+    print_lines(sol, id).into_iter().map(|(_, text)| text + "\n").collect()
+}
+
+/// The same, with the source line of each line that starts a statement.
+pub fn print_lines(sol: &Sol, id: BodyId) -> Vec<(Option<u32>, String)> {
     let printer = Printer { sol, body: id };
     let header = match sol.body(id).kind {
         BodyKind::File => format!("file {:?}", sol.file(sol.body(id).file).path),
@@ -13,7 +21,11 @@ pub fn print_body(sol: &Sol, id: BodyId) -> String {
         BodyKind::Method => format!("def {}", printer.body_name(id)),
         BodyKind::Block => "block".to_owned(),
     };
-    format!("{header}{}\n", printer.body(id))
+    let unmark = |text: &str| match text.splitn(3, MARK).collect::<Vec<_>>()[..] {
+        [indent, line, statement] => (line.parse().ok(), format!("{indent}{statement}")),
+        _ => (None, text.to_owned()),
+    };
+    format!("{MARK}{}{MARK}{header}{}", sol.body(id).line, printer.body(id)).lines().map(unmark).collect()
 }
 
 struct Printer<'a> {
@@ -72,14 +84,14 @@ impl Printer<'_> {
     }
 
     fn braces(&self, expr: &Expr) -> String {
-        let text = match &expr.kind {
-            Kind::Sequence(steps) => steps.iter().map(|step| self.expr(step)).collect::<Vec<_>>().join("\n"),
-            _ => self.expr(expr),
-        };
-        if text.contains('\n') || text.len() > 40 {
-            format!("{{\n  {}\n}}", text.replace('\n', "\n  "))
-        } else {
-            format!("{{ {text} }}")
+        let steps = if let Kind::Sequence(steps) = &expr.kind { &steps[..] } else { std::slice::from_ref(expr) };
+        match &steps.iter().map(|step| self.expr(step)).collect::<Vec<_>>()[..] {
+            [] => "{  }".to_owned(),
+            [text] if !text.contains('\n') && text.len() <= 40 => format!("{{ {text} }}"),
+            texts => {
+                let lines = steps.iter().zip(texts).map(|(step, text)| format!("\n{MARK}{}{MARK}{text}", step.line));
+                format!("{{{}\n}}", lines.collect::<String>().replace('\n', "\n  "))
+            }
         }
     }
 

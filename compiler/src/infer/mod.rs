@@ -12,6 +12,7 @@ mod atoms;
 mod calls;
 mod expressions;
 mod models;
+pub mod summary;
 
 use std::collections::BTreeMap;
 
@@ -64,6 +65,7 @@ pub struct Hints {
     /// The contours of the program's own methods, class bodies and files.
     named: BTreeMap<(BodyId, Option<TypeId>), ContourId>,
     seen: FxHashSet<BodyId>,
+    pub summaries: Vec<summary::Summary>,
 }
 
 #[derive(Default)]
@@ -119,7 +121,7 @@ impl Hints {
         inference.run_body(main, inference.main_object());
         while inference.settle() {}
         let seen = inference.contours.iter().filter(|contour| contour.entered).map(|contour| contour.body).collect();
-        Hints { contours: inference.contours, named: inference.named, seen }
+        Hints { summaries: inference.summaries(), contours: inference.contours, named: inference.named, seen }
     }
 
     fn contour(&self, id: ContourId) -> &Contour {

@@ -98,11 +98,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// The module that is `self` in every call of a library method.
     pub(super) fn fixed_receiver(&self, body: BodyId) -> Option<ClassId> {
-        let owner = *self.world.owners.get(&body).filter(|_| in_library(self.sol, body))?;
-        let solder_parfait::ClassKind::Singleton(module) = self.world.space.class(owner).kind else { return None };
-        (self.world.is_module_singleton(owner) || self.world.signatures.contains_key(&body)).then_some(module)
+        self.world.fixed_receiver(self.sol, body)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use solder_parfait::TypeId;
 use solder_parfait::layout::object;
-use solder_parfait::{Address, TypeId};
 use solder_risc::{Builder, Callee, End, Function, FunctionId, Op, Position, Repr, Unary};
 use solder_sol::{BodyId, BodyKind, Kind};
 
@@ -96,8 +96,9 @@ impl<'a> Lowering<'a> {
         name.extend(is_adapter.then_some(" (entry)"));
         let mut builder = Builder::new(name, &parameters, result);
         builder.function.positions[0] =
-            Position { file: source.file.0, line: source.line, inlined_at: None, location: Address::NULL };
+            Position { file: source.file.0, line: source.line, body: body.0, ..Position::default() };
         builder.function.checks_stack = self.world.signatures.get(&body).is_none_or(|signature| signature.checks_stack);
+        self.inspection.begin(id);
         let mut unit = Unit {
             sol: self.sol,
             shared: self,
@@ -128,7 +129,9 @@ impl<'a> Lowering<'a> {
         {
             self.allocating.insert(id);
         }
-        Lowered { function, receiver, optimise: mode != Mode::Generic && !is_adapter }
+        // A debugger sets one breakpoint for a line, so under `-g` no pass may copy or move code.
+        let optimise = mode != Mode::Generic && !is_adapter && !self.inspection.keeps_variables;
+        Lowered { function, receiver, optimise }
     }
 
     /// Names the direct function of every library method, so that programs find them compiled.

@@ -13,6 +13,7 @@ mod cost;
 mod definitions;
 mod flow;
 mod functions;
+pub mod inspection;
 mod intrinsics;
 mod objects;
 mod parameters;
@@ -64,6 +65,7 @@ pub struct Lowering<'a> {
     /// Present if Regexp literals are to be compiled ahead.
     pub regexps: Option<crate::regexps::Regexps<'a>>,
     pub errors: Vec<Error>,
+    pub inspection: inspection::Inspection,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +153,7 @@ impl<'a> Lowering<'a> {
             allocating: FxHashSet::default(),
             regexps: None,
             errors: Vec::new(),
+            inspection: inspection::Inspection::default(),
         }
     }
 }
@@ -208,8 +211,13 @@ impl<'a> Unit<'a, '_> {
 
     fn position(&mut self, location: Address) -> PositionId {
         let Activation { body, line, caller, .. } = *self.activation();
-        let position =
-            Position { file: self.sol.body(body).file.0, line, inlined_at: caller.map(|(_, at)| at), location };
+        let position = Position {
+            file: self.sol.body(body).file.0,
+            line,
+            body: body.0,
+            inlined_at: caller.map(|(_, at)| at),
+            location,
+        };
         let positions = &mut self.builder.function.positions;
         *self.positions.entry(position).or_insert_with(|| {
             positions.push(position);
@@ -386,7 +394,7 @@ impl<'a> Unit<'a, '_> {
     fn run(&mut self, id: ActivationId, code: &'a Expr) {
         let caller = (std::mem::replace(&mut self.current, id), self.builder.position);
         self.mark(self.activation().line);
-        let result = self.prepare_variables().and_then(|()| {
+        let result = self.prepare_and_keep_variables().and_then(|()| {
             if !self.activation().facts.nested_returns {
                 return self.expression(code);
             }

@@ -13,7 +13,7 @@ use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_ri
 use crate::world::{FunctionKey, Implementation, Style, View, Visibility, is_hidden};
 
 /// The most Types that a send tests for before it goes to the cache.
-const MOST_GUARDS: usize = 16;
+pub(super) const MOST_GUARDS: usize = 16;
 
 impl<'a> Unit<'a, '_> {
     pub(super) fn send(&mut self, expression: &'a Expr, send: &'a Send) -> Option<Val> {
@@ -126,6 +126,7 @@ impl<'a> Unit<'a, '_> {
             if surprising && self.arrivals(done).iter().any(|arrival| !arrival.cold) {
                 self.chill();
             }
+            self.note_dynamic_send(&call, site.binding);
             let result = self.generic_send(call, site.binding);
             self.pass(done, result);
         }

@@ -135,6 +135,7 @@ impl Unit<'_, '_> {
             value = self.raw_literal(value, before).unwrap_or(value);
         }
         self.set_parameter(self.current, variable.index, value);
+        self.keep_variable(variable.index, value);
         value
     }
 

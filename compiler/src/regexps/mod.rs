@@ -81,8 +81,7 @@ impl<'a> Regexps<'a> {
         let file = self.sol.body(body).file;
         let name = format!("regexp at {}:{}", self.sol.file(file).path, literal.line);
         if let Some(mut function) = matcher::build(self.sol, world, program, name) {
-            function.positions[0] =
-                Position { file: file.0, line: literal.line, inlined_at: None, location: Address::NULL };
+            function.positions[0] = Position { file: file.0, line: literal.line, body: body.0, ..Position::default() };
             self.matchers.insert(literal.id, function);
             let id = world.function(FunctionKey::Matcher(body, literal.id));
             world.space.set(PROGRAM, program, "native_code", UNSET);

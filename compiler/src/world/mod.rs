@@ -301,6 +301,13 @@ impl World {
         }
     }
 
+    /// The module that is `self` in every call of a library method.
+    pub fn fixed_receiver(&self, sol: &Sol, body: BodyId) -> Option<ClassId> {
+        let owner = *self.owners.get(&body).filter(|_| in_library(sol, body))?;
+        let ClassKind::Singleton(module) = self.space.class(owner).kind else { return None };
+        (self.is_module_singleton(owner) || self.signatures.contains_key(&body)).then_some(module)
+    }
+
     pub fn body_of(&self, definition: Address) -> Option<BodyId> {
         self.definitions.iter().find(|&(_, &other)| other == definition).map(|(&(body, _), _)| body)
     }

@@ -73,6 +73,26 @@ impl Display for Program {
     }
 }
 
+impl Program {
+    /// Each `def` of one name, to be printed.
+    pub fn definitions(&self, name: &str) -> Vec<impl Display + use<>> {
+        let (mut pending, mut found) = (vec![node(&self.scope.body)], Vec::new());
+        while let Some(sexp) = pending.pop() {
+            match &sexp.items {
+                Some(items) if sexp.head == "def" && items[0].head == name => found.push(sexp),
+                _ => pending.extend(sexp.items.into_iter().flatten().rev()),
+            }
+        }
+        found
+    }
+}
+
+impl Display for Sexp {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write(f, 0)
+    }
+}
+
 impl Display for Node {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         node(self).write(f, 0)

@@ -173,6 +173,8 @@ pub enum Step {
     CheckedAdd(Place, Place, Place, Target),
     CheckedSub(Place, Place, Place, Target),
     CheckedMul(Place, Place, Place, Target),
+    /// Passes a point of the trace.
+    Watch(u32),
     Unreachable,
 }
 

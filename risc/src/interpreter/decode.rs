@@ -5,6 +5,7 @@ use solder_parfait::layout::STATE_BASE;
 use super::code::{self, Code, Entry, Fork, List, Origin, Place, Step, Target};
 use super::memory::Memory;
 use super::slots::{self, Slots};
+use super::trace::{Point, Trace, Watches};
 use crate::*;
 
 pub fn decode(
@@ -13,6 +14,7 @@ pub fn decode(
     runtime: &Runtime,
     code: &mut Code,
     memory: &mut Memory,
+    mut trace: Option<&mut Trace>,
 ) -> Result<(), String> {
     if cfg!(debug_assertions) {
         verify(function).map_err(|error| error.to_string())?;
@@ -28,6 +30,8 @@ pub fn decode(
         is_leaf: true,
         detours: Vec::new(),
         position: PositionId(0),
+        watches: trace.as_mut().map(|trace| trace.plan(id, function)).unwrap_or_default(),
+        points: trace.map(Trace::points).unwrap_or_default(),
         code,
         memory,
     };
@@ -69,6 +73,8 @@ struct Decoder<'a> {
     /// Edges whose steps lie after the last block, and whether each leads to a handler.
     detours: Vec<(Label, &'a Edge, bool)>,
     position: PositionId,
+    watches: Watches,
+    points: &'a mut [Point],
     code: &'a mut Code,
     memory: &'a mut Memory,
 }
@@ -77,12 +83,25 @@ impl<'a> Decoder<'a> {
     fn block(&mut self, id: BlockId, next: Option<BlockId>) {
         self.bind(id.0);
         let block = self.function.block(id);
-        for instruction in &block.instructions {
+        for (place, instruction) in block.instructions.iter().enumerate() {
             self.position = instruction.position;
+            self.watch(id, place);
             self.instruction(instruction);
         }
         self.position = block.terminator.position;
+        self.watch(id, block.instructions.len());
         self.terminator(&block.terminator, next);
+    }
+
+    fn watch(&mut self, block: BlockId, place: usize) {
+        if self.watches.is_empty() {
+            return;
+        }
+        for point in self.watches.remove(&(block, place)).unwrap_or_default() {
+            let values: Vec<Value> = self.points[point].values().collect();
+            self.points[point].places = values.into_iter().map(|value| self.place(value)).collect();
+            self.push(Step::Watch(point as u32));
+        }
     }
 
     fn instruction(&mut self, instruction: &Instruction) {

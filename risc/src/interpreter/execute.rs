@@ -48,6 +48,7 @@ impl Registers {
 pub enum Pause {
     /// This function must be decoded first.
     Needs(FunctionId),
+    Watch(u32),
     Returned(u64),
     Exited(i32),
     Trap(Trap),
@@ -306,6 +307,7 @@ impl<const BYTES: u32> Machine<'_, BYTES> {
             Step::CheckedMul(to, left, right, overflow) => {
                 return self.checked(to, self.doubled(left).checked_mul(self.signed(right) >> 1), overflow);
             }
+            Step::Watch(point) => return Err(Break::Pause(Pause::Watch(point))),
             Step::Unreachable => return Err(Trap::Unreachable.into()),
         }
         self.jump(self.step.wrapping_add(1))

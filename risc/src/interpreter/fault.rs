@@ -70,7 +70,6 @@ pub fn chain(code: &Code, memory: &Memory, registers: &Registers) -> Vec<Activat
 fn activation(code: &Code, step: Target) -> Activation {
     let later = code.origins.partition_point(|origin| code.entries[origin.function.index()].start <= step);
     let origin = &code.origins[later - 1];
-    let innermost = origin.positions[code.positions[step as usize].index()];
-    let positions = std::iter::successors(Some(innermost), |inner| Some(origin.positions[inner.inlined_at?.index()]));
+    let positions = Position::chain(&origin.positions, code.positions[step as usize]).copied();
     Activation { function: origin.function, name: origin.name.clone(), positions: positions.collect() }
 }

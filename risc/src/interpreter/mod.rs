@@ -13,6 +13,7 @@ mod memory;
 mod signals;
 mod slots;
 mod system;
+mod trace;
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
@@ -24,6 +25,7 @@ use self::code::Code;
 use self::execute::{Pause, Registers};
 pub use self::fault::{Activation, Fault};
 use self::memory::Memory;
+pub use self::trace::Trace;
 use crate::{Function, FunctionId, Runtime};
 
 const STACK_TOP: u32 = 0xbf00_0000;
@@ -40,6 +42,7 @@ pub struct Interpreter<'a> {
     runtime: Runtime,
     image_end: u32,
     source: Box<dyn FnMut(FunctionId) -> Function + 'a>,
+    pub trace: Option<Trace<'a>>,
 }
 
 enum Outcome {
@@ -64,14 +67,16 @@ impl<'a> Interpreter<'a> {
         }
         memory.map(STACK_TOP - STACK_BYTES, STACK_BYTES);
         let (code, image_end) = (Code::new(function_count), image.end().0 as u32);
-        Interpreter { memory, code, runtime: *runtime, image_end, source }
+        Interpreter { memory, code, runtime: *runtime, image_end, source, trace: None }
     }
 
     /// Starts the program as Linux would, and gives its exit status. The first argument is its name,
     /// and each variable is `NAME=value`.
     pub fn run(&mut self, arguments: &[OsString], environment: &[OsString]) -> Result<i32, Fault> {
         let stack = self.initial_stack(arguments, environment);
-        match self.start(self.runtime.start, stack, &[stack.into()])? {
+        let outcome = self.start(self.runtime.start, stack, &[stack.into()]);
+        self.trace.as_mut().map(Trace::flush);
+        match outcome? {
             Outcome::Exited(status) => Ok(status),
             Outcome::Returned(_) => Err(Fault::new("the start function returned")),
         }
@@ -110,7 +115,16 @@ impl<'a> Interpreter<'a> {
             let trouble = match run(&self.code, &mut self.memory, &self.runtime, &mut registers) {
                 Pause::Needs(id) if id.index() < self.code.entries.len() => {
                     let function = (self.source)(id);
-                    decode::decode(id, &function, &self.runtime, &mut self.code, &mut self.memory).err()
+                    decode::decode(id, &function, &self.runtime, &mut self.code, &mut self.memory, self.trace.as_mut())
+                        .err()
+                }
+                Pause::Watch(point) => {
+                    let trace = self.trace.as_mut().expect("only a trace makes such steps");
+                    if trace.pass(point as usize, registers.message, &self.memory, &self.runtime).is_err() {
+                        return Ok(Outcome::Exited(128 + libc::SIGPIPE));
+                    }
+                    registers.step = registers.step.map(|step| step + 1);
+                    None
                 }
                 Pause::Needs(id) => Some(format!("there is no function {}", id.0)),
                 Pause::Returned(bits) => return Ok(Outcome::Returned(bits)),

@@ -60,6 +60,7 @@ pub fn assign(function: &Function, order: &[BlockId], layout: Layout) -> Slots {
         taken.push(Reverse((spans.ends[value.index()], value)));
     }
     let scratch = new_slot(true);
+    end += function.kept_words * layout.word_bytes;
     Slots { offsets, scratch, message_bytes: end.next_multiple_of(layout.cell_alignment()) }
 }
 

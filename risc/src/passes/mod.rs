@@ -21,6 +21,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+pub use self::analysis::{Heat, heat};
 use crate::{Function, Runtime, verify};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,6 +107,16 @@ pub const PASSES: &[Pass] = &[
 pub type Timings = [Duration; PASSES.len()];
 
 pub fn optimise(function: &mut Function, runtime: &Runtime, options: &Options) -> Timings {
+    optimise_watching(function, runtime, options, &mut |_, _| {})
+}
+
+/// Shows `watch` the function after each row of `PASSES` that runs.
+pub fn optimise_watching(
+    function: &mut Function,
+    runtime: &Runtime,
+    options: &Options,
+    watch: &mut dyn FnMut(usize, &Function),
+) -> Timings {
     let check = |function: &Function, when: &str| {
         if let Some(error) = options.verify.then(|| verify(function).err()).flatten() {
             panic!("internal error {when}: {error}\n{function}");
@@ -131,6 +142,7 @@ pub fn optimise(function: &mut Function, runtime: &Runtime, options: &Options) -
             Err(_) => panic!("internal error in pass `{}` on {}", pass.name, function.name),
         }
         timings[row] = start.elapsed();
+        watch(row, function);
         if dumps {
             eprintln!("; after {} ({:?})\n{function}", pass.name, timings[row]);
         }

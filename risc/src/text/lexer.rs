@@ -27,7 +27,7 @@ pub fn is_word_character(character: char) -> bool {
 /// The lines that hold something besides a comment.
 pub fn lines(text: &str) -> Result<Vec<Line<'_>>, ParseError> {
     let mut lines = Vec::new();
-    for (index, source) in text.lines().enumerate() {
+    for (index, source) in text.trim_start_matches('\u{feff}').lines().enumerate() {
         let mut line = Line { number: index + 1, tokens: Vec::new(), taken: 0 };
         let mut rest = source.trim_start();
         while !rest.is_empty() && !rest.starts_with(';') {
@@ -53,7 +53,7 @@ fn token(text: &str) -> Result<(Token<'_>, usize), String> {
         let token = number(&text[..length]).ok_or_else(|| format!("`{}` is not a number", &text[..length]))?;
         Ok((token, length))
     } else if text.starts_with(is_word_character) {
-        let length = text.find(|character| !is_word_character(character)).unwrap_or(text.len());
+        let length = text.find(|character| !is_word_character(character) && character != '.').unwrap_or(text.len());
         Ok((Token::Word(&text[..length]), length))
     } else if bytes[0] == b'"' {
         let mut at = 1;

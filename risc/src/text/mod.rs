@@ -11,6 +11,7 @@
 //! }
 //! ```
 
+mod checks;
 mod lexer;
 mod parser;
 mod printer;
@@ -20,8 +21,9 @@ use std::fmt;
 
 use solder_parfait::{Address, Image};
 
+pub use lexer::quote;
 pub use parser::{parse, parse_for};
-pub use printer::print;
+pub use printer::{ListedBlock, Listing, immediate, list, print};
 
 use crate::{Function, FunctionId};
 
@@ -35,6 +37,12 @@ pub trait Names {
 
     fn address(&self, _address: Address) -> Option<String> {
         None
+    }
+
+    /// What to call a function's parameters, such as `message.receiver`: words with dots between.
+    /// One whose name is empty or missing gets a number.
+    fn parameters(&self, _function: &Function) -> Vec<String> {
+        Vec::new()
     }
 
     /// Whether to print each instruction's line and Location.
@@ -56,6 +64,9 @@ pub struct Program {
     /// Holds an object for each `@name`.
     pub image: Image,
     pub objects: Vec<(String, Address)>,
+    lines: Vec<checks::Lines>,
+    /// The names of each function's parameters, or the empty string for those without a dot.
+    parameter_names: Vec<Vec<String>>,
 }
 
 impl Program {
@@ -75,6 +86,10 @@ impl Names for Program {
 
     fn address(&self, address: Address) -> Option<String> {
         self.objects.iter().find(|&&(_, other)| other == address).map(|(name, _)| name.clone())
+    }
+
+    fn parameters(&self, function: &Function) -> Vec<String> {
+        self.function_named(&function.name).map(|id| self.parameter_names[id.index()].clone()).unwrap_or_default()
     }
 }
 

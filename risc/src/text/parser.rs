@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use solder_parfait::layout::{self, object};
 use solder_parfait::{Address, Image, Layout};
 
+use super::checks::Lines;
 use super::lexer::{self, Line, Token};
 use super::spelling::Spelled;
 use super::{ParseError, Program};
@@ -18,8 +19,14 @@ pub fn parse(text: &str) -> Result<Program> {
 
 pub fn parse_for(layout: Layout, text: &str) -> Result<Program> {
     let lines = lexer::lines(text)?;
-    let program =
-        Program { functions: Vec::new(), undefined: Vec::new(), image: Image::new(layout), objects: Vec::new() };
+    let program = Program {
+        functions: Vec::new(),
+        undefined: Vec::new(),
+        image: Image::new(layout),
+        objects: Vec::new(),
+        lines: Vec::new(),
+        parameter_names: Vec::new(),
+    };
     let mut parser = Parser { program, function_names: Vec::new(), floats: FxHashMap::default() };
     for line in &lines {
         parser.declare(line.clone())?;
@@ -58,16 +65,25 @@ impl Parser {
                 return Err(line.error(format!("the object `{name}` is defined twice")));
             }
             let commas = (0..).map_while(|ahead| line.peek_at(ahead)).filter(|&token| token == Token::Sign(","));
-            let address = self.program.image.allocate(commas.count() as u32 + 1);
+            let words = match line.peek_at(1) {
+                Some(Token::Quoted(text)) => text.len() as u32 / self.program.image.layout.word_bytes,
+                _ => commas.count() as u32,
+            };
+            let address = self.program.image.allocate(words + 1);
             self.program.objects.push((name, address));
         }
         Ok(())
     }
 
-    /// `object @name = constant, …`
+    /// `object @name = constant, …` or `object @name = "bytes"`
     fn object(&mut self, line: &mut Line) -> Result<()> {
-        let address = self.address(line)?;
+        line.expect("@")?;
+        let address = self.program.object_or_type(&line.name()?);
         line.expect("=")?;
+        if let Some(Token::Quoted(_)) = line.peek() {
+            self.program.image.write_bytes(address, line.name()?.as_bytes());
+            return line.finish();
+        }
         for index in 0.. {
             let image_word = self.constant(line)?.ok_or_else(|| line.expected("a constant"))?.1;
             let image = &mut self.program.image;
@@ -190,32 +206,54 @@ struct FunctionParser<'a, 'p> {
     blocks: FxHashMap<&'a str, Label<BlockId>>,
     /// The block that has a label and as yet no end.
     open: Option<BlockId>,
+    lines: Lines,
+    parameter_names: Vec<String>,
 }
 
 impl<'a, 'p> FunctionParser<'a, 'p> {
-    /// `fn name -> repr unchecked {`, then the lines up to `}`.
+    /// `fn name -> repr unchecked keeps 2 {`, then the lines up to `}`.
     fn parse(parser: &'p mut Parser, mut head: Line, lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Function> {
         head.expect("fn")?;
         let name = head.name()?;
         let result = if head.accept("->") { spelled(&mut head, "a Repr")? } else { Repr::Value };
         let mut function = Function::new(name, &[], result);
         function.checks_stack = !head.accept("unchecked");
+        if head.accept("keeps") {
+            function.kept_words = head.integer::<u16>("a number of words")?.into();
+        }
         head.expect("{")?;
         head.finish()?;
 
         let (values, blocks) = (FxHashMap::default(), FxHashMap::default());
-        let mut this = FunctionParser { parser, function, values, blocks, open: None };
+        let written = Lines { head: head.number, blocks: Vec::new() };
+        let mut this = FunctionParser {
+            parser,
+            function,
+            values,
+            blocks,
+            open: None,
+            lines: written,
+            parameter_names: Vec::new(),
+        };
         loop {
             let mut line = lines.next().ok_or_else(|| head.error("this function has no closing `}`".into()))?;
             match (this.open, line.ends_with(":") || line.ends_with("}")) {
                 (Some(_), true) => return Err(line.error("the block before this line has no end".into())),
-                (Some(block), false) => this.statement(block, &mut line)?,
+                (Some(block), false) => {
+                    this.lines.blocks[block.index()].push(line.number);
+                    this.statement(block, &mut line)?;
+                }
                 (None, false) => return Err(line.expected("a block's label")),
                 (None, true) if line.accept("}") => break,
                 (None, true) => this.label(&mut line)?,
             }
             line.finish()?;
         }
+        if this.blocks.is_empty() {
+            return Err(head.error("this function has no block".into()));
+        }
+        this.parser.program.lines.push(this.lines);
+        this.parser.program.parameter_names.push(this.parameter_names);
         match first_undefined(&this.values).into_iter().chain(first_undefined(&this.blocks)).min() {
             Some((line, name)) => Err(ParseError { line, message: format!("`{name}` is not defined") }),
             None => Ok(this.function),
@@ -230,10 +268,15 @@ impl<'a, 'p> FunctionParser<'a, 'p> {
             return Err(line.error(format!("`{name}` is defined twice")));
         }
         let block = label.id;
+        self.lines.blocks.resize(self.function.blocks.len(), Vec::new());
+        self.lines.blocks[block.index()].push(line.number);
         if line.peek() == Some(Token::Sign("(")) {
             let parameters = enclosed(line, |line| {
                 list(line, |line| {
                     let name = line.word("a parameter")?;
+                    if block == Function::ENTRY {
+                        self.parameter_names.push(if name.contains('.') { name.to_owned() } else { String::new() });
+                    }
                     line.expect(":")?;
                     let repr = spelled(line, "a Repr")?;
                     self.define(name, repr, line)

@@ -11,15 +11,44 @@ use super::lexer::quote;
 use super::spelling::Spelled;
 use crate::*;
 
+/// A function's text in parts, for those who put something between them.
+pub struct Listing {
+    pub head: String,
+    pub blocks: Vec<ListedBlock>,
+    /// Constants have none.
+    pub value_names: FxHashMap<Value, String>,
+}
+
+pub struct ListedBlock {
+    pub id: BlockId,
+    pub name: String,
+    /// The name, with the parameters and the colon.
+    pub label: String,
+    /// One for each instruction, and then one for the end.
+    pub statements: Vec<String>,
+}
+
 /// Also prints a function that does not verify, as far as it can.
 pub fn print(function: &Function, names: &dyn Names) -> String {
+    let listing = list(function, names);
+    let mut text = listing.head + "\n";
+    for block in listing.blocks {
+        text.extend([&block.label, "\n"]);
+        text.extend(block.statements.iter().flat_map(|statement| ["    ", statement, "\n"]));
+    }
+    text + "}\n"
+}
+
+pub fn list(function: &Function, names: &dyn Names) -> Listing {
     let order = function.reverse_postorder();
-    let mut values = FxHashMap::default();
+    let named = function.parameters().iter().copied().zip(names.parameters(function));
+    let mut values: FxHashMap<Value, String> = named.filter(|(_, name)| !name.is_empty()).collect();
+    let named = values.len();
     for block in order.iter().map(|&id| function.block(id)) {
         let results = block.instructions.iter().filter_map(|instruction| instruction.result);
         for value in block.parameters.iter().copied().chain(results).chain(block.terminator.result) {
-            let number = values.len();
-            values.entry(value).or_insert(number);
+            let number = values.len() - named;
+            values.entry(value).or_insert_with(|| format!("v{number}"));
         }
     }
     let blocks = order.iter().enumerate().map(|(number, &id)| (id, number)).collect();
@@ -27,17 +56,27 @@ pub fn print(function: &Function, names: &dyn Names) -> String {
     let mut printer = Printer { function, names, values, blocks, functions, addresses };
 
     let unchecked = if function.checks_stack { "" } else { " unchecked" };
-    let mut text = format!("fn {} -> {}{unchecked} {{\n", quote(&function.name), function.result.spelling());
-    for id in order {
-        printer.block(id, &mut text);
+    let keeps = if function.kept_words == 0 { String::new() } else { format!(" keeps {}", function.kept_words) };
+    let head = format!("fn {} -> {}{unchecked}{keeps} {{", quote(&function.name), function.result.spelling());
+    Listing { head, blocks: order.into_iter().map(|id| printer.block(id)).collect(), value_names: printer.values }
+}
+
+/// A value that is no object.
+pub fn immediate(bits: i64) -> String {
+    match bits {
+        layout::UNSET => "unset".to_owned(),
+        layout::FALSE => "false".to_owned(),
+        layout::NIL => "nil".to_owned(),
+        layout::TRUE => "true".to_owned(),
+        _ if bits & 1 == 1 => format!("#{}", bits >> 1),
+        _ => format!("immediate({bits})"),
     }
-    text + "}\n"
 }
 
 struct Printer<'a> {
     function: &'a Function,
     names: &'a dyn Names,
-    values: FxHashMap<Value, usize>,
+    values: FxHashMap<Value, String>,
     blocks: FxHashMap<BlockId, usize>,
     functions: Distinct<FunctionId>,
     addresses: Distinct<Address>,
@@ -59,22 +98,25 @@ impl<T: Copy + Eq + Hash> Distinct<T> {
 }
 
 impl Printer<'_> {
-    fn block(&mut self, id: BlockId, text: &mut String) {
+    fn block(&mut self, id: BlockId) -> ListedBlock {
         let block = self.function.block(id);
         let parameters: Vec<_> = block.parameters.iter().map(|&value| self.definition(value)).collect();
         let cold = if block.cold { " cold" } else { "" };
-        *text += &format!("b{}{}{cold}:\n", self.blocks[&id], in_parentheses(&parameters.join(", ")));
+        let name = format!("b{}", self.blocks[&id]);
+        let label = format!("{name}{}{cold}:", in_parentheses(&parameters.join(", ")));
+        let mut statements = Vec::with_capacity(block.instructions.len() + 1);
         for instruction in &block.instructions {
             let operation = self.instruction(instruction);
-            *text += &self.line(instruction.result, &operation, instruction.position);
+            statements.push(self.line(instruction.result, &operation, instruction.position));
         }
         let operation = self.terminator(&block.terminator);
-        *text += &self.line(block.terminator.result, &operation, block.terminator.position);
+        statements.push(self.line(block.terminator.result, &operation, block.terminator.position));
+        ListedBlock { id, name, label, statements }
     }
 
     fn line(&mut self, result: Option<Value>, operation: &str, position: PositionId) -> String {
         let result = result.map(|value| self.definition(value) + " = ").unwrap_or_default();
-        let mut line = format!("    {result}{}", operation.trim_end());
+        let mut line = result + operation.trim_end();
         if let Some(position) = self.function.positions.get(position.index()).filter(|_| self.names.shows_positions()) {
             if position.line != 0 {
                 line += &format!(" at {}", position.line);
@@ -83,7 +125,7 @@ impl Printer<'_> {
                 line += &format!(" location {}", self.address(position.location));
             }
         }
-        line + "\n"
+        line
     }
 
     fn instruction(&mut self, instruction: &Instruction) -> String {
@@ -171,23 +213,21 @@ impl Printer<'_> {
     fn operand(&mut self, value: Value) -> String {
         match (self.function.values.get(value.index()), self.values.get(&value)) {
             (Some(&ValueInfo { repr, constant: Some(constant) }), _) => self.constant(repr, constant),
-            (_, Some(number)) => format!("v{number}"),
+            (_, Some(name)) => name.clone(),
             _ => format!("undefined{}", value.0),
         }
     }
 
     fn constant(&mut self, repr: Repr, constant: Constant) -> String {
         match (repr, constant) {
-            (Repr::Value, Constant::Bits(layout::UNSET)) => "unset".to_owned(),
-            (Repr::Value, Constant::Bits(layout::FALSE)) => "false".to_owned(),
-            (Repr::Value, Constant::Bits(layout::NIL)) => "nil".to_owned(),
-            (Repr::Value, Constant::Bits(layout::TRUE)) => "true".to_owned(),
-            (Repr::Value, Constant::Bits(bits)) if bits & 1 == 1 => format!("#{}", bits >> 1),
-            (Repr::Value, Constant::Bits(bits)) => format!("immediate({bits})"),
+            (Repr::Value, Constant::Bits(bits)) => immediate(bits),
             (_, Constant::Bits(bits)) => bits.to_string(),
             (_, Constant::Double(bits)) => double(bits),
             (Repr::Value, Constant::Data(address)) => self.address(address),
             (_, Constant::Data(address)) => format!("address({})", self.address(address)),
+            (_, Constant::BoxedFloat(address, bits)) if self.names.address(address) == Some(double(bits)) => {
+                format!("float({})", double(bits))
+            }
             (_, Constant::BoxedFloat(address, bits)) => format!("float({}, {})", double(bits), self.address(address)),
             (_, Constant::Code(id)) => format!("code({})", self.function_name(id)),
             (_, Constant::State) => "state".to_owned(),

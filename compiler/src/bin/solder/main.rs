@@ -1,18 +1,21 @@
 //! The `solder` command.
 
+mod debug;
+mod input;
 mod output;
+mod profile;
+mod remote;
 mod run;
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
-use solder::dump::{self, Stage};
-use solder::{Failure, Options, Program, Sources};
-use solder_arm::Architecture;
-use solder_sol::{Search, Source};
+use clap::{Parser, Subcommand};
+use solder::Failure;
+use solder::inspect::{Selection, dump, explain, explore};
+
+use self::input::{Compiled, Invocation, Settings, is_risc, read};
 
 /// Deeply nested Ruby is compiled by deep recursion.
 const STACK_BYTES: usize = 1 << 30;
@@ -31,28 +34,36 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Writes an executable
+    /// Writes an executable, from Ruby or from a .risc file
     Build {
         file: PathBuf,
         /// Where to write it [default: FILE without its extension]
         #[arg(short, long)]
         output: Option<PathBuf>,
+        /// Keeps every variable in memory, and describes the program for gdb
+        #[arg(short = 'g')]
+        for_gdb: bool,
         #[command(flatten)]
         settings: Settings,
     },
     /// Builds a program and runs it: natively, under QEMU, or in the risc interpreter
     Run {
-        /// Runs this code in place of a file; several make one line each
-        #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
-        code: Vec<OsString>,
         /// Uses the risc interpreter even if the executable could run
         #[arg(long)]
         interpret: bool,
+        /// Interprets, and prints each instruction with its values and its Message on standard error
+        #[arg(long)]
+        trace: bool,
+        /// Traces only this method, such as 'Vec3#dot'
+        #[arg(long, requires = "trace")]
+        method: Option<String>,
+        /// Traces the library too
+        #[arg(long, requires = "trace")]
+        library: bool,
         #[command(flatten)]
         settings: Settings,
-        /// The program, unless -e gives it, and then its arguments
-        #[arg(value_name = "FILE [-- ARGS]", required_unless_present = "code")]
-        operands: Vec<OsString>,
+        #[command(flatten)]
+        invocation: Invocation,
     },
     /// Reports what building each program would
     Check {
@@ -67,106 +78,75 @@ enum Command {
     /// Shows what a program has become at one stage
     Dump {
         file: PathBuf,
-        #[arg(long)]
-        stage: Stage,
-        /// Shows only this method, such as 'Vec3#dot' or 'Vec3.zero'; it may be the library's
-        #[arg(long)]
-        method: Option<String>,
-        /// Shows the library too
-        #[arg(long)]
-        library: bool,
+        #[command(flatten)]
+        request: dump::Request,
         #[command(flatten)]
         settings: Settings,
     },
-}
-
-#[derive(Args)]
-struct Settings {
-    /// The processor to compile for [default: arm; for `run` on an AArch64 machine, aarch64]
-    #[arg(long)]
-    target: Option<Architecture>,
-    /// -O0 compiles each method on its own, assuming nothing
-    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=1))]
-    level: u8,
-    /// Looks here for required files
-    #[arg(short = 'I', value_name = "DIR")]
-    include_dirs: Vec<PathBuf>,
-    /// Compiles in this Ruby file, or all under this folder, for a `require` or `load` whose name is computed
-    #[arg(long = "with", value_name = "PATH")]
-    extra_paths: Vec<PathBuf>,
-    #[arg(skip)]
-    in_place: bool,
-}
-
-/// A file of the built-in libraries, which lie beside the core library.
-fn built_in(path: &Path) -> Option<Vec<u8>> {
-    match std::env::var_os("SOLDER_LIB") {
-        Some(folder) => std::fs::read(Path::new(&folder).join("../stdlib").join(path)).ok(),
-        None => solder_library::built_in(path),
-    }
-}
-
-impl Settings {
-    fn search(&self) -> Result<Search, Failure> {
-        let mut extra_files = Vec::new();
-        for entry in self.extra_paths.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()) {
-            let entry = entry.map_err(|error| Failure::plain(format!("cannot read what `--with` names: {error}")))?;
-            let wanted = entry.depth() == 0 || entry.path().extension().is_some_and(|extension| extension == "rb");
-            extra_files.extend((wanted && entry.path().is_file()).then(|| entry.into_path()));
-        }
-        Ok(Search {
-            include_dirs: self.include_dirs.clone(),
-            extra_files,
-            built_in: Some(built_in),
-            in_place: self.in_place,
-        })
-    }
-
-    fn compile(&self, source: &Source) -> Result<Program, Failure> {
-        let library = match std::env::var_os("SOLDER_LIB") {
-            Some(folder) => Sources::read(Path::new(&folder))?,
-            None => Sources::new(solder_library::files()),
-        };
-        let program = Program::compile(
-            library,
-            source,
-            &Options {
-                target: self.target.unwrap_or(Architecture::Arm),
-                optimise: self.level > 0,
-                search: self.search()?,
-            },
-        )?;
-        eprint!("{}", program.warnings);
-        Ok(program)
-    }
-}
-
-fn read(path: &Path) -> Result<Source, Failure> {
-    let bytes =
-        std::fs::read(path).map_err(|error| Failure::plain(format!("cannot read {}: {error}", path.display())))?;
-    Ok(Source { path: path.into(), bytes })
+    /// Says, line by line, which Types were inferred, which sends stayed dynamic, and what loops allocate
+    Explain {
+        file: PathBuf,
+        /// Explains only this method, such as 'Vec3#dot'
+        #[arg(long)]
+        method: Option<String>,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Writes a web page with the Ruby, Sol, risc and ARM side by side
+    Explore {
+        file: PathBuf,
+        /// Where to write it [default: FILE with the extension .html]
+        #[arg(short, long)]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Runs a program under QEMU and gdb, stopped at its first line
+    Debug {
+        /// Gives gdb this argument, as in --gdb=-tui
+        #[arg(long = "gdb", value_name = "ARGUMENT", allow_hyphen_values = true)]
+        gdb_arguments: Vec<OsString>,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        invocation: Invocation,
+    },
+    /// Runs a program under QEMU, and shows its time by method and by line on standard error
+    Profile {
+        /// Where to write the flame graph [default: FILE's name with the extension .svg]
+        #[arg(short, long)]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Settings,
+        #[command(flatten)]
+        invocation: Invocation,
+    },
 }
 
 fn execute(command: Command) -> Result<u8, Failure> {
     match command {
-        Command::Build { file, output, settings } => {
-            let program = settings.compile(&read(&file)?)?;
+        Command::Build { file, output, for_gdb, mut settings } => {
+            settings.debug = for_gdb;
+            let compiled = settings.compile_either(read(&file)?)?;
             let output = output.unwrap_or_else(|| file.with_extension(""));
-            output::refuse_source(&output, &program.source_paths)?;
-            output::write_executable(&output, &program.executable()?)?;
+            output::refuse_source(&output, &compiled.source_paths())?;
+            output::write(&output, &compiled.executable()?, output::EXECUTABLE)?;
         }
-        Command::Run { code, interpret, mut settings, mut operands } => {
-            settings.target = settings.target.or(run::NATIVE);
-            let source = match code.is_empty() {
-                true => read(Path::new(&operands.remove(0)))?,
-                false => Source { path: "-e".into(), bytes: code.join("\n".as_ref()).into_encoded_bytes() },
+        Command::Run { interpret, trace, method, library, mut settings, invocation } => {
+            let (source, arguments) = invocation.read()?;
+            (settings.in_place, settings.target) = (true, settings.target.or(run::NATIVE));
+            let compiled = settings.compile_either(source)?;
+            return match trace.then_some(Selection { method, library }) {
+                None if !interpret => run::run(&compiled, &arguments),
+                traced => run::interpret(&compiled, &arguments, traced.as_ref()),
             };
-            let settings = Settings { in_place: true, ..settings };
-            return run::run(&settings.compile(&source)?, &source.path, operands, interpret);
         }
         Command::Check { files, syntax, settings } => {
-            let check = |source: Source| {
-                if syntax { dump::parse(&source).map(drop) } else { settings.compile(&source).map(drop) }
+            let check = |source| match syntax && !is_risc(&source) {
+                true => dump::parse(&source).map(drop),
+                false => settings.compile_either(source).map(drop),
             };
             let failures: Vec<String> =
                 files.iter().filter_map(|file| read(file).and_then(check).err()).map(|failure| failure.0).collect();
@@ -174,17 +154,38 @@ fn execute(command: Command) -> Result<u8, Failure> {
                 return Err(Failure::of_all(failures));
             }
         }
-        Command::Dump { file, stage, method, library, settings } => {
+        Command::Dump { file, request, settings } => {
+            request.check()?;
             let source = read(&file)?;
-            let selection = dump::Selection { method, library };
-            let text = match stage {
-                Stage::Ast => dump::ast(&source, &selection)?,
-                _ => dump::dump(&settings.compile(&source)?, stage, &selection)?,
-            };
-            match std::io::stdout().write_all(text.as_bytes()) {
-                Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => return Err(Failure::plain(error)),
-                _ => {}
-            }
+            let parsed = if is_risc(&source) { None } else { request.of_source(&source) };
+            output::print(&parsed.unwrap_or_else(|| match settings.compile_either(source)? {
+                Compiled::Ruby(program) => request.of_program(&program),
+                Compiled::Risc(risc) => request.of_risc(&risc),
+            })?)?;
+        }
+        Command::Explain { file, method, mut settings } => {
+            settings.explain = true;
+            output::print(&explain::explain(&settings.compile(&read(&file)?)?, method)?)?;
+        }
+        Command::Explore { file, output, selection, settings } => {
+            let program = settings.compile(&read(&file)?)?;
+            let output = output.unwrap_or_else(|| file.with_extension("html"));
+            output::refuse_source(&output, &program.source_paths())?;
+            output::write(&output, explore::page(&program, &selection)?.as_bytes(), output::DOCUMENT)?;
+        }
+        Command::Debug { gdb_arguments, mut settings, invocation } => {
+            let (source, arguments) = invocation.read()?;
+            (settings.in_place, settings.debug) = (true, true);
+            return debug::debug(&settings.compile(&source)?, &arguments, &gdb_arguments);
+        }
+        Command::Profile { output, mut settings, invocation } => {
+            let (source, arguments) = invocation.read()?;
+            settings.in_place = true;
+            let program = settings.compile(&source)?;
+            let name = source.path.file_name().filter(|&name| name != "-e").unwrap_or("profile".as_ref());
+            let output = output.unwrap_or_else(|| PathBuf::from(name).with_extension("svg"));
+            output::refuse_source(&output, &program.source_paths())?;
+            return profile::profile(&program, &arguments, &output);
         }
     }
     Ok(0)

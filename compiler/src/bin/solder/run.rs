@@ -7,21 +7,25 @@ use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::fs::{MemfdFlags, memfd_create};
-use solder::{Failure, Program};
+use solder::Failure;
+use solder::inspect::{Selection, dump};
 use solder_arm::Architecture;
+use solder_risc::interpreter::Interpreter;
+
+use crate::input::Compiled;
 
 /// The target whose executables this machine runs by itself. Not every AArch64 processor runs 32-bit code.
 pub const NATIVE: Option<Architecture> = if cfg!(target_arch = "aarch64") { Some(Architecture::Aarch64) } else { None };
 
 /// An executable that has no name on any disk, so that nothing is left to clear away.
-pub struct Unnamed(File);
+struct Unnamed(File);
 
 impl Unnamed {
-    pub fn new(bytes: &[u8]) -> Result<Unnamed, Failure> {
+    fn new(bytes: &[u8]) -> Result<Unnamed, Failure> {
         let attempt = || -> std::io::Result<Unnamed> {
             let mut file = File::from(memfd_create("solder", MemfdFlags::empty())?);
             file.write_all(bytes)?;
@@ -30,33 +34,56 @@ impl Unnamed {
         attempt().map_err(|error| Failure::plain(format!("cannot hold the executable: {error}")))
     }
 
-    /// It holds in this process and in those that it starts.
-    pub fn path(&self) -> PathBuf {
+    fn path(&self) -> PathBuf {
         format!("/proc/self/fd/{}", self.0.as_raw_fd()).into()
     }
 }
 
-/// Gives the exit status, if it comes back. The program is told that its name is that of its source.
-pub fn run(program: &Program, source: &Path, arguments: Vec<OsString>, interpret: bool) -> Result<u8, Failure> {
-    let native = NATIVE == Some(program.target);
-    let (qemu, qemu_options) = program.target.emulator();
-    let emulator = which::which(qemu).ok().filter(|_| !native);
-    if interpret || (!native && emulator.is_none()) {
-        if !interpret {
-            eprintln!(
-                "solder: using the slow risc interpreter; install {qemu} (`apt install qemu-user`) to run the ARM code"
-            );
+/// QEMU, ready for the executable and then the arguments after the first, which is the program's name.
+pub fn emulator(target: Architecture, arguments: &[OsString]) -> Result<Command, String> {
+    let (name, options) = target.emulator();
+    let path = which::which(name).map_err(|_| format!("install {name} (`apt install qemu-user`)"))?;
+    let mut command = Command::new(path);
+    command.args(options).arg("-0").arg(&arguments[0]);
+    Ok(command)
+}
+
+/// Gives the exit status, if it comes back.
+pub fn run(compiled: &Compiled, arguments: &[OsString]) -> Result<u8, Failure> {
+    let is_native = NATIVE == Some(compiled.target());
+    let emulator = match (!is_native).then(|| emulator(compiled.target(), arguments)).transpose() {
+        Ok(emulator) => emulator,
+        Err(advice) => {
+            eprintln!("solder: using the slow risc interpreter; {advice} to run the ARM code");
+            return interpret(compiled, arguments, None);
         }
-        let arguments: Vec<OsString> = std::iter::once(source.into()).chain(arguments).collect();
-        let environment: Vec<OsString> =
-            std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())).collect();
-        return program.interpret(&arguments, &environment).map(|status| status as u8);
-    }
-    let executable = Unnamed::new(&program.executable()?)?;
-    let mut command = Command::new(emulator.as_ref().unwrap_or(&executable.path()));
-    match emulator {
-        Some(_) => command.args(qemu_options).arg("-0").arg(source).arg(executable.path()),
-        None => command.arg0(source),
     };
-    Err(Failure::plain(format!("cannot run the program: {}", command.args(arguments).exec())))
+    let executable = Unnamed::new(&compiled.executable()?)?;
+    let mut command = emulator.unwrap_or_else(|| Command::new(executable.path()));
+    if is_native {
+        command.arg0(&arguments[0])
+    } else {
+        command.arg(executable.path())
+    };
+    Err(Failure::plain(format!("cannot run the program: {}", command.args(&arguments[1..]).exec())))
+}
+
+pub fn interpret(compiled: &Compiled, arguments: &[OsString], traced: Option<&Selection>) -> Result<u8, Failure> {
+    let environment: Vec<OsString> =
+        std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())).collect();
+    let run = |mut interpreter: Interpreter| interpreter.run(arguments, &environment).map(|status| status as u8);
+    match compiled {
+        Compiled::Ruby(program) => match traced {
+            Some(selection) => dump::trace_program(program, selection, run)?,
+            None => run(program.interpreter(|id| program.lowered(id))),
+        }
+        .map_err(|fault| program.failure_of(&fault)),
+        Compiled::Risc(risc) => risc
+            .check_start()
+            .and_then(|()| match traced {
+                Some(selection) => dump::trace_risc(risc, selection, run),
+                None => Ok(run(risc.interpreter())),
+            })?
+            .map_err(|fault| Failure::plain(fault.describe(&|_| risc.source.path.display().to_string()))),
+    }
 }

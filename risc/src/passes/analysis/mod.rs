@@ -3,6 +3,7 @@
 mod cfg;
 mod dominators;
 mod fact;
+mod heat;
 mod knowledge;
 mod liveness;
 mod loops;
@@ -12,6 +13,7 @@ mod solve;
 pub use cfg::{Arrival, Cfg};
 pub use dominators::Dominators;
 pub use fact::{Fact, Kinds};
+pub use heat::{Heat, heat};
 pub use knowledge::Knowledge;
 pub use liveness::{LiveRange, Place, Site, UseLists};
 pub use loops::Loops;

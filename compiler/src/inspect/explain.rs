@@ -1,0 +1,312 @@
+//! `solder explain`: by source line, what inference found and what the optimiser could not remove.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use solder_risc::passes::{self, Heat};
+use solder_risc::{Callee, End, Function, FunctionId, Op, Position, PositionId, Unary};
+use solder_sol::{BodyId, BodyKind, Expr, Kind};
+
+use super::located::is_visible;
+use super::names::{ProgramNames, label, variable_name};
+use super::{HEADING, LABEL, NOTE, Place, RUBY, Selection, Texts, is_own};
+use crate::binder::formals;
+use crate::infer::Expectation;
+use crate::lower::inspection::{DynamicSend, Reason};
+use crate::world::binding::home_body;
+use crate::{Failure, Program};
+
+const MOST_TYPES_NAMED: usize = 6;
+const LARGEST_METHODS: usize = 15;
+
+#[derive(Default)]
+struct Findings {
+    types: Vec<String>,
+    /// The names that are sent, by why.
+    dynamic: BTreeMap<String, BTreeSet<String>>,
+    allocations: BTreeSet<String>,
+}
+
+/// An operation on a function's usual paths that calls or allocates.
+struct Event {
+    op: Op,
+    position: PositionId,
+    in_loop: bool,
+}
+
+struct Explainer<'a> {
+    program: &'a Program,
+    names: ProgramNames<'a>,
+    bodies: Vec<BodyId>,
+    lines: BTreeMap<Place, Findings>,
+    allocating: FxHashMap<FunctionId, bool>,
+}
+
+/// The program must have been compiled with `Options::explain`. The text has colours.
+pub fn explain(program: &Program, method: Option<String>) -> Result<String, Failure> {
+    let names = ProgramNames::of(program);
+    let selection = Selection { method, library: false };
+    let bodies = selection.of(&names)?.bodies;
+    let mut explainer = Explainer { program, names, bodies, lines: BTreeMap::new(), allocating: FxHashMap::default() };
+
+    let events = std::sync::Mutex::new(BTreeMap::new());
+    let built = program.build_with(|id, function| {
+        // Beside an optimised copy, the one that assumes nothing seldom runs.
+        if program.own_function(id).optimise || program.summaries.is_empty() {
+            events.lock().expect("no thread panics").insert(id, (usual_events(&function), function.positions.clone()));
+        }
+        program.target.compile(&function, &program.runtime)
+    });
+    let events = events.into_inner().expect("no thread panics");
+    explainer.types();
+    explainer.sends(&events);
+    explainer.allocations(&events);
+
+    let (texts, mut out) = (Texts::of(program, false), String::new());
+    for (&place, Findings { types, dynamic, allocations }) in &explainer.lines {
+        let _ = writeln!(out, "{HEADING}{}{HEADING:#}  {RUBY}{}{RUBY:#}", texts.name(place), texts.line(place));
+        types.iter().for_each(|text| _ = writeln!(out, "    {LABEL}types{LABEL:#}    {text}"));
+        for (reason, names) in dynamic {
+            let _ = writeln!(
+                out,
+                "    {NOTE}dynamic{NOTE:#}  {}: {reason}",
+                Vec::from_iter(names.iter().cloned()).join(", ")
+            );
+        }
+        allocations.iter().for_each(|text| _ = writeln!(out, "    {NOTE}in loop{NOTE:#}  {text}"));
+    }
+    if selection.method.is_none() {
+        out += &sizes(program, &built);
+    }
+    Ok(out)
+}
+
+fn usual_events(function: &Function) -> Vec<Event> {
+    let mut events = Vec::new();
+    for (block, heat) in function.blocks.iter().zip(passes::heat(function)).filter(|(_, heat)| *heat != Heat::Cold) {
+        let last = match block.terminator.end {
+            End::Invoke(callee) | End::TailCall(callee) => Some((Op::Call(callee), block.terminator.position)),
+            _ => None,
+        };
+        let all = block.instructions.iter().map(|instruction| (instruction.op, instruction.position)).chain(last);
+        let notable = all.filter(|(op, _)| matches!(op, Op::Call(_) | Op::New { .. } | Op::Unary(Unary::BoxFloat)));
+        events.extend(notable.map(|(op, position)| Event { op, position, in_loop: heat == Heat::Looping }));
+    }
+    events
+}
+
+type Events = BTreeMap<FunctionId, (Vec<Event>, Vec<Position>)>;
+
+impl Explainer<'_> {
+    fn findings(&mut self, body: BodyId, line: u32) -> Option<&mut Findings> {
+        let sol = &self.program.sol;
+        let is_shown =
+            body.0 as usize >= self.program.first_body && self.bodies.binary_search(&home_body(sol, body)).is_ok();
+        is_shown.then(|| self.lines.entry(Place { file: sol.body(body).file.0, line }).or_default())
+    }
+
+    /// The user's line that a position belongs to, and the library method that the line calls to get there.
+    fn origin(&self, positions: &[Position], id: PositionId) -> Option<(Position, String)> {
+        let own = *Position::chain(positions, id).find(|position| is_own(self.program, position))?;
+        let inlined = Position::chain(positions, id).take_while(|position| !is_own(self.program, position));
+        let called =
+            inlined.map(|position| BodyId(position.body)).filter(|&body| is_visible(self.program, body)).last();
+        Some((own, called.map(|body| format!(" in {}", label(self.program, body))).unwrap_or_default()))
+    }
+
+    fn describe<'e>(&self, expectations: impl Iterator<Item = &'e Expectation>) -> Option<String> {
+        let (mut types, mut unknown) = (BTreeSet::new(), None);
+        for expectation in expectations {
+            types.extend(expectation.types.iter().map(|&base| self.program.world.space.type_name(base)));
+            unknown = unknown.max(Some(expectation.unknown));
+        }
+        let more = types.len().saturating_sub(MOST_TYPES_NAMED);
+        let mut parts: Vec<String> = types.into_iter().take(MOST_TYPES_NAMED).collect();
+        parts.extend((more > 0).then(|| format!("{more} more")));
+        parts.extend(unknown?.then(|| "anything".to_owned()));
+        Some(parts.join(" | "))
+    }
+
+    fn types(&mut self) {
+        let (program, sol) = (self.program, &self.program.sol);
+        let mut by_body: BTreeMap<BodyId, Vec<_>> = BTreeMap::new();
+        program.summaries.iter().for_each(|summary| by_body.entry(summary.body).or_default().push(summary));
+        for (id, summaries) in by_body {
+            let body = sol.body(id);
+            let variable = |this: &Self, index: u32| {
+                let found = summaries.iter().filter_map(|summary| summary.variables[index as usize].as_ref());
+                Some(format!("{}: {}", variable_name(sol, id, index)?, this.describe(found)?))
+            };
+            let parameters = formals(&body.parameters);
+            let mut head: Vec<String> = parameters.iter().filter_map(|&index| variable(self, index)).collect();
+            let mut result = None;
+            if body.kind == BodyKind::Method {
+                let receiver = self.describe(summaries.iter().filter_map(|summary| summary.receiver.as_ref()));
+                head.splice(..0, receiver.map(|types| format!("self: {types}")));
+                result = self.describe(summaries.iter().filter_map(|summary| summary.result.as_ref()));
+            }
+            let head = head.join(", ") + &result.map(|types| format!(" -> {types}")).unwrap_or_default();
+            let mut texts = Vec::from_iter((!head.is_empty()).then_some((body.line, head)));
+            let mut first_lines = BTreeMap::new();
+            first_assignments(&body.code, id, &mut first_lines);
+            first_lines.retain(|index, _| !parameters.contains(index));
+            texts.extend(first_lines.into_iter().filter_map(|(index, line)| Some((line, variable(self, index)?))));
+            for (line, text) in texts {
+                self.findings(id, line).into_iter().for_each(|findings| findings.types.push(text.clone()));
+            }
+        }
+    }
+
+    fn sends(&mut self, events: &Events) {
+        let program = self.program;
+        let seen: FxHashSet<BodyId> = program.summaries.iter().map(|summary| summary.body).collect();
+        let key = |id: FunctionId, at: &Position| (id, at.body, at.line, at.inlined_at);
+        let calls = events.iter().flat_map(|(&id, (events, positions))| {
+            let calls = events.iter().filter(|event| matches!(event.op, Op::Call(_)));
+            calls.map(move |event| key(id, &positions[event.position.index()]))
+        });
+        let calls: FxHashSet<_> = calls.collect();
+        for send in &program.inspection.sends {
+            let Some((_, positions)) = events.get(&send.function) else { continue };
+            let survives = calls.contains(&key(send.function, &positions[send.position.index()]));
+            let Some((own, inside)) = self.origin(positions, send.position).filter(|_| survives) else { continue };
+            let reason = match seen.contains(&BodyId(own.body)) || seen.is_empty() {
+                true => self.reason(send),
+                false => "no call of this method was seen, so nothing is known of its Types".to_owned(),
+            };
+            let name = format!("`{}`{inside}", program.sol.names.text(send.name));
+            self.findings(BodyId(own.body), own.line)
+                .map(|findings| findings.dynamic.entry(reason).or_default().insert(name));
+        }
+    }
+
+    fn reason(&self, send: &DynamicSend) -> String {
+        let types = self.describe([&send.receiver].into_iter()).unwrap_or_default();
+        match send.reason {
+            Reason::GenericCode => "this code is compiled without inference".into(),
+            Reason::RunsOnce => "this runs only once, so a cached send is smaller and no slower".into(),
+            Reason::NotExpectedToRun => "inference did not expect this to run".into(),
+            Reason::UnknownReceiver if send.receiver.types.is_empty() => "the receiver may be anything".into(),
+            Reason::UnknownReceiver => format!("the receiver may be {types}"),
+            Reason::ManyTypes => format!("the receiver has too many Types to test for: {types}"),
+            Reason::NoMethod => format!("no plain `def` is sure to answer it for {types}"),
+            Reason::NotPublic => "the method is not public".into(),
+            Reason::Splat => "the arguments are spread from an Array or a Hash".into(),
+            Reason::NeedsScope => "the method depends on where it is called from or defined".into(),
+            Reason::MayChange => format!("the method of {types} may change as the program runs"),
+        }
+    }
+
+    fn allocations(&mut self, events: &Events) {
+        let program = self.program;
+        let callee = |event: &Event| if let Op::Call(Callee::Direct(id)) = event.op { Some(id) } else { None };
+        // A block with a function of its own is taken to be a loop's, and so is a method that calls itself.
+        let starts = events.iter().flat_map(|(&id, (events, _))| {
+            let is_block = program.sol.body(program.world.functions[id.index()].body()).kind == BodyKind::Block;
+            let repeated = events.iter().filter(move |event| event.in_loop || callee(event) == Some(id));
+            repeated.filter_map(callee).chain(is_block.then_some(id))
+        });
+        let (mut pending, mut repeated): (Vec<FunctionId>, _) = (starts.collect(), FxHashSet::default());
+        while let Some(id) = pending.pop() {
+            if let Some((events, _)) = events.get(&id).filter(|_| repeated.insert(id)) {
+                pending.extend(events.iter().filter_map(callee));
+            }
+        }
+        let arming =
+            program.world.space.find_library_class("Parfait::Assumptions").map(|it| program.world.space.singleton(it));
+        for (id, (own_events, positions)) in events {
+            for event in own_events.iter().filter(|event| event.in_loop || repeated.contains(id)) {
+                let Some((own, inside)) = self.origin(positions, event.position) else { continue };
+                // The loop in which assumptions are armed runs once, and is not the line's.
+                if Position::chain(positions, event.position).any(|at| {
+                    program.world.owners.get(&BodyId(at.body)).copied().is_some_and(|owner| Some(owner) == arming)
+                }) {
+                    continue;
+                }
+                let callee_body = |callee: FunctionId| program.world.functions[callee.index()].body();
+                let text = match (event.op, callee(event)) {
+                    (Op::New { base }, _) => format!("allocates {}{inside}", self.object_name(base)),
+                    (Op::Unary(_), _) => "boxes a Float".to_owned(),
+                    (_, Some(callee)) if !self.is_allocating_library(callee) => continue,
+                    (_, Some(callee)) if inside.is_empty() => {
+                        format!("allocates in {}", label(program, callee_body(callee)))
+                    }
+                    (_, Some(_)) => format!("allocates{inside}"),
+                    _ => continue,
+                };
+                self.findings(BodyId(own.body), own.line).map(|findings| findings.allocations.insert(text));
+            }
+        }
+    }
+
+    fn object_name(&self, base: Option<solder_parfait::Address>) -> String {
+        let name = base.and_then(|base| self.names.types.get(&base)).map(|&id| self.program.world.space.type_name(id));
+        match name.as_deref().unwrap_or("object").trim_start_matches("Parfait::") {
+            "Frame" => "a Frame for the variables that a block changes".to_owned(),
+            "Storage" => "room for elements".to_owned(),
+            name if name.starts_with(['A', 'E', 'I', 'O', 'U', 'o']) => format!("an {name}"),
+            name => format!("a {name}"),
+        }
+    }
+
+    /// Whether it is a function of the library that allocates on its usual paths.
+    fn is_allocating_library(&mut self, id: FunctionId) -> bool {
+        let program = self.program;
+        if id.index() >= program.library_function_count() {
+            return false;
+        }
+        if let Some(&known) = self.allocating.get(&id) {
+            return known;
+        }
+        self.allocating.insert(id, false);
+        let function = program.lowered(id).optimised(&program.runtime);
+        // Cells of a size that is not fixed are taken by hand, and only running out of them is a call.
+        let refills = function.callees().contains(&Callee::Direct(program.runtime.refill));
+        let events = usual_events(&function);
+        let allocates = refills
+            || events.iter().any(|event| !matches!(event.op, Op::Call(_)))
+            || events.iter().any(
+                |event| matches!(event.op, Op::Call(Callee::Direct(callee)) if self.is_allocating_library(callee)),
+            );
+        self.allocating.insert(id, allocates);
+        allocates
+    }
+}
+
+/// The first line on which each of a body's variables is assigned, by its index.
+fn first_assignments(code: &Expr, body: BodyId, lines: &mut BTreeMap<u32, u32>) {
+    if let Kind::SetLocal(variable, _) = code.kind
+        && variable.body == body
+    {
+        lines.entry(variable.index).or_insert(code.line);
+    }
+    code.each_operand(|operand| first_assignments(operand, body, lines));
+}
+
+fn sizes(program: &Program, built: &crate::Built) -> String {
+    let mut methods: FxHashMap<BodyId, (usize, usize)> = FxHashMap::default();
+    for placed in &built.functions {
+        let Some(id) = placed.id else { continue };
+        let total = methods.entry(home_body(&program.sol, program.world.functions[id.index()].body())).or_default();
+        *total = (total.0 + placed.code.bytes.len(), total.1 + 1);
+    }
+    let mut methods = Vec::from_iter(methods);
+    methods.sort_by_key(|&(body, (bytes, _))| (std::cmp::Reverse(bytes), body));
+    let (own, library): (Vec<_>, Vec<_>) =
+        methods.into_iter().partition(|(body, _)| body.0 as usize >= program.first_body);
+    let mut out = format!("\n{HEADING}The executable has {} bytes{HEADING:#}\n", built.bytes.len());
+    let mut rest = built.bytes.len();
+    for (whose, methods) in [("your code", own), ("the library's code", library)] {
+        let total: usize = methods.iter().map(|(_, (bytes, _))| bytes).sum();
+        rest -= total;
+        let _ = writeln!(out, "{LABEL}{total:9}  {whose}, in {} methods{LABEL:#}", methods.len());
+        for &(body, (bytes, count)) in methods.iter().take(LARGEST_METHODS) {
+            let copies = if count > 1 { format!(", as {count} functions") } else { String::new() };
+            let _ = writeln!(out, "{bytes:9}    {}{copies}", label(program, body));
+        }
+    }
+    out + &format!(
+        "{LABEL}{rest:9}  the objects that it starts with, Message Types, symbols and line tables{LABEL:#}\n"
+    )
+}
