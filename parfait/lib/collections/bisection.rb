@@ -30,7 +30,7 @@ module Parfait
     # Floats are in the same order as their bits, so they are searched by that rank.
     def self.rank_of(float)
       magnitude = Risc.abs(Risc.unbox(float))
-      rank = (Integers.from_unsigned(Risc.high_half(magnitude)) << 32) | Integers.from_unsigned(Risc.low_half(magnitude))
+      rank = Integers.from_unsigned_halves(Risc.high_half(magnitude), Risc.low_half(magnitude))
       float < 0.0 ? -rank : rank
     end
 

@@ -13,6 +13,7 @@ class Data
   end
 
   def self._members_for(name) = (RecordShape.of_class(self) || Records.undefined(self, name))._members
+  def self._key(key) = Symbol === key ? key : Convert.try_str(key) || Convert.to_name(key)
   def self.members = _members_for(:members)._copy
 
   # `initialize` is always given keywords.
@@ -21,7 +22,9 @@ class Data
     Errors.arity(values._size + 1, 0, 0) unless values.empty? || keywords.empty?
     Errors.arity(values._size, 0, members._size) if values._size > members._size
     record = _allocate
-    return record._fill(values) if values._size == members._size && keywords.empty? && Objects.stock?(record, :initialize)
+    if values._size == members._size && keywords.empty? && Objects.stock?(record, :initialize)
+      return record._fill(values)
+    end
 
     values._each_indexed { |value, index| keywords._store(members._at(index), value) }
     record.initialize(**keywords, &)
@@ -38,15 +41,34 @@ class Data
   def initialize(fields = {})
     Errors.check_frozen(self)
     Errors.arity(1, 0, 0) unless Hash === fields
+    return Objects.freeze(self) if _fill_by_name(fields)
+
     members = Records.members(self)
-    Arguments.wrong_keywords("missing", members - fields.keys) if fields._size < members._size
+    missing = members._copy
     unknown = []
     fields._each_pair do |key, value|
-      index = members.index(Convert.to_name(key))
-      index ? Records.put(self, index, value) : unknown._push(key)
+      key = Data._key(key)
+      index = Records.index(self, key)
+      index ? missing.delete(members._at(index)) : unknown._push(key)
+      Records.put(self, index, value) if index
     end
+    Arguments.wrong_keywords("missing", missing) unless missing.empty?
     Objects.freeze(self)
     Arguments.wrong_keywords("unknown", unknown) unless unknown.empty?
+  end
+
+  # Tells whether the keys were just the members.
+  def _fill_by_name(fields)
+    members = Records.members(self)
+    return false unless Risc.same?(fields._size, members._size)
+
+    members._each_indexed do |member, index|
+      entry = fields._entry(member)
+      return false unless entry
+
+      Records.put(self, index, fields._value_at(entry))
+    end
+    true
   end
 
   def initialize_copy(original) = Objects.freeze(Records.copy(self, original))
@@ -57,14 +79,30 @@ class Data
     return self if changes.empty?
 
     record = Objects.class_of(self)._allocate
+    return record._fill_changed(self, changes) if Objects.stock?(record, :initialize) && _members?(changes)
+
     record.initialize(**Records.as_hash(self)._update(changes))
     record
+  end
+
+  def _members?(changes)
+    members = Records.members(self)
+    changes._each_entry_unguarded { |entry| return false unless Records.position(members, changes._key_at(entry)) }
+    true
+  end
+
+  def _fill_changed(original, changes)
+    Records.members(self)._each_indexed do |member, index|
+      entry = changes._entry(member)
+      Records.put(self, index, entry ? changes._value_at(entry) : Records.at(original, index))
+    end
+    Objects.freeze(self)
   end
 
   def members = Records.members(self)._copy
   def to_h(&) = Records.as_hash(self, &)
   def deconstruct = Records.values(self)
-  def deconstruct_keys(keys) = Records.deconstruct_keys(self, keys) { |key| Convert.to_name(key) }
+  def deconstruct_keys(keys) = Records.deconstruct_keys(self, keys) { |key| Data._key(key) }
   def ==(other) = Records.equals?(self, other)
   def eql?(other) = Records.same_key?(self, other)
   def hash = Records.code(self)

@@ -5,8 +5,18 @@ module Parfait
   module Digging
     # Digs into `value`, which the first key gave, with the remaining `keys`.
     def self.continue(value, keys)
-      return value if value.nil? || keys.empty?
+      keys._each_indexed do |key, index|
+        return nil if value.nil?
+        unless (Array === value || Hash === value) && Objects.stock?(value, :dig)
+          return send_dig(value, keys.drop(index))
+        end
 
+        value = Array === value ? value.at(key) : value[key]
+      end
+      value
+    end
+
+    def self.send_dig(value, keys)
       result = Convert.attempt(value, :dig) { value.__send__(:dig, *keys) }
       raise TypeError, "#{Objects.class_of(value)} does not have #dig method" if Risc.unset?(result)
 

@@ -19,7 +19,7 @@ module Parfait
     # undecided   for each depth, the groups that may still have to break
     slots :output, :limit, :column, :pieces, :pending_width, :indent, :group, :undecided
 
-    def _start(limit)
+    def _open_lines(limit)
       @output = +""
       @limit = limit
       @column = @pending_width = @indent = 0

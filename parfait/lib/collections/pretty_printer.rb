@@ -6,7 +6,7 @@ module Parfait
     DEFAULT_COLUMNS = 80
 
     def self.render(object, columns)
-      printer = Risc.instantiate(PrettyPrinter)._start(columns - 1)
+      printer = Risc.instantiate(PrettyPrinter)._open_lines(columns - 1)
       printer.pp(object)
       printer._finish << "\n"
     end
@@ -65,11 +65,11 @@ module Parfait
       when Struct, Data then _record(object)
       when Range then _range(object)
       when String then _string(object)
-      else _plain?(object) ? pp_object(object) : text(Inspection.of(object))
+      else _flat?(object) ? pp_object(object) : text(Inspection.of(object))
       end
     end
 
-    def _plain?(object) = Risc.same?(Dispatch.entry_for(object, :inspect)&._entry_owner, Kernel)
+    def _flat?(object) = Risc.same?(Dispatch.entry_for(object, :inspect)&._entry_owner, Kernel)
 
     def _cycle(object)
       return object.__send__(:pretty_print_cycle, self) if Objects.responds?(object, :pretty_print_cycle)

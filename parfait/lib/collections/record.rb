@@ -39,15 +39,30 @@ module Parfait
     end
 
     def self.values(record) = Array.new(members(record)._size) { |index| at(record, index) }
+
+    def self.each_index(record)
+      count = Risc.untag(members(record)._size)
+      index = Risc.word(0)
+      while index < count
+        yield Risc.tag(index)
+        index += 1
+      end
+    end
+
     def self.each_pair(record) = members(record)._each_indexed { |member, index| yield member, at(record, index) }
 
     # The index of the member that a Symbol, String or Integer stands for, or nil.
     def self.index(record, key)
       members = members(record)
-      return members.index(Convert.to_name(key)) if Symbol === key || String === key
+      return position(members, Convert.to_name(key)) if Symbol === key || String === key
 
       index = members._resolve(Convert.to_position(key))
       members._has?(index) ? index : nil
+    end
+
+    def self.position(members, name)
+      members._each_indexed { |member, index| return index if Risc.same?(member, name) }
+      nil
     end
 
     def self.copy(record, original)
@@ -56,7 +71,7 @@ module Parfait
       Errors.check_frozen(record)
       raise TypeError, "initialize_copy should take same class object" unless same_class?(record, original)
 
-      members(record).each_index { |index| put(record, index, at(original, index)) }
+      each_index(record) { |index| put(record, index, at(original, index)) }
       record
     end
 
@@ -72,25 +87,31 @@ module Parfait
 
     def self.all_pairs?(record, other)
       return true if Risc.same?(record, other)
-      return false unless same_class?(record, other)
+      return false unless Risc.same?(Risc.type_of(record), Risc.type_of(other)) || same_class?(record, other)
 
-      members(record).each_index { |index| return false unless yield at(record, index), at(other, index) }
+      each_index(record) do |index|
+        left = at(record, index)
+        right = at(other, index)
+        return false unless Risc.same?(left, right) || yield(left, right)
+      end
       true
     end
 
     def self.code(record)
       code = Hashing.identity(Objects.class_of(record))
-      members(record).each_index { |index| code = Hashing.add_part(code, at(record, index), record) }
+      each_index(record) { |index| code = Hashing.add_part(code, at(record, index), record) }
       code
     end
 
     def self.as_hash(record)
       hash = {}
-      each_pair(record) { |member, value| block_given? ? hash._store_pair(yield(member, value)) : hash._store(member, value) }
+      each_pair(record) do |member, value|
+        block_given? ? hash._store_pair(yield(member, value)) : hash._store(member, value)
+      end
       hash
     end
 
-    # The block checks each key.
+    # The block checks and converts each key.
     def self.deconstruct_keys(record, keys)
       return as_hash(record) if keys.nil?
       raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array or nil)" unless Array === keys
@@ -99,7 +120,8 @@ module Parfait
       return hash if keys._size > members(record)._size
 
       keys._each_own do |key|
-        position = index(record, yield(key))
+        key = yield key
+        position = index(record, key)
         break unless position
 
         hash._store(key, at(record, position))
@@ -122,6 +144,8 @@ module Parfait
     # Only the name of a local variable or a constant goes without its colon.
     def self.label(member)
       name = member.name
+      return name if Hash._word?(name)
+
       Hash._label(member) == name && !name.end_with?("?", "!") ? name : member.inspect
     end
 

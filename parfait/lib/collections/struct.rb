@@ -17,7 +17,7 @@ class Struct
     name = Symbol === names.first ? nil : names.shift
     name = Convert.to_str(name) unless name.nil?
     members = names.map { |member| Convert.to_name(member) }
-    klass = RecordShape.define(self, members, keyword_init.nil? ? nil : !!keyword_init)
+    klass = RecordShape.define(self, members, keyword_init && true)
     members._each_indexed { |member, index| Methods.define_slot_writer(klass, :"#{member}=", Risc::FIRST_SLOT + index) }
     _name_class(klass, name) if name
     __send__(:inherited, klass)
@@ -26,9 +26,7 @@ class Struct
   end
 
   def self._name_class(klass, name)
-    if name[0] == name[0]&.downcase
-      raise NameError.new("identifier #{name} needs to be constant", name, receiver: self)
-    end
+    raise NameError.new("identifier #{name} needs to be constant", name, receiver: self) if name[0] == name[0]&.downcase
 
     if const_defined?(name, false)
       Errors.warning("redefining constant #{self}::#{name}")

@@ -12,7 +12,7 @@ module Parfait
 
     def self.middle_elements(array, before, after)
       count = array._size - before - after
-      count > 0 ? array._part(before, count) : []
+      count > 0 ? array._section(before, count) : []
     end
 
     def self.trailing_element(array, before, after, index)

@@ -29,7 +29,10 @@ class Complex < Numeric
   def -@ = Complexes.make(@real_part.__send__(:-@), @imaginary_part.__send__(:-@))
   def finite? = @real_part.__send__(:finite?) && @imaginary_part.__send__(:finite?) ? true : false
   def infinite? = @real_part.__send__(:infinite?) || @imaginary_part.__send__(:infinite?) ? 1 : nil
-  def abs2 = Complexes.add(Complexes.multiply(@real_part, @real_part), Complexes.multiply(@imaginary_part, @imaginary_part))
+
+  def abs2
+    Complexes.add(Complexes.multiply(@real_part, @real_part), Complexes.multiply(@imaginary_part, @imaginary_part))
+  end
 
   def abs
     return _length_along(@imaginary_part, @real_part) if Complexes.zero?(@real_part)

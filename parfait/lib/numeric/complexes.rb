@@ -15,7 +15,10 @@ module Parfait
     def self.zero?(number) = number == 0 ? true : false
     def self.exact_zero?(number) = !(Float === number) && zero?(number)
     def self.real?(value) = Numeric === value && value.__send__(:real?)
-    def self.signed?(number) = Float === number ? !number.nan? && Floats.signed?(Risc.unbox(number)) : Coercion.negative?(number)
+
+    def self.signed?(number)
+      Float === number ? !number.nan? && Floats.signed?(Risc.unbox(number)) : Coercion.negative?(number)
+    end
 
     def self.check_real(value)
       return value.real if Complex === value && zero?(value.imaginary)
@@ -28,7 +31,9 @@ module Parfait
     def self.add(left, right)
       return right if Risc.same?(left, 0)
 
-      Risc.same?(right, 0) && (Integer === left || Float === left || Rational === left) ? left : left.__send__(:+, right)
+      return left if Risc.same?(right, 0) && (Integer === left || Float === left || Rational === left)
+
+      left.__send__(:+, right)
     end
 
     def self.multiply(left, right)

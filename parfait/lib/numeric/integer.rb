@@ -79,6 +79,7 @@ class Integer < Numeric
 
   def div(other)
     return self / other if Integer === other
+
     if Float === other
       Integers.divided_by_zero if other.zero?
       return Integers.fixnum?(self) ? (self / other).floor : (self / other).to_i

@@ -78,7 +78,8 @@ module Parfait
         divisor /= common
       end
       rounded = to_double(dividend)
-      plain = fixnum?(dividend) ? magnitude_bits(divisor) <= Float::MANT_DIG : fixnum?(divisor) && Floats.finite?(rounded)
+      plain = fixnum?(divisor) && Floats.finite?(rounded)
+      plain = magnitude_bits(divisor) <= Float::MANT_DIG if fixnum?(dividend)
       return Risc.box(rounded / to_double(divisor)) if plain || divisor.zero?
 
       magnitude = ratio(dividend.abs, divisor.abs)

@@ -29,7 +29,11 @@ module Parfait
     def self.inverse_power(base, exponent)
       divided_by_zero if base.zero?
       denominator = power(base, exponent)
-      base.abs == 1 ? denominator : Rationals.make(denominator < 0 ? -1 : 1, denominator.abs)
+      if base.abs == 1
+        denominator
+      else
+        Rationals.make(denominator < 0 ? -1 : 1, denominator.abs)
+      end
     end
 
     # The exponent is not negative. Long exponents are taken four bits at a time.

@@ -33,7 +33,9 @@ module Parfait
       raise Math::DomainError, "Numerical argument is out of domain - #{function}"
     end
 
-    def self.huge?(number) = !Risc.small?(number) && Integer === number && number > 0 && number.bit_length >= Float::MAX_EXP
+    def self.huge?(number)
+      !Risc.small?(number) && Integer === number && number > 0 && number.bit_length >= Float::MAX_EXP
+    end
 
     # How many bits to shift off an Integer that a Float cannot hold, before taking its logarithm.
     def self.excess_bits(number) = huge?(number) ? number.bit_length - Float::MANT_DIG : 0
@@ -43,7 +45,10 @@ module Parfait
 
     def self.log(number) = (excess_bits(number) * Powers::LOG_2) + Risc.box(Powers.log(leading(number, :log)))
     def self.log2(number, function) = excess_bits(number) + Risc.box(Powers.log2(leading(number, function)))
-    def self.log10(number) = (excess_bits(number) * Powers::LOG10_OF_2) + Risc.box(Powers.log10(leading(number, :log10)))
+
+    def self.log10(number)
+      (excess_bits(number) * Powers::LOG10_OF_2) + Risc.box(Powers.log10(leading(number, :log10)))
+    end
 
     def self.log_to_base(number, base)
       logarithm = Risc.box(Powers.log2(leading(number, :log)))

@@ -46,7 +46,8 @@ module Parfait
           key = Integers.to_word(keys._at(round % keys.size)) + Risc.untag(round % keys.size)
           Risc.store_u32(state, index, (Risc.load_u32(state, index) ^ (folded(state, index - 1) * 1_664_525)) + key)
         else
-          Risc.store_u32(state, index, (Risc.load_u32(state, index) ^ (folded(state, index - 1) * 1_566_083_941)) - index)
+          stirred = Risc.load_u32(state, index) ^ (folded(state, index - 1) * 1_566_083_941)
+          Risc.store_u32(state, index, stirred - index)
         end
         index += 1
         if index == LENGTH
@@ -66,7 +67,8 @@ module Parfait
         following = index + 1
         following = Risc.word(0) if following == LENGTH
         joined = (Risc.load_u32(state, index) & 0x8000_0000) | (Risc.load_u32(state, following) & 0x7fff_ffff)
-        Risc.store_u32(state, index, Risc.load_u32(state, lagging) ^ Risc.shift_right(joined, 1) ^ (-(joined & 1) & 0x9908_b0df))
+        twisted = Risc.shift_right(joined, 1) ^ (-(joined & 1) & 0x9908_b0df)
+        Risc.store_u32(state, index, Risc.load_u32(state, lagging) ^ twisted)
         index += 1
         lagging += 1
         lagging = Risc.word(0) if lagging == LENGTH

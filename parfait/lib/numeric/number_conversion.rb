@@ -6,7 +6,9 @@ module Parfait
     # Runs the block, and gives nil for its error if the `exception:` option is false.
     def self.guarded(exception)
       return yield if Risc.same?(exception, true)
-      raise ArgumentError, "expected true or false as exception: #{exception.inspect}" unless Risc.same?(exception, false)
+      unless Risc.same?(exception, false)
+        raise ArgumentError, "expected true or false as exception: #{exception.inspect}"
+      end
 
       begin
         yield

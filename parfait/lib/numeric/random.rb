@@ -95,7 +95,9 @@ class Random
     numbers = Convert.to_int(dump._at(0)).abs
     @first_seed = dump.size > 2 ? Convert.to_int(dump._at(2)) : 0
     @generator = Bytes.make(MersenneTwister::STATE_BYTES)
-    MersenneTwister::LENGTH.times { |index| Risc.store_u32(@generator, index, Integers.to_word(numbers >> (32 * index))) }
+    MersenneTwister::LENGTH.times do |index|
+      Risc.store_u32(@generator, index, Integers.to_word(numbers >> (32 * index)))
+    end
     Risc.store_u32(@generator, MersenneTwister::LENGTH, Risc.untag(MersenneTwister::LENGTH + 1 - remaining))
     self
   end

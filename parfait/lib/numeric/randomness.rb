@@ -33,7 +33,8 @@ module Parfait
     def self.fraction(source, inclusive = false)
       return Integers.scaled(bits(source, Float::MANT_DIG), -Float::MANT_DIG) unless Random === source
 
-      inclusive ? MersenneTwister.inclusive_fraction(source._twister) : Risc.box(MersenneTwister.fraction(source._twister))
+      state = source._twister
+      inclusive ? MersenneTwister.inclusive_fraction(state) : Risc.box(MersenneTwister.fraction(state))
     end
 
     def self.up_to(source, limit)

@@ -94,7 +94,7 @@ module Parfait
       first = to_float(first)
       limit = to_float(limit)
       stride = to_float(stride)
-      return (stride > 0 ? first <= limit : first >= limit) ? 1 : 0 if stride.infinite?
+      return past?(first, limit, stride < 0, false) ? 0 : 1 if stride.infinite?
 
       count = (limit - first) / stride
       return count > 0 ? count : 0 unless count.finite?
@@ -103,7 +103,8 @@ module Parfait
       error = 0.5 if error > 0.5
       return 0 if exclusive ? count <= 0 : count < 0
 
-      last = exclusive ? (count < 1 ? 0 : (count - error).floor) : (count + error).floor
+      last = exclusive ? (count - error).floor : (count + error).floor
+      last = 0 if exclusive && count < 1
       beyond = ((last + 1) * stride) + first
       last += 1 if exclusive && (first < limit ? beyond < limit : beyond > limit)
       last + 1
@@ -117,7 +118,7 @@ module Parfait
       return value if limit.nil?
 
       limit = to_float(limit)
-      (stride < 0 ? value < limit : limit < value) ? limit : value
+      past?(value, limit, stride < 0, false) ? limit : value
     end
 
     def self.to_float(value)

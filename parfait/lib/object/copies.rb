@@ -13,7 +13,14 @@ module Parfait
       raise ArgumentError, "can't unfreeze #{Objects.class_of(object)}" if unique?(object)
     end
 
-    def self.of(object) = Module === object ? of_module(object) : Objects.copy(object)
+    # A collection's copy starts empty, in case a program's `initialize_copy` does not fill it.
+    def self.of(object)
+      return of_module(object) if Module === object
+
+      copy = Objects.copy(object)
+      copy._forget_contents if Array === copy || Hash === copy || Set === copy
+      copy
+    end
 
     def self.with_singleton(object)
       copy = of(object)

@@ -1,13 +1,15 @@
 module Parfait
   # A fixed number of values. The runtime also uses it as an immutable list.
   class Storage
-    signature %i[value], :value, inline: false
-    def self.make(capacity)
+    signature %i[value], :value, inline: true
+    def self.make(capacity) = ValueRuns.filled(capacity, nil)
+
+    # The caller fills it before it allocates again.
+    signature %i[value], :value, inline: true
+    def self.unfilled(capacity)
       Heap.refuse unless Risc.small?(capacity) && Risc.small_below?(capacity, Heap::LARGEST_BYTES / Risc::WORD_BYTES)
-      size = Heap.rounded((Risc.untag(capacity) << Risc::WORD_SHIFT) + Risc::DATA_OFFSET)
-      storage = Heap.allocate(_instance_type, size)
+      storage = Heap.allocate(_instance_type, (Risc.untag(capacity) << Risc::WORD_SHIFT) + Risc::DATA_OFFSET)
       Risc.poke_value(Risc.bits(storage), Risc::CAPACITY_OFFSET, capacity)
-      Heap.fill(Risc.address(storage), Risc.bits(storage) + size, Risc.bits(nil))
       storage
     end
 
@@ -58,11 +60,17 @@ module Parfait
   class Bytes
     signature %i[value], :value, inline: false
     def self.make(capacity)
-      Heap.refuse unless Risc.small?(capacity) && Risc.small_below?(capacity, Heap::LARGEST_BYTES)
+      bytes = unfilled(capacity)
       size = Heap.rounded(Risc.untag(capacity) + Risc::DATA_OFFSET)
-      bytes = Heap.allocate(_instance_type, size)
-      Risc.poke_value(Risc.bits(bytes), Risc::CAPACITY_OFFSET, capacity)
       Heap.fill(Risc.address(bytes), Risc.bits(bytes) + size, 0) unless Heap.zeroed?(size)
+      bytes
+    end
+
+    signature %i[value], :value, inline: true
+    def self.unfilled(capacity)
+      Heap.refuse unless Risc.small?(capacity) && Risc.small_below?(capacity, Heap::LARGEST_BYTES)
+      bytes = Heap.allocate(_instance_type, Risc.untag(capacity) + Risc::DATA_OFFSET)
+      Risc.poke_value(Risc.bits(bytes), Risc::CAPACITY_OFFSET, capacity)
       bytes
     end
   end

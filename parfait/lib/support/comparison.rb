@@ -11,17 +11,21 @@ module Parfait
       left == right ? true : false
     end
 
-    # `eql?`, likewise. Immediates and Symbols are only like themselves.
+    # Immediates and Symbols are `eql?` only to themselves.
+    signature %i[value], :value, inline: true
+    def self.unique?(value) = !Risc.object?(value) || Symbol === value
+
+    # `eql?`, where an object is always like itself.
     def self.same_key?(left, right)
       return true if Risc.same?(left, right)
-      return false if !Risc.object?(left) || Symbol === left
+      return false if unique?(left)
 
       left.eql?(right) ? true : false
     end
 
     # Whether `value` holds no other objects, so that comparing it cannot lead back to its container.
     def self.leaf?(value)
-      !Risc.object?(value) || Symbol === value || String === value || Float === value || Integer === value
+      unique?(value) || String === value || Float === value || Integer === value
     end
 
     # `equals?` for the parts of two containers, which may contain themselves.

@@ -2,28 +2,33 @@
 
 module Parfait
   # Hash codes. Each is a small Integer that is not negative.
-  # Hashes in the image were filled at compile time, so the seed cannot differ between runs.
+  #
+  # Hashes in the image were filled at compile time, so the usual codes are the same on every run. A Hash that is
+  # flooded with colliding keys changes to `salted` ones.
   module Hashing
     SEED = 0x1b87_3593
-    FIRST_MULTIPLIER = 0x2c1b_3c6d
-    SECOND_MULTIPLIER = 0x297a_2d39
+    MULTIPLIER = (0x61c8_8647 << (Risc::WORD_BITS - 32)) | 0x61c8_8647
     # The code of all that contains a cycle: such objects can be `eql?` and yet unrolled to different depths.
-    CYCLIC = 0x0c1c_11c0
+    # `finish` never gives it.
+    CYCLIC = Risc::SMALL_MAX
+    SALTED_DEPTH = 8
 
     # The code of a Hash key. As in CRuby, numbers, Symbols and plain Strings are not sent `hash`.
-    def self.of(value)
-      return identity(value) if !Risc.object?(value) || Symbol === value
-
-      of_object(value)
-    end
+    signature %i[value], :value, inline: true
+    def self.of(value) = Comparison.unique?(value) ? identity(value) : of_object(value)
 
     def self.of_object(value)
       return bytes(value._bytes, value._bytesize) if String === value && plain_string?(value)
       return of_float(value) if Float === value
       return bytes(value._limbs, value._length * Risc::WORD_BYTES) if Integer === value
 
-      code = Convert.to_int(value.hash)
-      Risc.small?(code) ? Risc.tag(Risc.untag(code) & Risc::SMALL_MAX) : of_object(code)
+      code = value.hash
+      Risc.small?(code) ? Risc.tag(Risc.untag(code) & Risc::SMALL_MAX) : of_answer(code)
+    end
+
+    def self.of_answer(answer)
+      code = Convert.to_int(answer)
+      Risc.small?(code) ? code & Risc::SMALL_MAX : of_object(code)
     end
 
     # The code of something inside `container`, which may contain itself.
@@ -34,56 +39,73 @@ module Parfait
     end
 
     # Adds the code of a part to that of its container.
+    signature %i[value value value], :value, inline: true
     def self.add_part(hash, value, container)
       return CYCLIC if Risc.same?(hash, CYCLIC)
+      return mix(hash, identity(value)) if Comparison.unique?(value)
 
       code = of_part(value, container)
       Risc.same?(code, CYCLIC) ? CYCLIC : mix(hash, code)
     end
 
-    def self.plain_string?(string) = Risc.same?(Objects.class_of(string), String) || Objects.stock?(string, :hash)
+    def self.plain_string?(string) = string._plain? || Objects.stock?(string, :hash)
 
-    def self.of_float(float)
+    def self.of_float(float, salt = 0)
       # Adding zero makes -0.0 into 0.0.
       double = Risc.unbox(float) + 0.0
-      finish(step(step(Risc.word(SEED), Risc.high_half(double)), Risc.low_half(double)))
+      finish(fold(Risc.high_half(double) ^ Risc.untag(salt) ^ SEED) ^ Risc.low_half(double))
     end
 
     # Objects never move, so the address serves.
-    def self.identity(object) = finish(Risc.bits(object) ^ SEED)
+    signature %i[value], :value, inline: true
+    def self.identity(object) = finish(Risc.bits(object))
 
     # Adds a small Integer to a code. Order matters.
-    def self.mix(hash, small) = finish(((Risc.untag(hash) * 31) + Risc.untag(small)) * FIRST_MULTIPLIER)
+    signature %i[value value], :value, inline: true
+    def self.mix(hash, small) = finish(Risc.bits(hash) + Risc.untag(small) + (Risc.bits(hash) << 5))
 
     # The code of the first `length` bytes of a Bytes.
-    def self.bytes(bytes, length)
+    def self.bytes(bytes, length, salt = 0) = run(bytes, length, salt)
+
+    signature %i[value value value], :value, inline: true
+    def self.run(bytes, length, salt)
       count = Risc.untag(length)
-      state = count + SEED
+      state = count + SEED + Risc.untag(salt)
       index = Risc.word(0)
       whole = count >> 2
       while index < whole
-        state = step(state, Risc.load_u32(bytes, index))
+        state = fold(state ^ Risc.load_u32(bytes, index))
         index += 1
       end
-      index = whole << 2
-      tail = Risc.word(0)
-      while index < count
-        tail = (tail << 8) | Risc.load_u8(bytes, index)
-        index += 1
-      end
-      finish(step(state, tail))
+      # A cell ends at a whole word, so the load stays inside it.
+      state ^= first_bytes(Risc.load_u32(bytes, whole), count & 3) if (count & 3) != 0
+      finish(state)
     end
 
     signature %i[word word], :word, inline: true
-    def self.step(state, data)
-      mixed = (state ^ data) * FIRST_MULTIPLIER
-      mixed ^ Risc.shift_right(mixed, 13)
+    def self.first_bytes(word, count) = word & ((Risc.word(1) << (count << 3)) - 1)
+
+    # A code that cannot be foreseen without the salt, for the keys that input can choose.
+    def self.salted(value, salt, depth = SALTED_DEPTH)
+      return finish(fold(Risc.bits(value) ^ Risc.bits(salt))) if Comparison.unique?(value)
+      return bytes(value._bytes, value._bytesize, salt) if String === value && plain_string?(value)
+      return of_float(value, salt) if Float === value
+      return bytes(value._limbs, value._length * Risc::WORD_BYTES, salt) if Integer === value
+      return mix(salt, of_object(value)) unless Array === value && Objects.stock?(value, :hash)
+      return CYCLIC if depth == SALTED_DEPTH && Risc.same?(of_object(value), CYCLIC)
+
+      code = mix(salt, value._size)
+      value._each_own { |element| code = mix(code, salted(element, salt, depth - 1)) } if depth > 0
+      code
     end
 
+    def self.new_salt = Risc.tag((Risc.load_u32(Random.urandom(4)._bytes, 0) & Risc::SMALL_MAX) | 1)
+
+    # Every bit of the word reaches every part of the result.
+    signature %i[word], :word, inline: true
+    def self.fold(word) = (word * MULTIPLIER) ^ Risc.multiply_high(word, MULTIPLIER)
+
     signature %i[word], :value, inline: true
-    def self.finish(state)
-      mixed = (state ^ Risc.shift_right(state, 15)) * SECOND_MULTIPLIER
-      Risc.tag((mixed ^ Risc.shift_right(mixed, 15)) & Risc::SMALL_MAX)
-    end
+    def self.finish(state) = Risc.tag(Risc.shift_right(fold(state), 3))
   end
 end

@@ -106,7 +106,12 @@ class Array
 
   def _pick(indices, count = indices._size)
     result = Array._with_capacity(count)
-    result._push_reserved(_at(indices._at(result._size))) while result._size < count
+    index = Risc.word(0)
+    while index < Risc.untag(count)
+      result._put(Risc.tag(index), _at(indices._at(Risc.tag(index))))
+      index += 1
+    end
+    result._set_size(count)
     result
   end
 

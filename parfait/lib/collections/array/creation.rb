@@ -7,16 +7,19 @@ class Array
 
   def initialize(size = Risc.unset, value = Risc.unset)
     Errors.check_frozen(self)
-    return _adopt(NO_ELEMENTS) if Risc.unset?(size)
+    if Risc.unset?(size)
+      Errors.warning("given block not used") if block_given? && $VERBOSE
+      return _adopt(NO_ELEMENTS)
+    end
 
     if Risc.unset?(value) && !(Integer === size)
       source = Convert.try_ary(size)
       return _become(source) if source
     end
     count = Array._initial_size(size)
-    _adopt(Storage.make(count))
-    return _fill_reserved(count, Risc.unset?(value) ? nil : value) unless block_given?
+    return _become_copies(count, Risc.unset?(value) ? nil : value) unless block_given?
 
+    _adopt(Storage.make(count))
     Errors.warning("block supersedes default value argument") unless Risc.unset?(value)
     index = Risc.word(0)
     while index < Risc.untag(count)
@@ -33,10 +36,9 @@ class Array
     _checked_size(count)
   end
 
-  def _fill_reserved(count, value)
-    _fill(value, 0, count)
-    _set_size(count)
-    self
+  def _become_copies(count, value)
+    _adopt(ValueRuns.filled(count, value))
+    Risc.same?(count, 0) ? self : _starting_with(value, count)
   end
 
   # Stores what a block made for `index`, which is the end unless the block changed this Array.
@@ -59,12 +61,14 @@ class Array
   def initialize_copy(other) = replace(other)
   private :initialize, :initialize_copy
 
+  def _forget_contents = _adopt(NO_ELEMENTS)
+
   def to_a = Risc.same?(Objects.class_of(self), Array) ? self : _copy
   def to_ary = self
   def deconstruct = self
 
   def to_h
-    hash = Hash._empty
+    hash = Hash._with_capacity(@size)
     _each_indexed do |element, index|
       item = block_given? ? yield(element) : element
       pair = Convert.try_ary(item)
@@ -78,7 +82,12 @@ class Array
 
   def +(other)
     other = Convert.to_ary(other)
-    Array._with_capacity(@size + other._size)._append_all(self)._append_all(other)
+    added = Risc.untag(other._size)
+    storage = ValueRuns.joined(Array._address(self, 0), Risc.untag(@size), Array._address(other, 0), added)
+    sum = Risc.instantiate(Array)._adopt(storage)._filled_from(self, 0, @size)
+    sum._put(@size, other._at(0)) unless other.empty?
+    sum._set_size(Risc.capacity(storage))
+    sum
   end
 
   def *(other)
@@ -90,9 +99,8 @@ class Array
     raise ArgumentError, "argument too big" if times * @size > ARRAY_LIMIT
 
     size = Array._checked_size(times * @size)
-    result = Array._with_capacity(size)
-    result._append_all(self) while result._size < size
-    result
+    storage = ValueRuns.repeated(Risc.untag(size), Array._address(self, 0), Risc.untag(@size))
+    Risc.instantiate(Array)._adopt(storage)._filled_from(self, 0, size)
   end
 end
 

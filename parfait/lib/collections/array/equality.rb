@@ -16,24 +16,22 @@ class Array
   end
 
   def _matches?(other)
-    index = Risc.word(0)
-    while Risc.same?(@size, other._size)
-      return true if index >= Risc.untag(@size)
+    return false unless Risc.same?(@size, other._size)
 
+    index = ValueRuns.common_length(Array._address(self, 0), Array._address(other, 0), Risc.untag(@size))
+    while index < Risc.untag(@size)
       left = _at(Risc.tag(index))
       right = other._at(Risc.tag(index))
-      return false unless Risc.same?(left, right) || yield(left, right)
+      return false unless Risc.same?(left, right) || (yield(left, right) && Risc.same?(@size, other._size))
 
       index += 1
     end
-    false
+    true
   end
 
   def hash
     code = @size
-    _each_own do |element|
-      code = Risc.small?(element) ? Hashing.mix(code, element) : Hashing.add_part(code, element, self)
-    end
+    _each_own { |element| code = Hashing.add_part(code, element, self) }
     code
   end
 
@@ -53,6 +51,7 @@ class Array
   end
 
   def _compare_elements(left, right, other)
+    return Comparison.order(left, right) if Risc.small?(left) && Risc.small?(right)
     return left <=> right if Comparison.leaf?(left)
 
     Recursion.guard(:<=>, self, other) { |recursive| recursive ? 0 : left <=> right }

@@ -143,18 +143,34 @@ class Array
     block_given? ? yield(value) : nil
   end
 
-  def compact
-    result = Array._with_capacity(@size)
-    _each_own { |element| result._push_reserved(element) unless element.nil? }
-    result
+  def compact = _copy._compact
+
+  def _compact
+    _set_size(Risc.tag(ValueRuns.compact(Array._address(self, 0), Risc.untag(@size))))
+    self
   end
 
   def compact!
-    Errors.check_frozen(self)
-    _keep { |element| !element.nil? }
+    size = @size
+    _modify._compact._size == size ? nil : self
   end
 
   def take_while(&) = block_given? ? _take_while(&) : _enumerate(:take_while)
   def drop_while(&) = block_given? ? _drop_while(&) : _enumerate(:drop_while)
-  def sum(initial = 0, &) = _sum(initial, &)
+  def sum(initial = 0, &) = (_small_sum(initial) unless block_given?) || _sum(initial, &)
+
+  # Nil unless all are small Integers, and every total on the way is.
+  def _small_sum(total)
+    return nil unless Risc.small?(total)
+
+    _each_unguarded do |element|
+      return nil unless Risc.small?(element)
+
+      sum = Risc.untag(total) + Risc.untag(element)
+      return nil unless sum << 1 >> 1 == sum
+
+      total = Risc.tag(sum)
+    end
+    total
+  end
 end

@@ -5,13 +5,14 @@ class Array
   def shuffle(random: Random) = _copy.shuffle!(random:)
 
   def shuffle!(random: Random)
-    Errors.check_frozen(self)
+    _modify
     size = remaining = @size
     while remaining > 1
       chosen = Array._draw(random, remaining)
       raise "modified during shuffle" unless size == @size
 
       remaining -= 1
+      _unshare if @shared
       _swap(remaining, chosen)
     end
     self
@@ -56,6 +57,9 @@ class Array
   # A number from 0 up to, but not including, `limit`.
   def self._draw(random, limit)
     return 0 if limit == 1
+
+    source = Randomness.source(random)
+    return MersenneTwister.up_to(source._twister, limit - 1) if Random === source && Objects.stock?(random, :rand)
 
     number = Convert.to_int(random.__send__(:rand, limit))
     raise RangeError, "random number too small #{number}" if number < 0

@@ -30,25 +30,26 @@ class Array
     from = _resolve(from)
     return nil if from < 0 || from > @size || length < 0
 
-    _part(from, Array._smaller(length, @size - from))
+    _section(from, Array._smaller(length, @size - from))
   end
 
   def _slice_range(range)
-    span = range._span(@size)
-    span && _slice(span._at(0), span._at(1))
+    from = range._first_position(@size)
+    stop = Array._smaller(range._stop_position(@size), @size)
+    from < 0 || from > @size ? nil : _section(from, Array._larger(stop - from, 0))
   end
 
   def first(count = Risc.unset)
     return _element(0) if Risc.unset?(count)
 
-    _part(0, _limit(count))
+    _section(0, _limit(count))
   end
 
   def last(count = Risc.unset)
     return _element(_from_end(-1)) if Risc.unset?(count)
 
     count = _limit(count)
-    _part(@size - count, count)
+    _section(@size - count, count)
   end
 
   # How many elements there are for one who asks for `count`.
@@ -59,11 +60,11 @@ class Array
     Array._smaller(count, @size)
   end
 
-  def take(count) = _part(0, _limit(count, "attempt to take negative size"))
+  def take(count) = _section(0, _limit(count, "attempt to take negative size"))
 
   def drop(count)
     count = _limit(count, "attempt to drop negative size")
-    _part(count, @size - count)
+    _section(count, @size - count)
   end
 
   def fetch(index, default = Risc.unset)

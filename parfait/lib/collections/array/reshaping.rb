@@ -2,31 +2,19 @@
 
 # Reversing, rotating, flattening and zipping.
 class Array
-  def reverse
-    result = Array._with_capacity(@size)
-    _each_backwards { |element| result._push_reserved(element) }
-    result
-  end
-
-  def reverse!
-    Errors.check_frozen(self)
-    _reverse_part(0, @size)
-  end
+  def reverse = _copy._reverse_part(0, @size)
+  def reverse! = _modify._reverse_part(0, @size)
 
   def _reverse_part(from, stop)
-    left = Risc.untag(from)
-    right = Risc.untag(stop) - 1
-    while left < right
-      _swap(Risc.tag(left), Risc.tag(right))
-      left += 1
-      right -= 1
-    end
+    ValueRuns.reverse(Array._address(self, from), Risc.untag(stop) - Risc.untag(from))
     self
   end
 
   def rotate(count = 1)
     count = _turn(count)
-    Array._with_capacity(@size)._append(self, count, @size - count)._append(self, 0, count)
+    behind = Risc.untag(@size) - Risc.untag(count)
+    storage = ValueRuns.joined(Array._address(self, count), behind, Array._address(self, 0), Risc.untag(count))
+    Risc.instantiate(Array)._adopt(storage)._filled_from(self, count, @size)
   end
 
   # Only the shorter side moves, so turning by one takes constant time on average.
@@ -55,7 +43,7 @@ class Array
   def flatten!(depth = nil)
     Errors.check_frozen(self)
     result = Array._with_capacity(@size)
-    _flatten_to(result, depth.nil? ? -1 : Convert.to_position(depth)) ? replace(result) : nil
+    replace(result) if _flatten_to(result, depth.nil? ? -1 : Convert.to_position(depth))
   end
 
   # Tells whether anything was nested. `outer` and `resumes` stand in for recursion, so depth costs no stack.
@@ -63,6 +51,7 @@ class Array
     outer = []
     resumes = []
     nested = false
+    inert = nil
     array = self
     index = 0
     while index < array._size || !outer.empty?
@@ -73,19 +62,30 @@ class Array
       end
       element = array._at(index)
       index += 1
-      inner = outer._size == depth ? nil : Convert.try_ary(element)
+      next result._push(element) if outer._size == depth || Risc.same?(Risc.type_of(element), inert)
+
+      inner = Convert.try_ary(element)
+      inert = Array._inert_type(element) unless Array === element
       next result._push(element) unless inner
 
       outer._push(array)
       resumes._push(index)
       # In a cycle the path repeats, so sooner or later its end is the same as its middle.
-      raise ArgumentError, "tried to flatten recursive array" if depth < 0 && Risc.same?(inner, outer._at(outer._size / 2))
+      if depth < 0 && Risc.same?(inner, outer._at(outer._size / 2))
+        raise ArgumentError, "tried to flatten recursive array"
+      end
 
       nested = true
       array = inner
       index = 0
     end
     nested
+  end
+
+  # The Type of `element`, if asking any such object for `to_ary` would run none of the program's code.
+  def self._inert_type(element)
+    stock = Objects.stock?(element, :respond_to?) && Objects.stock?(element, :respond_to_missing?)
+    Risc.type_of(element) if stock && Objects.stock?(element, :method_missing) && !Objects.responds?(element, :to_ary)
   end
 
   def zip(first = Risc.unset, second = Risc.unset, *rest, &)

@@ -8,9 +8,20 @@ class Array
   def all?(pattern = Risc.unset, &) = _all?(pattern, &)
   def none?(pattern = Risc.unset, &) = !_any?(pattern, &)
   def one?(pattern = Risc.unset, &) = _one?(pattern, &)
-  def min(count = nil, &) = _min(count, &)
-  def max(count = nil, &) = _max(count, &)
-  def minmax(&) = block_given? ? _minmax(&) : [_min(nil), _max(nil)]
+  def min(count = nil, &) = (_small_extreme(true) if count.nil? && !block_given?) || _min(count, &)
+  def max(count = nil, &) = (_small_extreme(false) if count.nil? && !block_given?) || _max(count, &)
+  def minmax(&) = block_given? ? _minmax(&) : [min, max]
+
+  # Nil unless all are small Integers.
+  def _small_extreme(least)
+    best = _element(0)
+    _each_unguarded do |element|
+      return nil unless Risc.small?(element)
+
+      best = element if least ? Risc.small_less?(element, best) : Risc.small_less?(best, element)
+    end
+    best
+  end
 
   def index(value = Risc.unset, &) = Risc.unset?(value) && !block_given? ? _enumerate(:index) : _find_index(value, &)
   alias find_index index
@@ -41,7 +52,7 @@ class Array
   def _find_row(column, value)
     _each_own do |element|
       row = Convert.try_ary(element)
-      return row if row && row._has?(column) && Comparison.equals?(row._at(column), value)
+      return row if row&._has?(column) && Comparison.equals?(row._at(column), value)
     end
     nil
   end

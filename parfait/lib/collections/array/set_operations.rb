@@ -24,7 +24,7 @@ class Array
     select { |element| members.delete(element) }
   end
 
-  def |(other) = union(other)
+  def |(other) = (self + other)._distinct
 
   def difference(*others) = others.inject(_copy) { |result, other| result - other }
   def intersection(*others) = others.inject(_copy) { |result, other| result & other }
@@ -32,8 +32,10 @@ class Array
   def union(*others)
     all = _copy
     others._each_own { |other| all._append_all(Convert.to_ary(other)) }
-    all._size <= SHORT_ARRAY ? Array._empty._add_missing(all) : all._uniq
+    all._distinct
   end
+
+  def _distinct = @size <= SHORT_ARRAY ? Array._empty._add_missing(self) : _uniq
 
   def intersect?(other)
     other = Convert.to_ary(other)
@@ -43,7 +45,11 @@ class Array
     (@size < other._size ? other : self).any? { |element| members.key?(element) }
   end
 
-  def uniq(&) = @size < 2 ? _copy : _uniq(&)
+  def uniq(&)
+    return _copy if @size < 2
+
+    !block_given? && @size <= SHORT_ARRAY && all? { |element| Comparison.unique?(element) } ? _distinct : _uniq(&)
+  end
 
   def uniq!(&)
     Errors.check_frozen(self)

@@ -5,16 +5,21 @@ module Parfait
   NO_ELEMENTS = Storage.make(0)
   # CRuby refuses a longer Array without trying to allocate it.
   ARRAY_LIMIT = 0x0fff_ffff_ffff_ffff
+  # Fewer elements than this are copied rather than shared.
+  SHARED_ELEMENTS = 128
 end
 
 # The elements are @size of @storage's, from index @start. Spare room on both sides makes `push`, `shift` and
 # `unshift` take constant time on average. Spare slots hold nil, so they keep nothing alive.
 #
-# The hidden methods here check nothing: neither their indices nor whether the Array is frozen.
+# A long slice or `dup` shares its source's Storage, and both are then @shared: each moves to a Storage of its own
+# before it writes. The methods that change the size see to that, and `_modify` does for those that overwrite.
+#
+# The hidden methods here check nothing else: neither their indices nor whether the Array is frozen.
 class Array
   include Enumerable
 
-  slots :size, :start, :storage
+  slots :size, :start, :storage, :shared
 
   def self._allocate = Risc.instantiate(self)._adopt(NO_ELEMENTS)
   def self._empty = Risc.instantiate(Array)._adopt(NO_ELEMENTS)
@@ -34,8 +39,23 @@ class Array
     @size = 0
     @start = 0
     @storage = storage
+    @shared = nil
     self
   end
+
+  def _modify
+    Errors.check_frozen(self)
+    _unshare if @shared
+    self
+  end
+
+  def _unshare
+    Risc.cold
+    _relocate(0, 0)
+  end
+
+  signature %i[value value], :word, inline: true
+  def self._address(array, index) = ValueRuns.at(array._storage, Risc.untag(array._start) + Risc.untag(index))
 
   def _at(index) = Risc.load_element(@storage, Risc.untag(@start) + Risc.untag(index))
 
@@ -46,7 +66,7 @@ class Array
 
   # The tag keeps this nil out of what inference knows of the elements.
   def _vacate(index)
-    Risc.store_element(@storage, Risc.untag(@start) + Risc.untag(index), nil, :spare)
+    Risc.store_element(@storage, Risc.untag(@start) + Risc.untag(index), nil, :spare) unless @shared
     nil
   end
 
@@ -60,7 +80,7 @@ class Array
   def _element(index) = _has?(index) ? _at(index) : nil
 
   def _push(value)
-    _grow(1) unless Risc.untag(@start) + Risc.untag(@size) < Risc.untag(Risc.capacity(@storage))
+    _grow(1) if @shared || Risc.untag(@start) + Risc.untag(@size) >= Risc.untag(Risc.capacity(@storage))
     _push_reserved(value)
   end
 
@@ -98,13 +118,16 @@ class Array
 
   # Makes room for `count` more elements at the end.
   def _reserve(count)
-    _grow(count) if Risc.small_less?(_room_behind, count)
+    _grow(count) if @shared || Risc.small_less?(_room_behind, count)
   end
 
   # Each side keeps some of its room when the other grows, or using both in turn would copy every time.
   def _grow(count)
     Risc.cold
-    _relocate(Array._smaller(@start, @size / 2), Array._larger(count, Array._larger(@size, 4)))
+    size = Risc.untag(@size)
+    before = Risc.untag(@start) < size >> 1 ? @start : Risc.tag(size >> 1)
+    size = Risc.word(6) if size < 6
+    _relocate(before, Risc.untag(count) < size ? Risc.tag(size) : count)
   end
 
   def _grow_front(count)
@@ -114,24 +137,16 @@ class Array
 
   # Adds `count` slots at the front, which the caller fills.
   def _open_front(count)
-    _grow_front(count) if Risc.small_less?(@start, count)
+    _grow_front(count) if @shared || Risc.small_less?(@start, count)
     @start = Risc.tag(Risc.untag(@start) - Risc.untag(count))
     @size = _from_end(count)
   end
 
   def _relocate(before, behind)
-    storage = Storage.make(Array._checked_size(before + @size + behind))
-    old = @storage
-    from = Risc.untag(@start)
-    to = Risc.untag(before)
-    stop = from + Risc.untag(@size)
-    while from < stop
-      Risc.store_element(storage, to, Risc.load_element(old, from))
-      from += 1
-      to += 1
-    end
-    @storage = storage
+    capacity = Risc.untag(Array._checked_size(before + @size + behind))
+    @storage = ValueRuns.storage(capacity, Risc.untag(before), Array._address(self, 0), Risc.untag(@size))
     @start = Risc.tag(Risc.untag(before))
+    @shared = nil
   end
 
   # Appends `count` of `source`'s elements, from index `from`. `source` may be this Array.
@@ -144,26 +159,41 @@ class Array
 
   def _append_all(source) = _append(source, 0, source._size)
 
+  # `source` may be this Array, and the two stretches may overlap.
   def _overwrite(to, source, from, count)
-    offset = Risc.word(0)
-    while offset < Risc.untag(count)
-      _put(Risc.tag(offset + Risc.untag(to)), source._at(Risc.tag(offset + Risc.untag(from))))
-      offset += 1
-    end
+    return if Risc.same?(count, 0)
+
+    first = source._at(from)
+    ValueRuns.move(Array._address(self, to), Array._address(source, from), Risc.untag(count)) if count > 1
+    _put(to, first)
   end
 
-  def _part(from, count) = Array._with_capacity(count)._append(self, from, count)
+  # A copy of some elements, which the library may overwrite.
+  def _part(from, count)
+    storage = ValueRuns.storage(Risc.untag(count), 0, Array._address(self, from), Risc.untag(count))
+    Risc.instantiate(Array)._adopt(storage)._filled_from(self, from, count)
+  end
+
   def _copy = _part(0, @size)
 
-  # Moves `count` elements inside the Storage. The two stretches may overlap.
-  def _move(to, from, count)
-    return _overwrite(to, self, from, count) if Risc.small_less?(to, from)
+  # Storing an element again tells inference where they all came from.
+  def _starting_with(first, count)
+    _set_size(count)
+    _put(0, first)
+    self
+  end
 
-    offset = Risc.untag(count) - 1
-    while offset >= 0
-      _put(Risc.tag(offset + Risc.untag(to)), _at(Risc.tag(offset + Risc.untag(from))))
-      offset -= 1
-    end
+  def _filled_from(source, from, count) = Risc.same?(count, 0) ? self : _starting_with(source._at(from), count)
+
+  # As `_part`, for a program. A small share of a Storage is copied, so that it cannot keep the rest alive.
+  def _section(from, count) = _worth_sharing?(count) ? Array._empty._share(self, from, count) : _part(from, count)
+  def _worth_sharing?(count) = count >= SHARED_ELEMENTS && Risc.untag(count) >= Risc.untag(Risc.capacity(@storage)) >> 3
+
+  def _share(source, from, count)
+    @storage = source._storage
+    @start = Risc.tag(Risc.untag(source._start) + Risc.untag(from))
+    @shared = source._shared = true
+    _filled_from(source, from, count)
   end
 
   def _swap(left, right)
@@ -173,31 +203,24 @@ class Array
   end
 
   def _fill(value, from, stop)
-    index = Risc.untag(from)
-    while index < Risc.untag(stop)
-      _put(Risc.tag(index), value)
-      index += 1
-    end
+    return unless Risc.small_less?(from, stop)
+
+    ValueRuns.set(Array._address(self, from), Risc.untag(stop) - Risc.untag(from), value)
+    _put(from, value)
   end
 
   def _truncate(size)
-    index = Risc.untag(size)
-    while index < Risc.untag(@size)
-      _vacate(Risc.tag(index))
-      index += 1
-    end
-    _set_size(size) if Risc.small_less?(size, @size)
+    return self unless Risc.small_less?(size, @size)
+
+    ValueRuns.set(Array._address(self, size), Risc.untag(@size) - Risc.untag(size), nil) unless @shared
+    _set_size(size)
     self
   end
 
   def _drop_front(count)
-    index = Risc.word(0)
-    while index < Risc.untag(count)
-      _vacate(Risc.tag(index))
-      index += 1
-    end
-    @start = Risc.tag(index + Risc.untag(@start))
-    @size = Risc.tag(Risc.untag(@size) - index)
+    ValueRuns.set(Array._address(self, 0), Risc.untag(count), nil) unless @shared
+    @start = Risc.tag(Risc.untag(count) + Risc.untag(@start))
+    @size = Risc.tag(Risc.untag(@size) - Risc.untag(count))
     self
   end
 
@@ -214,20 +237,25 @@ class Array
   def _become(other)
     return self if Risc.same?(self, other)
 
-    _adopt(Storage.make(other._size))._append_all(other)
+    count = other._size
+    return _share(other, 0, count) if other._worth_sharing?(count)
+
+    _adopt(ValueRuns.storage(Risc.untag(count), 0, Array._address(other, 0), Risc.untag(count)))
+    _filled_from(other, 0, count)
   end
 
   # Makes the `removed` slots at `index` into `added` slots, which the caller fills. The shorter side moves.
   def _resize_gap(index, removed, added)
     change = added - removed
     behind = @size - index - removed
+    _unshare if @shared
     return if change == 0
 
     if index < behind
       _resize_front(index, change)
     else
       _reserve(change)
-      _move(index + added, index + removed, behind)
+      _overwrite(index + added, self, index + removed, behind)
       change < 0 ? _truncate(@size + change) : _set_size(@size + change)
     end
   end
@@ -235,9 +263,9 @@ class Array
   def _resize_front(kept, change)
     if change > 0
       _open_front(change)
-      _move(0, change, kept)
+      _overwrite(0, self, change, kept)
     else
-      _move(-change, 0, kept)
+      _overwrite(-change, self, 0, kept)
       _drop_front(-change)
     end
   end
@@ -269,6 +297,17 @@ class Array
       index -= 1
     end
     self
+  end
+
+  # For a block that calls nothing.
+  def _each_unguarded
+    storage = @storage
+    index = Risc.untag(@start)
+    stop = Risc.untag(@start) + Risc.untag(@size)
+    while index < stop
+      yield Risc.load_element(storage, index)
+      index += 1
+    end
   end
 
   def _each_value(&) = Objects.stock?(self, :each) ? _each_own(&) : _send_each(&)

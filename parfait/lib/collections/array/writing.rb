@@ -4,7 +4,7 @@
 class Array
   def []=(index, second, third = Risc.unset)
     return _assign_slice(index, second, third) unless Risc.unset?(third)
-    return _put(index, second) if Risc.small?(index) && _has?(index) && !Risc.frozen?(self)
+    return _put(index, second) if Risc.small?(index) && _has?(index) && !Risc.frozen?(self) && !@shared
 
     Risc.out_of_line
     Errors.check_frozen(self)
@@ -13,6 +13,7 @@ class Array
 
   def _store(index, value)
     index = _writable_index(index)
+    _unshare if @shared
     return _put(index, value) if index < @size
 
     _pad(index, nil) if index > @size
@@ -73,11 +74,18 @@ class Array
   def concat(first = Risc.unset, second = Risc.unset, *rest)
     Errors.check_frozen(self)
     return self if Risc.unset?(first)
-    return _append_all(Convert.to_ary(first)) if Risc.unset?(second)
+    return _concat(Convert.to_ary(first)) if Risc.unset?(second)
 
     gathered = Array._empty
     [first, second, *rest]._each_own { |other| gathered._append_all(Convert.to_ary(other)) }
     _append_all(gathered)
+  end
+
+  def _concat(other)
+    return _append_all(other) unless empty? && Risc.small_less?(_room_behind, other._size)
+
+    count = Risc.untag(other._size)
+    _adopt(ValueRuns.storage(count, 0, Array._address(other, 0), count))._filled_from(other, 0, other._size)
   end
 
   def insert(index, *values)
@@ -93,7 +101,8 @@ class Array
     Errors.check_frozen(self)
     return empty? ? nil : _pop if Risc.unset?(count)
 
-    removed = last(count)
+    count = _limit(count)
+    removed = _part(@size - count, count)
     _truncate(@size - removed._size)
     removed
   end
@@ -102,7 +111,7 @@ class Array
     Errors.check_frozen(self)
     return empty? ? nil : _shift if Risc.unset?(count)
 
-    removed = first(count)
+    removed = _part(0, _limit(count))
     _drop_front(removed._size)
     removed
   end
@@ -127,8 +136,11 @@ class Array
   end
 
   def _cut(from, length)
-    removed = _slice(from, length)
-    _resize_gap(_resolve(from), removed._size, 0) if removed
+    from = _resolve(from)
+    return nil if from < 0 || from > @size || length < 0
+
+    removed = _part(from, Array._smaller(length, @size - from))
+    _resize_gap(from, removed._size, 0)
     removed
   end
 
@@ -165,7 +177,7 @@ class Array
       from = Array._larger(from + @size, 0) if from < 0
       length = length.nil? ? @size - from : Convert.to_long(length)
     end
-    Errors.check_frozen(self)
+    _modify
     return [0, 0] if length <= 0
     raise ArgumentError, "argument too big" if from + length > ARRAY_LIMIT
 

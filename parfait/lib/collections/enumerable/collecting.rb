@@ -23,24 +23,28 @@ module Enumerable
     result
   end
 
-  def to_h(*arguments)
+  def to_h(*arguments, &)
     hash = {}
     if arguments.empty?
-      _each_value { |value, values| hash._store_pair(block_given? ? (values ? yield(*values) : yield(value)) : value) }
+      _each_value { |value, values| hash._store_pair(_judged(value, values, &)) }
     else
       each(*arguments) { |*values| hash._store_pair(block_given? ? yield(*values) : values._packed) }
     end
     hash
   end
 
-  def map
+  def map(&block)
     return _sized(:map) unless block_given?
+    return _map_pairs(&block) if Hash === self && block._strict && block.arity == 2 && Objects.stock?(self, :each)
 
-    result = []
+    result = _presized
     _each_value { |value, values| result._push(values ? yield(*values) : yield(value)) }
     result
   end
   alias collect map
+
+  # An Array with room for as many elements as there surely are.
+  def _presized = []
 
   def flat_map
     return _sized(:flat_map) unless block_given?
@@ -157,13 +161,10 @@ module Enumerable
 
   def uniq(&) = _uniq(&)
 
-  def _uniq
-    seen = {}
+  def _uniq(&)
+    seen = Array === self ? Hash._with_capacity(Array._smaller(_size, 1024)) : {}
     result = []
-    _each_own do |value, values|
-      key = block_given? ? (values ? yield(*values) : yield(value)) : value
-      result._push(value) if seen._add?(key, true)
-    end
+    _each_own { |value, values| result._push(value) if seen._add?(_judged(value, values, &), true) }
     result
   end
 

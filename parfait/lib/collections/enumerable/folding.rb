@@ -17,6 +17,16 @@ module Parfait
       return left.__send__(:+, right) if Risc.same?(name, :+)
       return left.__send__(:*, right) if Risc.same?(name, :*)
 
+      apply_other(name, left, right)
+    end
+
+    def self.apply_other(name, left, right)
+      if Integer === left
+        return left.__send__(:-, right) if Risc.same?(name, :-)
+        return left.__send__(:^, right) if Risc.same?(name, :^)
+        return left.__send__(:|, right) if Risc.same?(name, :|)
+        return left.__send__(:&, right) if Risc.same?(name, :&)
+      end
       left.public_send(name, right)
     end
   end
@@ -36,7 +46,12 @@ module Enumerable
   end
   alias reduce inject
 
-  def _fold_by_name(initial, name) = _fold(initial) { |result, value| Folding.apply(name, result, value) }
+  def _fold_by_name(initial, name)
+    summable = Risc.same?(name, :+) && Array === self && _has?(0) && Objects.stock?(self, :each)
+    summable &&= Objects.stock?(0, :+)
+    sum = _small_sum(Risc.unset?(initial) ? 0 : initial) if summable
+    sum || _fold(initial) { |result, value| Folding.apply(name, result, value) }
+  end
 
   def _fold(initial)
     started = !Risc.unset?(initial)

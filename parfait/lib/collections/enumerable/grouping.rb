@@ -17,8 +17,9 @@ module Enumerable
     groups = {}
     _each_value do |value|
       key = yield value
-      entry = groups._entry(key)
-      entry ? groups._value_at(entry)._push(value) : groups._store(key, [value])
+      groups._locate(key) do |entry, code|
+        entry ? groups._value_at(entry)._push(value) : groups._admit(code, key, [value])
+      end
     end
     groups
   end
@@ -27,21 +28,24 @@ module Enumerable
     counts = Risc.unset?(counts) ? {} : Convert.to_hash(counts)
     Errors.check_frozen(counts)
     _each_value do |value|
-      entry = counts._entry(value)
-      next counts._store(value, 1) unless entry
-
-      count = counts._value_at(entry)
-      raise TypeError, "wrong argument type #{Convert.describe(count)} (expected Integer)" unless Integer === count
-
-      counts._put_value(entry, count + 1)
+      counts._locate(value) do |entry, code|
+        entry ? counts._put_value(entry, _tallied(counts._value_at(entry))) : counts._admit(code, value, 1)
+      end
     end
     counts
+  end
+
+  def _tallied(count)
+    return count + 1 if Integer === count
+
+    Risc.cold
+    raise TypeError, "wrong argument type #{Convert.describe(count)} (expected Integer)"
   end
 
   def chunk(&)
     return _sized(:chunk) unless block_given?
 
-    Enumerator._generate(-> { _enumerator_size }) { |output| _chunk_to(output, &) }
+    Enumerator._generate(nil) { |output| _chunk_to(output, &) }
   end
 
   def _chunk_to(output)
@@ -49,8 +53,9 @@ module Enumerable
     current = nil
     _each_value do |value|
       key = yield value
-      dropped = _separator_key?(key)
-      next group._push(value) if group && !dropped && !Risc.same?(key, :_alone) && Comparison.equals?(current, key)
+      order = _chunk_order(key)
+      dropped = key.nil? || order == "_separator"
+      next group._push(value) if group && !dropped && !order && Comparison.equals?(current, key)
 
       output << [current, group] if group
       current = key
@@ -60,9 +65,10 @@ module Enumerable
     nil
   end
 
-  def _separator_key?(key)
-    return true if key.nil? || Risc.same?(key, :_separator)
-    return false unless Symbol === key && !Risc.same?(key, :_alone) && key.start_with?("_")
+  # The name of a key that says what to do, or nil. Written as Symbols here, these would be hidden names.
+  def _chunk_order(key)
+    return nil unless Symbol === key && key.start_with?("_")
+    return key.name if key.name == "_alone" || key.name == "_separator"
 
     raise "symbols beginning with an underscore are reserved"
   end

@@ -112,8 +112,14 @@ module Enumerable
     found = false
     _each_value do |value|
       key = yield value
-      least, least_key = value, key if !found || Comparison.less?(key, least_key)
-      greatest, greatest_key = value, key if !found || Comparison.greater?(key, greatest_key)
+      if !found || Comparison.less?(key, least_key)
+        least = value
+        least_key = key
+      end
+      if !found || Comparison.greater?(key, greatest_key)
+        greatest = value
+        greatest_key = key
+      end
       found = true
     end
     [least, greatest]

@@ -32,7 +32,7 @@ module Enumerable
     Errors.warning("given block not used") if block_given? && !Risc.unset?(wanted)
     index = 0
     _each_own do |value, values|
-      return index if Risc.unset?(wanted) ? _passes?(value, values, &) : Comparison.equals?(value, wanted)
+      return index if Risc.unset?(wanted) ? _judged(value, values, &) : Comparison.equals?(value, wanted)
 
       index += 1
     end
@@ -43,7 +43,7 @@ module Enumerable
     Errors.warning("given block not used") if block_given? && !Risc.unset?(wanted)
     count = 0
     if Risc.unset?(wanted)
-      _each_own { |value, values| count += 1 if !block_given? || _passes?(value, values, &) }
+      _each_own { |value, values| count += 1 if !block_given? || _judged(value, values, &) }
     else
       _each_own { |value| count += 1 if Comparison.equals?(value, wanted) }
     end
@@ -52,14 +52,14 @@ module Enumerable
 
   def _any?(pattern, &)
     Errors.warning("given block not used") if block_given? && !Risc.unset?(pattern)
-    _each_own { |value, values| return true if Risc.unset?(pattern) ? _passes?(value, values, &) : pattern === value }
+    _each_own { |value, values| return true if Risc.unset?(pattern) ? _judged(value, values, &) : pattern === value }
     false
   end
 
   def _all?(pattern, &)
     Errors.warning("given block not used") if block_given? && !Risc.unset?(pattern)
     _each_own do |value, values|
-      return false unless Risc.unset?(pattern) ? _passes?(value, values, &) : pattern === value
+      return false unless Risc.unset?(pattern) ? _judged(value, values, &) : pattern === value
     end
     true
   end
@@ -68,7 +68,7 @@ module Enumerable
     Errors.warning("given block not used") if block_given? && !Risc.unset?(pattern)
     found = false
     _each_own do |value, values|
-      next unless Risc.unset?(pattern) ? _passes?(value, values, &) : pattern === value
+      next unless Risc.unset?(pattern) ? _judged(value, values, &) : pattern === value
       return false if found
 
       found = true
@@ -77,7 +77,7 @@ module Enumerable
   end
 
   # What the block says of an element, or without a block the element itself.
-  def _passes?(value, values)
+  def _judged(value, values)
     return value unless block_given?
 
     values ? yield(*values) : yield(value)

@@ -76,7 +76,9 @@ class Enumerator
       range = _ascending_range(step)
       size = array._size
       from = range._first_position(size)
-      raise RangeError, "#{inspect} out of range" if step.abs > 1 && _overshoots?(from, range._stop_position(size), size)
+      if step.abs > 1 && _overshoots?(from, range._stop_position(size), size)
+        raise RangeError, "#{inspect} out of range"
+      end
 
       part = array._slice_range(range)
       return nil unless part

@@ -62,6 +62,7 @@ class Enumerator
   def _inspect_sources(sources)
     return "#<#{Objects.class_of(self)}: uninitialized>" unless sources
 
-    Recursion.guard(:inspect, self) { |recursive| "#<#{Objects.class_of(self)}: #{recursive ? "..." : sources.inspect}>" }
+    shown = Recursion.guard(:inspect, self) { |recursive| recursive ? "..." : sources.inspect }
+    "#<#{Objects.class_of(self)}: #{shown}>"
   end
 end

@@ -37,7 +37,9 @@ class Enumerator
   def self._generate(sizer, &) = Risc.instantiate(Enumerator)._describe(Generator.new(&), :each, [], sizer)
 
   def self._checked_sizer(size)
-    size.nil? || Convert.responds?(size, :call) || (Float === size && size == Float::INFINITY) ? size : Convert.to_int(size)
+    return size if size.nil? || Convert.responds?(size, :call) || (Float === size && size == Float::INFINITY)
+
+    Convert.to_int(size)
   end
 
   def initialize(size = nil, &block)

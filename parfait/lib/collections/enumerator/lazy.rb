@@ -104,7 +104,8 @@ class Enumerator
       _then(name) do |output, extra|
         _pull(extra) do |value, values|
           mapped = values ? block.call(*values) : block.call(value)
-          nested = Convert.responds?(mapped, :force) && Convert.responds?(mapped, :each) ? mapped : Convert.try_ary(mapped)
+          lazy = Convert.responds?(mapped, :force) && Convert.responds?(mapped, :each)
+          nested = lazy ? mapped : Convert.try_ary(mapped)
           nested ? nested.each { |*inner| output.call(*inner) } : output.call(mapped)
         end
       end

@@ -2,7 +2,9 @@
 
 class Enumerator
   def self.product(*sources, **keywords, &)
-    raise ArgumentError, "unknown keywords: #{keywords.keys.map { |key| key.inspect }.join(", ")}" unless keywords.empty?
+    unless keywords.empty?
+      raise ArgumentError, "unknown keywords: #{keywords.keys.map { |key| key.inspect }.join(", ")}"
+    end
 
     product = Product.new(*sources)
     return product unless block_given?

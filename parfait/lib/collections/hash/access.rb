@@ -61,10 +61,10 @@ class Hash
   end
 
   def assoc(wanted)
-    entry = _entry(wanted)
+    entry = !@identity && _entry(wanted)
     return [_key_at(entry), _value_at(entry)] if entry
 
-    _each_pair { |key, value| return [key, value] if Comparison.equals?(wanted, key) } unless @identity
+    _each_pair { |key, value| return [key, value] if Comparison.equals?(wanted, key) }
     nil
   end
 
@@ -77,17 +77,8 @@ class Hash
   def fetch_values(*keys, &) = keys.map { |key| fetch(key, &) }
   def dig(key, *rest) = Digging.continue(self[key], rest)
 
-  def keys
-    result = Array._with_capacity(@size)
-    _each_entry_unguarded { |entry| result._push_reserved(_key_at(entry)) }
-    result
-  end
-
-  def values
-    result = Array._with_capacity(@size)
-    _each_entry_unguarded { |entry| result._push_reserved(_value_at(entry)) }
-    result
-  end
+  def keys = empty? ? [] : _column(1, _key_at(@first))
+  def values = empty? ? [] : _column(2, _value_at(@first))
 
   def delete(key)
     Errors.check_frozen(self)

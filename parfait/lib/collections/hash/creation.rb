@@ -75,6 +75,8 @@ class Hash
   def initialize_copy(other) = replace(other)
   private :initialize, :initialize_copy
 
+  def _forget_contents = _prepare
+
   def _take_defaults(other)
     @default = other._default
     @default_proc = other._default_proc
@@ -132,17 +134,23 @@ class Hash
     raise "rehash during iteration" if @depth > 0
 
     Errors.check_frozen(self)
-    _become(_blank._update(self))
+    fresh = _blank
+    _each_pair { |key, value| fresh._store(key, value) }
+    _become(fresh)
   end
 
   def to_hash = self
   def deconstruct_keys(_keys) = self
-  def to_proc = ->(key) { self[key] }
+
+  def to_proc
+    hash = self
+    ->(key) { hash[key] }
+  end
 
   def to_h
     return Risc.same?(Objects.class_of(self), Hash) ? self : _copy._take_defaults(self) unless block_given?
 
-    result = Hash._empty
+    result = Hash._with_capacity(@size)
     _each_pair { |key, value| result._store_pair(yield(key, value)) }
     result
   end

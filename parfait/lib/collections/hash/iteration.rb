@@ -37,7 +37,7 @@ class Hash
   def reject! = block_given? ? _keep { |key, value| !yield(key, value) } : _sized(:reject!)
   def keep_if = block_given? ? _keep { |key, value| yield key, value } || self : _sized(:keep_if)
   def delete_if = block_given? ? _keep { |key, value| !yield(key, value) } || self : _sized(:delete_if)
-  def compact = _selection { |_key, value| !value.nil? }
+  def compact = _selection { |_key, value| !value.nil? }._take_defaults(self)
   def compact! = _keep { |_key, value| !value.nil? }
 
   # Keeps what the block accepts, and gives nil if that is all.
@@ -61,6 +61,7 @@ class Hash
 
     result = Hash._with_capacity(@size)
     result._identity = @identity
+    result._salt = @salt
     _each_entry { |entry| result._insert(_code_at(entry), _key_at(entry), yield(_value_at(entry))) }
     result
   end
@@ -132,6 +133,8 @@ class Hash
   end
 
   def _update(other)
+    return _become(other) if empty? && @depth == 0 && !@identity && !other._identity && !other.empty?
+
     other._each_pair do |key, value|
       entry = block_given? && _entry(key)
       entry ? self[key] = yield(_key_at(entry), _value_at(entry), value) : _store(key, value)

@@ -1,35 +1,20 @@
 # frozen_string_literal: true
 
-module Parfait
-  # The layout of a Hash's table.
-  module Table
-    # An entry is a code, a key and a value, side by side.
-    WIDTH = 3
-    # A table for up to this many entries has no bins, and is searched from end to end.
-    LINEAR_LIMIT = 8
-    BIN_BYTES = 4
-    SCATTER = 0x2c1b_3c6d
-
-    # Where the search for a code starts. Programs' codes may differ in their high bits only.
-    signature %i[value], :word, inline: true
-    def self.home(code)
-      scattered = Risc.untag(code) * SCATTER
-      scattered ^ Risc.shift_right(scattered, 15)
-    end
-  end
-end
-
 # The entries lie in @entries in order of insertion, from index @first up to @stop, and each is known by its index
 # there. A deleted entry has nil for its code, and stays until the table is full and is rebuilt.
 #
 # @bins is an open-addressed index with linear probing. A bin holds an entry's index plus one, or zero. There are
 # twice as many bins as the table has room for entries, and no entry takes more than one, so a search always ends.
+# A copy shares them with its original until either gets a new key.
+#
+# @salt is nil until a search is so long that the keys must have been chosen to collide. See Hashing.
 #
 # @depth counts the iterations in progress. They forbid new keys, so entries never move beneath them.
 class Hash
   include Enumerable
 
-  slots :size, :entries, :first, :stop, :bins, :depth, :identity, :default, :default_proc, :keywords
+  slots :size, :entries, :first, :stop, :bins, :shares_bins, :depth, :identity, :salt, :default, :default_proc,
+        :keywords
 
   def self._allocate = Risc.instantiate(self)._prepare
   def self._empty = Risc.instantiate(Hash)._prepare
@@ -53,6 +38,7 @@ class Hash
   def _blank
     hash = Hash._empty
     hash._identity = @identity
+    hash._salt = @salt
     hash
   end
 
@@ -65,22 +51,35 @@ class Hash
     value
   end
 
-  def _code_of(key) = @identity && !(Float === key || Integer === key) ? Hashing.identity(key) : Hashing.of(key)
+  def _code_of(key)
+    return _special_code_of(key) if @identity || @salt
+
+    Comparison.unique?(key) ? Hashing.identity(key) : Keys.code(key)
+  end
+
+  def _special_code_of(key)
+    Risc.cold
+    return Hashing.identity(key) if @identity && Risc.object?(key) && !(Float === key || Integer === key)
+    return Hashing.salted(key, @salt) if @salt
+
+    Comparison.unique?(key) ? Hashing.identity(key) : Keys.code(key)
+  end
 
   # The entry for `key`, or nil.
   def _entry(key)
-    return _identical_entry(key) if !Risc.object?(key) || Symbol === key
+    return _identical_entry(key) if Comparison.unique?(key)
 
-    Risc.same?(@size, 0) ? nil : _matching_entry(key, _code_of(key))
+    Risc.same?(@size, 0) ? nil : Keys.entry(self, key, _code_of(key))
   end
 
   # For keys that are like nothing but themselves.
   def _identical_entry(key)
     bins = @bins
     return _scan_for_identical(key) unless bins
+    return _salted_entry(key) if @salt
 
     mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
-    bin = Table.home(Hashing.identity(key)) & mask
+    bin = Risc.untag(Hashing.identity(key)) & mask
     while (content = Risc.load_u32(bins, bin)) != 0
       entry = Risc.tag(content - 1)
       return entry if Risc.same?(_key_at(entry), key) && _code_at(entry)
@@ -88,6 +87,11 @@ class Hash
       bin = (bin + 1) & mask
     end
     nil
+  end
+
+  def _salted_entry(key)
+    Risc.cold
+    _search(key, _special_code_of(key), nil)
   end
 
   def _scan_for_identical(key)
@@ -100,36 +104,25 @@ class Hash
     nil
   end
 
-  # A program's `eql?` may change this Hash. The search then starts again.
-  def _matching_entry(key, code)
+  def _first_with_code(code)
+    _each_with_code(code) { |entry| return entry }
+    nil
+  end
+
+  # Passes over the entry `rejected`. A program's `eql?` may change this Hash, and the search then starts again.
+  def _search(key, code, rejected)
     entries = @entries
-    bins = @bins
-    mask = Risc.word(0)
-    cursor = Risc.untag(@first)
-    if bins
-      mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
-      cursor = Table.home(code) & mask
-    end
-    while true
-      index = cursor
-      if bins
-        index = Risc.load_u32(bins, cursor) - 1
-        return nil if index < 0
-
-        cursor = (cursor + 1) & mask
-      else
-        return nil if index >= Risc.untag(@stop)
-
-        cursor += Table::WIDTH
-      end
-      entry = Risc.tag(index)
-      next unless Risc.same?(_code_at(entry), code)
+    _each_with_code(code) do |entry|
+      next if Risc.same?(entry, rejected)
 
       matches = _keys_match?(key, _key_at(entry))
-      return _matching_entry(key, code) unless Risc.same?(entries, @entries) && _code_at(entry)
+      return _search(key, code, nil) unless _unmoved?(entries, entry)
       return entry if matches
     end
+    nil
   end
+
+  def _unmoved?(entries, entry) = Risc.same?(entries, @entries) && _code_at(entry)
 
   def _keys_match?(key, stored)
     return Comparison.same_key?(key, stored) unless @identity
@@ -137,24 +130,47 @@ class Hash
     Risc.same?(key, stored) || ((Float === key || Integer === key) && key.equal?(stored))
   end
 
-  # Does not ask whether the Hash is frozen.
-  def _store(key, value)
-    if !Risc.object?(key) || Symbol === key
-      entry = _identical_entry(key)
-      return entry ? _put_value(entry, value) : _insert(Hashing.identity(key), key, value)
+  def _each_with_code(code)
+    bins = @bins
+    return _each_entry_unguarded { |entry| yield entry if Risc.same?(_code_at(entry), code) } unless bins
+
+    mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
+    bin = Risc.untag(code) & mask
+    while (content = Risc.load_u32(bins, bin)) != 0
+      yield Risc.tag(content - 1) if Risc.same?(_code_at(Risc.tag(content - 1)), code)
+      bin = (bin + 1) & mask
     end
-    code = _code_of(key)
-    entry = _matching_entry(key, code)
-    entry ? _put_value(entry, value) : _insert(code, _private_key(key), value)
   end
+
+  # Does not ask whether the Hash is frozen.
+  def _store(key, value) = _locate(key) { |entry, code| entry ? _put_value(entry, value) : _admit(code, key, value) }
 
   # Stores only a new key, and tells whether it was one.
   def _add?(key, value)
-    code = _code_of(key)
-    return false if _matching_entry(key, code)
+    _locate(key) do |entry, code|
+      _admit(code, key, value) unless entry
+      !entry
+    end
+  end
 
-    _insert(code, _private_key(key), value)
-    true
+  # Yields the entry for `key` or nil, and what `_admit` needs in order to add it without hashing it again.
+  def _locate(key)
+    code = Comparison.unique?(key) ? nil : _code_of(key)
+    yield code ? Keys.entry(self, key, code) : _identical_entry(key), code
+  end
+
+  def _admit(code, key, value)
+    length = _insert(code || _code_of(key), code ? _private_key(key) : key, value)
+    _withstand_flood if Risc.small_less?(Table::FLOOD_LENGTH, length) && !@salt
+    value
+  end
+
+  def _withstand_flood
+    Risc.cold
+    salted = _blank
+    salted._salt = Hashing.new_salt
+    _each_pair { |key, value| salted._insert(salted._code_of(key), key, value) }
+    _become(salted)
   end
 
   # A String key that its owner could still change is copied.
@@ -164,58 +180,56 @@ class Hash
     Objects.freeze(key._unfrozen_copy)
   end
 
-  # The key must be new.
+  # The key must be new. Gives the number of bins that were passed over.
   def _insert(code, key, value)
     _make_room if Risc.same?(@stop, Risc.capacity(@entries)) || !Risc.same?(@depth, 0)
     entry = @stop
-    Risc.store_element(@entries, entry, code, :code)
-    Risc.store_element(@entries, Risc.untag(entry) + 1, key, :key)
+    entries = @entries
+    Risc.store_element(entries, entry, code, :code)
+    Risc.store_element(entries, Risc.untag(entry) + 1, key, :key)
+    Risc.store_element(entries, Risc.untag(entry) + 2, value, :value)
     @stop = Risc.tag(Risc.untag(entry) + Table::WIDTH)
     @size = Risc.tag(Risc.untag(@size) + 1)
-    _index(entry, code) if @bins
-    _put_value(entry, value)
+    @bins ? _index(entry, code) : 0
   end
 
   def _make_room
     Risc.cold
-    raise "can't add a new key into hash during iteration" if @depth > 0
+    raise "can't add a new key into hash during iteration" unless Risc.same?(@depth, 0)
 
-    _rebuild(@size + (@size / 2) + 1)
+    _rebuild(Risc.tag(Risc.untag(@size) + (Risc.untag(@size) >> 1) + 1))
   end
 
   # Taking over the bin of a deleted entry keeps runs short when the same key comes and goes.
   def _index(entry, code)
+    _own_bins if @shares_bins
     bins = @bins
     mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
-    bin = Table.home(code) & mask
+    bin = Risc.untag(code) & mask
     bin = (bin + 1) & mask while (content = Risc.load_u32(bins, bin)) != 0 && _code_at(Risc.tag(content - 1))
     Risc.store_u32(bins, bin, Risc.untag(entry) + 1)
+    Risc.tag((bin - Risc.untag(code)) & mask)
   end
 
-  # Moves the live entries to a new table with room for at least `needed`.
-  def _rebuild(needed)
-    capacity = 4
-    capacity *= 2 while capacity < needed
-    old = @entries
-    from = Risc.untag(@first)
-    stop = Risc.untag(@stop)
-    entries = Storage.make(Array._checked_size(capacity * Table::WIDTH))
-    @bins = capacity > Table::LINEAR_LIMIT ? Bytes.make(capacity * 2 * Table::BIN_BYTES) : nil
+  def _own_bins
+    Risc.cold
+    @bins = Table.copy_bins(@bins)
+    @shares_bins = nil
+  end
+
+  # Copies the live entries of `source` to a new table with room for at least `needed`.
+  def _rebuild(needed, source = self)
+    Heap.refuse unless Risc.small_less?(needed, Risc::SMALL_MAX / 32)
+    capacity = Risc.word(4)
+    capacity <<= 1 while capacity < Risc.untag(needed)
+    entries = Storage.make(Risc.tag(capacity * Table::WIDTH))
+    @bins = capacity > Table::LINEAR_LIMIT ? Bytes.make(Risc.tag(capacity * 2 * Table::BIN_BYTES)) : nil
+    from = ValueRuns.at(source._entries, Risc.untag(source._first))
+    @stop = Risc.tag(Table.gather(entries, from, ValueRuns.at(source._entries, Risc.untag(source._stop))))
     @entries = entries
-    to = Risc.word(0)
-    while from < stop
-      code = Risc.load_element(old, from, :code)
-      if code
-        Risc.store_element(entries, to, code, :code)
-        Risc.store_element(entries, to + 1, Risc.load_element(old, from + 1, :key), :key)
-        Risc.store_element(entries, to + 2, Risc.load_element(old, from + 2, :value), :value)
-        _index(Risc.tag(to), code) if @bins
-        to += Table::WIDTH
-      end
-      from += Table::WIDTH
-    end
+    @shares_bins = nil
     @first = 0
-    @stop = Risc.tag(to)
+    Table.index(@bins, entries, Risc.untag(@stop)) if @bins
     self
   end
 
@@ -253,12 +267,39 @@ class Hash
 
   def _each_pair = _each_entry { |entry| yield _key_at(entry), _value_at(entry) }
 
+  # The keys if `offset` is 1, and the values if it is 2. `first` is the first of them.
+  def _column(offset, first)
+    storage = Table.column(@size, ValueRuns.at(@entries, Risc.untag(@first)), Risc.untag(offset) << Risc::WORD_SHIFT)
+    Risc.instantiate(Array)._adopt(storage)._starting_with(first, @size)
+  end
+
   # Takes the entries of `other` and its way of comparing keys, without sending anything to them.
   def _become(other)
     _reset
     @identity = other._identity
-    _rebuild(other._size) if other._size > 0
-    other._each_entry_unguarded { |entry| _insert(other._code_at(entry), other._key_at(entry), other._value_at(entry)) }
+    @salt = other._salt
+    return self if other.empty?
+
+    room = Risc.untag(Risc.capacity(other._entries))
+    Risc.untag(other._size) * (4 * Table::WIDTH) < room ? _rebuild(other._size, other) : _copy_table(other)
+    @size = other._size
+    _note_types(other._code_at(other._first), other._key_at(other._first), other._value_at(other._first))
+  end
+
+  def _copy_table(other)
+    entries = other._entries
+    @entries = ValueRuns.storage(Risc.untag(Risc.capacity(entries)), 0, Risc.address(entries), Risc.untag(other._stop))
+    @bins = other._bins
+    @shares_bins = other._shares_bins = true
+    @first = other._first
+    @stop = other._stop
+  end
+
+  # Storing the first entry again tells inference what the table holds.
+  def _note_types(code, key, value)
+    Risc.store_element(@entries, @first, code, :code)
+    Risc.store_element(@entries, Risc.untag(@first) + 1, key, :key)
+    _put_value(@first, value)
     self
   end
 
@@ -269,4 +310,13 @@ class Hash
   end
 
   def _enumerator_size = @size
+  def _presized = Array._with_capacity(@size)
+
+  # A lambda of two parameters takes the pairs of `map` apart.
+  def _map_pairs
+    Risc.cold
+    result = _presized
+    _each_pair { |key, value| result._push(yield(key, value)) }
+    result
+  end
 end

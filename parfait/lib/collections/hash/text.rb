@@ -22,7 +22,21 @@ class Hash
   # A Symbol as it is written before a colon.
   def self._label(symbol)
     name = symbol.name
-    plain = !symbol.inspect.start_with?(':"') && !name.start_with?("@", "$", "!") && !"+-*/`%^&|]<=>~@".include?(name[-1])
-    plain ? name : name.inspect
+    return name if _word?(name)
+
+    operator = name.start_with?("@", "$", "!") || name.empty? || "+-*/`%^&|]<=>~@".include?(name[-1])
+    operator || symbol.inspect.start_with?(':"') ? name.inspect : name
+  end
+
+  # Whether it is the plainest sort of name.
+  def self._word?(name)
+    index = 0
+    while index < name._bytesize
+      byte = name._byte(index)
+      return false unless Ascii.letter?(byte) || byte == 95 || (index > 0 && Ascii.digit?(byte))
+
+      index += 1
+    end
+    index > 0 && Codec.ascii_compatible?(name._encoding)
   end
 end

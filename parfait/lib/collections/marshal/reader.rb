@@ -39,7 +39,9 @@ module Parfait
     def _attach(source)
       @input = Convert.try_str(source)
       return @offset = 0 if @input
-      raise TypeError, "instance of IO needed" unless Convert.responds?(source, :getbyte) && Convert.responds?(source, :read)
+      unless Convert.responds?(source, :getbyte) && Convert.responds?(source, :read)
+        raise TypeError, "instance of IO needed"
+      end
 
       source.__send__(:binmode) if Convert.responds?(source, :binmode)
       @input = source
@@ -189,7 +191,8 @@ module Parfait
       case letter
       when ":" then _new_symbol(false)
       when ";" then (number = _number) >= 0 && @symbols[number] || raise(ArgumentError, "bad symbol")
-      when "I" then _next_byte.chr == ":" ? _new_symbol(true) : raise(ArgumentError, "dump format error (symlink with encoding)")
+      when "I"
+        _next_byte.chr == ":" ? _new_symbol(true) : raise(ArgumentError, "dump format error (symlink with encoding)")
       else raise ArgumentError, "dump format error for symbol(0x#{letter._byte(0).to_s(16)})"
       end
     end
@@ -239,7 +242,9 @@ module Parfait
       return _pair(klass, _reserve, _read) if Risc.same?(klass, Rational) || Risc.same?(klass, Complex)
 
       object = _remember(klass.allocate)
-      raise TypeError, "instance of #{klass} needs to have method 'marshal_load'" unless object.respond_to?(:marshal_load, true)
+      unless object.respond_to?(:marshal_load, true)
+        raise TypeError, "instance of #{klass} needs to have method 'marshal_load'"
+      end
 
       object.__send__(:marshal_load, _read)
       object
@@ -257,7 +262,9 @@ module Parfait
       klass = _class_named(_symbol.name)
       bytes = _text
       fields = attributed ? _fields : {}
-      return _remember(klass.__send__(MarshalForms.load_hook, _apply(bytes, fields))) if klass.respond_to?(MarshalForms.load_hook, true)
+      if klass.respond_to?(MarshalForms.load_hook, true)
+        return _remember(klass.__send__(MarshalForms.load_hook, _apply(bytes, fields)))
+      end
       return _remember(_apply(MarshalForms.parse_time(klass, bytes, fields), fields)) if klass <= Time
       return _remember(Encoding.find(bytes)) if Risc.same?(klass, Encoding)
 

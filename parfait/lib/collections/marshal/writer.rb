@@ -268,7 +268,11 @@ module Parfait
       _number(fields.size)
       fields._each_pair do |name, value|
         _symbol(name)
-        Risc.same?(name, :E) && (value == true || value == false) ? _letter(value ? "T" : "F") : _write(value)
+        if Risc.same?(name, :E) && (value == true || value == false)
+          _letter(value ? "T" : "F")
+        else
+          _write(value)
+        end
       end
     end
   end

@@ -19,6 +19,11 @@ class Range
   def _each_value(&) = Objects.stock?(self, :each) ? _walk { |value| yield value, nil } : _send_each(&)
   def _enumerator_size = size
 
+  # The block may leave early, so a long Range gets no more than a start.
+  def _presized
+    Risc.small?(@begin) && Risc.small?(@end) ? Array._with_capacity(Array._smaller(_integer_count, 4096)) : []
+  end
+
   def _walk_successors(&)
     if Symbol === @begin && (Symbol === @end || @end.nil?)
       Range._make(@begin.to_s, @end&.to_s, @exclusive)._walk_strings { |name| yield name.to_sym }
@@ -147,7 +152,7 @@ class Range
     end
     return first(count) unless Risc.unset?(count)
 
-    @end.nil? || Comparison.order(@begin, @end) <= (@exclusive ? -1 : 0) ? @begin : nil
+    @begin if @end.nil? || Comparison.order(@begin, @end) <= (@exclusive ? -1 : 0)
   end
 
   def max(count = Risc.unset, &)

@@ -9,7 +9,9 @@ class Range
     first = @begin
     last = @end
     if Risc.small?(value) && Risc.small?(first) && Risc.small?(last)
-      return !Risc.small_less?(value, first) && (@exclusive ? Risc.small_less?(value, last) : !Risc.small_less?(last, value))
+      return false if Risc.small_less?(value, first)
+
+      return @exclusive ? Risc.small_less?(value, last) : !Risc.small_less?(last, value)
     end
 
     Risc.out_of_line
@@ -102,7 +104,11 @@ class Range
   def _bsearch_downwards(&)
     reach = 1
     reach *= 2 while (side = Bisection.side_of(yield(@end - reach))) < 0
-    side == 0 ? @end - reach : Bisection.search(@end - reach, @exclusive ? @end : @end + 1, &)
+    if side == 0
+      @end - reach
+    else
+      Bisection.search(@end - reach, @exclusive ? @end : @end + 1, &)
+    end
   end
 
   def _bsearch_floats

@@ -20,7 +20,7 @@ class Range
     @begin = other._begin
     @end = other._end
     @exclusive = other._exclusive
-    Risc.same?(Objects.class_of(self), Range) ? Objects.freeze(self) : self
+    self
   end
   private :initialize, :initialize_copy
 
@@ -47,7 +47,8 @@ class Range
 
   def ==(other)
     Range === other && exclude_end? == other.exclude_end? &&
-      Comparison.equal_parts?(@begin, other._begin, self, other) && Comparison.equal_parts?(@end, other._end, self, other)
+      Comparison.equal_parts?(@begin, other._begin, self, other) &&
+      Comparison.equal_parts?(@end, other._end, self, other)
   end
 
   def eql?(other)

@@ -60,7 +60,7 @@ class Set
     return nil unless Set === other
 
     order = size <=> other.size
-    (order > 0 ? other._within?(self) : _within?(other)) ? order : nil
+    order if order > 0 ? other._within?(self) : _within?(other)
   end
 
   def intersect?(other)

@@ -28,7 +28,7 @@ class Set
     return _sized(:map!) unless block_given?
 
     Errors.check_frozen(self)
-    table = @table._blank
+    table = {}
     _each_member { |member| table._add?(yield(member), true) }
     initialize_copy(_sibling(table))
   end

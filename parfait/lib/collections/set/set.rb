@@ -14,6 +14,8 @@ class Set
     set
   end
 
+  def _forget_contents = _use({})
+
   def _use(table)
     @table = table
     self
@@ -24,7 +26,10 @@ class Set
 
   def initialize(source = nil)
     Errors.check_frozen(self)
-    Set._each_member(source) { |member| _include(block_given? ? yield(member) : member) } unless source.nil?
+    return if source.nil?
+    return _include_all(source) unless block_given?
+
+    Set._each_member(source) { |member| _include(yield(member)) }
   end
 
   def initialize_copy(other)
@@ -38,6 +43,10 @@ class Set
   def self._each_member(source)
     if Array === source
       source._each_own { |member| yield member }
+    elsif Set === source && Objects.stock?(source, :each)
+      source._each_member { |member| yield member }
+    elsif Range === source && Objects.stock?(source, :each_entry)
+      source._each_value { |member| yield member }
     elsif Convert.responds?(source, :each_entry)
       source.each_entry { |member| yield member }
     elsif Convert.responds?(source, :each)
@@ -59,6 +68,13 @@ class Set
 
   # A subclass sees every new member pass through its `add`.
   def _include(member) = Objects.stock?(self, :add) ? _add?(member) : __send__(:add, member)
+
+  def _include_all(source)
+    return Set._each_member(source) { |member| __send__(:add, member) } unless Objects.stock?(self, :add)
+
+    @table._rebuild(Array._smaller(source._size, 1024)) if Array === source && empty? && !_iterating?
+    Set._each_member(source) { |member| _add?(member) }
+  end
 
   def size = @table._size
   alias length size
@@ -98,7 +114,7 @@ class Set
     Errors.check_frozen(self)
     raise "cannot add to set during iteration" if _iterating?
 
-    sources._each_own { |source| Set._each_member(source) { |member| _include(member) } }
+    sources._each_own { |source| _include_all(source) }
     self
   end
 

@@ -40,7 +40,8 @@ module Parfait
       other = Risc.sqrt(square)
       lost = Floats.product_error(below, above) + (below * (Risc.double(1.0) - above + given))
       lost += above * (Risc.double(1.0) - below - given)
-      tail = Floats.zero?(other) ? other : (square - (other * other) - Floats.product_error(other, other) + lost) / (other + other)
+      tail = square - (other * other) - Floats.product_error(other, other) + lost
+      tail = Floats.zero?(other) ? other : tail / (other + other)
       horizontal ? angle(other, tail, given, 0.0) : angle(given, 0.0, other, tail)
     end
 

@@ -59,8 +59,9 @@ module Parfait
       steps = Floats.rounded_word(shifted)
       count = shifted - Floats::ROUNDER
       rest = x - (count * STEP_HEAD) - (count * STEP_MIDDLE)
-      if (steps & 63) == 0 && Floats.top(rest) < CANCELLED_HALF && steps != 0
-        return evaluate_exactly(Risc.box(x), function) if function == TANGENT || ((steps + function) & 127) == 0
+      if (steps & 63) == 0 && Floats.top(rest) < CANCELLED_HALF && steps != 0 &&
+         (function == TANGENT || ((steps + function) & 127) == 0)
+        return evaluate_exactly(Risc.box(x), function)
       end
       head = Floats.head(rest)
       finish(steps, head, rest - head - (count * STEP_TAIL), function)
@@ -90,7 +91,9 @@ module Parfait
 
     # sin(a + r) = sin a cos r + cos a sin r, as the sum of `leading` and `trailing`.
     signature %i[value word double], :double, inline: true
-    def self.leading(sines, index, head) = Risc.load_double(sines, index) + (Risc.load_double(sines, index + 192) * head)
+    def self.leading(sines, index, head)
+      Risc.load_double(sines, index) + (Risc.load_double(sines, index + 192) * head)
+    end
 
     signature %i[value word double double], :double, inline: true
     def self.trailing(sines, index, head, tail)
@@ -98,9 +101,11 @@ module Parfait
       z = r * r
       cosine_less_one = ((((z * -0.001388888888888889) + 0.041666666666666664) * z) - 0.5) * z
       sine_less_r = ((((z * -0.0001984126984126984) + 0.008333333333333333) * z) - 0.16666666666666666) * z * r
-      lost = Risc.load_double(sines, index) - leading(sines, index, head) + (Risc.load_double(sines, index + 192) * head)
+      lost = Risc.load_double(sines, index) - leading(sines, index, head)
+      lost += Risc.load_double(sines, index + 192) * head
       lost += Risc.load_double(sines, index + 1) + (Risc.load_double(sines, index + 193) * head)
-      lost + (Risc.load_double(sines, index + 194) * (tail + sine_less_r)) + (Risc.load_double(sines, index + 2) * cosine_less_one)
+      lost += Risc.load_double(sines, index + 194) * (tail + sine_less_r)
+      lost + (Risc.load_double(sines, index + 2) * cosine_less_one)
     end
 
     signature %i[value word double double], :double

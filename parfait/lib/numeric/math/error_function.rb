@@ -79,7 +79,9 @@ module Parfait
     end
 
     # One coefficient of 2 x times a series around the node.
-    def self.twice_x_times(series, node, degree) = (series._at(degree) * node / 8) + (degree > 0 ? 2 * series._at(degree - 1) : 0)
+    def self.twice_x_times(series, node, degree)
+      (series._at(degree) * node / 8) + (degree > 0 ? 2 * series._at(degree - 1) : 0)
+    end
 
     def self.square_of(node) = (node * node) << (Precise::BITS - 8)
 

@@ -33,7 +33,10 @@ module Parfait
 
     def self.precise_log(x)
       one = Precise.one
-      return Precise.log(Precise.divide(Precise.pi, Precise.sin(Precise.multiply(Precise.pi, x % one)))) - precise_log(one - x) if x < 0
+      if x < 0
+        sine = Precise.sin(Precise.multiply(Precise.pi, x % one))
+        return Precise.log(Precise.divide(Precise.pi, sine)) - precise_log(one - x)
+      end
 
       product = one
       least = LEAST * one

@@ -61,7 +61,9 @@ module Parfait
     def self.log1p(x)
       return Powers.odd_log(x + 1.0) unless x > -1.0 && Floats.finite?(x)
       return x - (x * x * 0.5) if Floats.top(x) < 0x3e20_0000
-      return log_near_one(x, 0, 0.0) if Floats.top(x) < (Floats.signed?(x) ? Risc.word(0x3fd2_bec3) : Risc.word(0x3fda_827a))
+      if Floats.top(x) < (Floats.signed?(x) ? Risc.word(0x3fd2_bec3) : Risc.word(0x3fda_827a))
+        return log_near_one(x, 0, 0.0)
+      end
 
       sum = x + 1.0
       twos = (Floats.top(sum) >> 20) - Floats::BIAS

@@ -216,7 +216,9 @@ module Parfait
       x = Risc.abs(x)
       y = Risc.abs(y)
       return hypot(y, x) if x < y
-      return x + y if Floats.zero?(y) || !Floats.finite?(x) || Floats.nan?(y) || Floats.top(x) - Floats.top(y) > 0x360_0000
+      if Floats.zero?(y) || !Floats.finite?(x) || Floats.nan?(y) || Floats.top(x) - Floats.top(y) > 0x360_0000
+        return x + y
+      end
 
       unless Risc.below?(Floats.top(x) - 0x3000_0000, Risc.word(0x2000_0000))
         count = Floats.exponent(x)

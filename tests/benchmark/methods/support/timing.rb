@@ -19,7 +19,7 @@ module Timing
       return unless name.include?(ARGV.fetch(0, ""))
 
       @block = block
-      count = 1
+      batch(count = 1)
       count *= 4 while (first = batch(count)) < BATCH_SECONDS
       best = [first, *Array.new(BATCHES - 1) { batch(count) }].min
       puts [name, @size || 1, (best * 1e9 / count).ceil, @growth_only ? "growth" : "speed"].join("\t")

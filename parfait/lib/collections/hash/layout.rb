@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The layout of a Hash's table.
+  module Table
+    # An entry is a code, a key and a value, side by side.
+    WIDTH = 3
+    # A table for up to this many entries has no bins, and is searched from end to end.
+    LINEAR_LIMIT = 8
+    BIN_BYTES = 4
+    # Chance does not make a search this long in a table that is at most half full.
+    FLOOD_LENGTH = 256
+
+    # Copies the live entries between two addresses to a Storage, and gives the index after them.
+    signature %i[value word word], :word, inline: true
+    def self.gather(entries, from, stop)
+      to = Risc.address(entries)
+      while from != stop
+        if Risc.peek_value(from)
+          Risc.poke_word(to, 0, Risc.peek_word(from))
+          Risc.poke_word(to, Risc::WORD_BYTES, Risc.peek_word(from, Risc::WORD_BYTES))
+          Risc.poke_word(to, 2 * Risc::WORD_BYTES, Risc.peek_word(from, 2 * Risc::WORD_BYTES))
+          to += WIDTH * Risc::WORD_BYTES
+        end
+        from += WIDTH * Risc::WORD_BYTES
+      end
+      count = (to - Risc.address(entries)) >> Risc::WORD_SHIFT
+      ValueRuns.dirty(Risc.address(entries), count)
+      count
+    end
+
+    signature %i[value], :value, inline: false
+    def self.copy_bins(bins)
+      copy = Bytes.unfilled(Risc.capacity(bins))
+      ValueRuns.copy(Risc.address(copy), Risc.address(bins), Risc.untag(Risc.capacity(bins)) >> Risc::WORD_SHIFT)
+      copy
+    end
+
+    # A Storage of the word at `offset` in each of the `count` live entries from an address on.
+    signature %i[value word word], :value, inline: false
+    def self.column(count, from, offset)
+      storage = Storage.unfilled(count)
+      to = Risc.address(storage)
+      stop = ValueRuns.at(storage, Risc.untag(count))
+      while to != stop
+        Risc.poke_word(to, 0, Risc.peek_word(from, offset))
+        to += Risc::WORD_BYTES if Risc.peek_word(from) != Risc.bits(nil)
+        from += WIDTH * Risc::WORD_BYTES
+      end
+      storage
+    end
+
+    # Fills empty bins.
+    signature %i[value value word], :value, inline: true
+    def self.index(bins, entries, stop)
+      mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
+      entry = Risc.word(0)
+      while entry < stop
+        bin = Risc.untag(Risc.peek_value(ValueRuns.at(entries, entry))) & mask
+        bin = (bin + 1) & mask while Risc.load_u32(bins, bin) != 0
+        Risc.store_u32(bins, bin, entry + 1)
+        entry += WIDTH
+      end
+    end
+  end
+end

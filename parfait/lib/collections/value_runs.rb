@@ -1,0 +1,197 @@
+# frozen_string_literal: true
+
+module Parfait
+  # The loops that move many elements of a Storage at once. A run is the address of its first value and a count.
+  #
+  # These stores have no barrier. Unless the Storage has just been made, `dirty` must follow before anything is
+  # allocated. Inference does not see them either, so a container also stores one of the values in the usual way.
+  module ValueRuns
+    BYTES = Risc::WORD_BYTES
+    # A double is the widest thing that one instruction moves, and moving it changes no bit.
+    BLOCK_BYTES = 64
+
+    signature %i[value word], :word, inline: true
+    def self.at(storage, index) = Risc.address(storage) + (index << Risc::WORD_SHIFT)
+
+    # A new Storage that holds a run from index `place`, and nil elsewhere.
+    signature %i[word word word word], :value, inline: false
+    def self.storage(capacity, place, from, count)
+      storage = Storage.unfilled(Risc.tag(capacity))
+      fill(at(storage, 0), place, nil)
+      copy(at(storage, place), from, count)
+      fill(at(storage, place + count), capacity - place - count, nil)
+      storage
+    end
+
+    signature %i[word word word word], :value, inline: false
+    def self.joined(first, first_count, second, second_count)
+      storage = Storage.unfilled(Risc.tag(first_count + second_count))
+      copy(at(storage, 0), first, first_count)
+      copy(at(storage, first_count), second, second_count)
+      storage
+    end
+
+    # `capacity` is a multiple of `count`.
+    signature %i[word word word], :value, inline: false
+    def self.repeated(capacity, from, count)
+      storage = Storage.unfilled(Risc.tag(capacity))
+      done = Risc.word(0)
+      while done < capacity
+        copy(at(storage, done), from, count)
+        done += count
+        from = at(storage, 0)
+        count = done < capacity - done ? done : capacity - done
+      end
+      storage
+    end
+
+    signature %i[value value], :value, inline: false
+    def self.filled(capacity, value)
+      storage = Storage.unfilled(capacity)
+      fill(at(storage, 0), Risc.untag(capacity), value)
+      storage
+    end
+
+    # The runs may overlap only if `to` is the lower.
+    signature %i[word word word], :value, inline: true
+    def self.copy(to, from, count)
+      stop = to + (count << Risc::WORD_SHIFT)
+      while stop - to >= BLOCK_BYTES
+        copy_pair(to, from, 0, 8)
+        copy_pair(to, from, 16, 24)
+        copy_pair(to, from, 32, 40)
+        copy_pair(to, from, 48, 56)
+        to += BLOCK_BYTES
+        from += BLOCK_BYTES
+      end
+      while to != stop
+        Risc.poke_word(to, 0, Risc.peek_word(from))
+        to += BYTES
+        from += BYTES
+      end
+    end
+
+    signature %i[word word word word], :value, inline: true
+    def self.copy_pair(to, from, first, second)
+      Risc.poke_double(to, first, Risc.peek_double(from, first))
+      Risc.poke_double(to, second, Risc.peek_double(from, second))
+    end
+
+    # The runs may overlap, and the Storage may be old.
+    signature %i[word word word], :value, inline: false, allocates: false, checks_stack: false
+    def self.move(to, from, count)
+      dirty(to, count)
+      bytes = count << Risc::WORD_SHIFT
+      return copy(to, from, count) unless Risc.below?(to - from, bytes)
+
+      while bytes >= BLOCK_BYTES
+        bytes -= BLOCK_BYTES
+        copy_pair(to + bytes, from + bytes, 56, 48)
+        copy_pair(to + bytes, from + bytes, 40, 32)
+        copy_pair(to + bytes, from + bytes, 24, 16)
+        copy_pair(to + bytes, from + bytes, 8, 0)
+      end
+      while bytes > 0
+        bytes -= BYTES
+        Risc.poke_word(to, bytes, Risc.peek_word(from, bytes))
+      end
+    end
+
+    signature %i[word word value], :value, inline: true
+    def self.fill(to, count, value)
+      stop = to + (count << Risc::WORD_SHIFT)
+      while stop - to >= 8 * BYTES
+        fill_four(to, value)
+        fill_four(to + (4 * BYTES), value)
+        to += 8 * BYTES
+      end
+      while to != stop
+        Risc.poke_value(to, 0, value)
+        to += BYTES
+      end
+    end
+
+    signature %i[word value], :value, inline: true
+    def self.fill_four(to, value)
+      Risc.poke_value(to, 0, value)
+      Risc.poke_value(to, BYTES, value)
+      Risc.poke_value(to, 2 * BYTES, value)
+      Risc.poke_value(to, 3 * BYTES, value)
+    end
+
+    # The Storage may be old.
+    signature %i[word word value], :value, inline: false, allocates: false, checks_stack: false
+    def self.set(to, count, value)
+      dirty(to, count) if Risc.object?(value)
+      fill(to, count, value)
+    end
+
+    # The Storage may be old.
+    signature %i[word word], :value, inline: false, allocates: false, checks_stack: false
+    def self.reverse(left, count)
+      dirty(left, count)
+      right = left + (count << Risc::WORD_SHIFT)
+      while right - left >= 4 * BYTES
+        right -= 2 * BYTES
+        exchange(left, right + BYTES)
+        exchange(left + BYTES, right)
+        left += 2 * BYTES
+      end
+      exchange(left, right - BYTES) if right - left > BYTES
+    end
+
+    signature %i[word word], :value, inline: true
+    def self.exchange(left, right)
+      word = Risc.peek_word(left)
+      Risc.poke_word(left, 0, Risc.peek_word(right))
+      Risc.poke_word(right, 0, word)
+    end
+
+    # Moves what is not nil to the front, leaves nil behind it, and tells how much it is. The Storage may be old.
+    signature %i[word word], :word, inline: false, allocates: false, checks_stack: false
+    def self.compact(start, count)
+      dirty(start, count)
+      stop = start + (count << Risc::WORD_SHIFT)
+      from = to = start
+      while from != stop
+        word = Risc.peek_word(from)
+        from += BYTES
+        next if word == Risc.bits(nil)
+
+        Risc.poke_word(to, 0, word)
+        to += BYTES
+      end
+      fill(to, (stop - to) >> Risc::WORD_SHIFT, nil)
+      (to - start) >> Risc::WORD_SHIFT
+    end
+
+    # How many values at the start of two runs are the very same.
+    signature %i[word word word], :word, inline: true
+    def self.common_length(left, right, count)
+      bytes = count << Risc::WORD_SHIFT
+      at = Risc.word(0)
+      at += 4 * BYTES while bytes - at >= 4 * BYTES && same_four?(left + at, right + at)
+      at += BYTES while at != bytes && Risc.peek_word(left, at) == Risc.peek_word(right, at)
+      at >> Risc::WORD_SHIFT
+    end
+
+    signature %i[word word], :value, inline: true
+    def self.same_four?(left, right)
+      ((Risc.peek_word(left) ^ Risc.peek_word(right)) | (Risc.peek_word(left, BYTES) ^ Risc.peek_word(right, BYTES)) |
+        (Risc.peek_word(left, 2 * BYTES) ^ Risc.peek_word(right, 2 * BYTES)) |
+        (Risc.peek_word(left, 3 * BYTES) ^ Risc.peek_word(right, 3 * BYTES))) == 0
+    end
+
+    signature %i[word word], :value, inline: true
+    def self.dirty(start, count)
+      return if count == 0
+
+      card = Cards.of(start)
+      last = Cards.of(start + (count << Risc::WORD_SHIFT) - 1)
+      while card <= last
+        Risc.poke_u8(card, 0, Cards::DIRTY)
+        card += 1
+      end
+    end
+  end
+end
