@@ -64,7 +64,7 @@ module Parfait
       while (symbol = @index._item(place))
         other = symbol._string
         break if other._bytesize == size && Bytes.compare(other._bytes, 0, string._bytes, 0, size) == 0 &&
-                 (other._encoding == 2 || other._encoding == string._encoding)
+                 (other._encoding == string._encoding || (other._encoding == 2 && string._ascii?))
 
         place = (place + 1) & mask
       end

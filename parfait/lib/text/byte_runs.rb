@@ -124,6 +124,11 @@ module Parfait
     def self.fill(to, byte, length)
       stop = to + length
       pattern = byte * LOW_BITS
+      while stop - to >= 32
+        fill_sixteen(to, pattern)
+        fill_sixteen(to + 16, pattern)
+        to += 32
+      end
       while stop - to >= 8
         Risc.poke_u32(to, 0, pattern)
         Risc.poke_u32(to, 4, pattern)
@@ -134,6 +139,32 @@ module Parfait
         to += 1
       end
       nil
+    end
+
+    signature %i[word word], :value, inline: true
+    def self.fill_sixteen(to, pattern)
+      Risc.poke_u32(to, 0, pattern)
+      Risc.poke_u32(to, 4, pattern)
+      Risc.poke_u32(to, 8, pattern)
+      Risc.poke_u32(to, 12, pattern)
+    end
+
+    signature %i[word word word], :value, inline: true
+    def self.reverse(to, from, length)
+      stop = to + length
+      while stop - to >= 4
+        four = Risc.peek_u32(from)
+        Risc.poke_u8(stop, -1, four)
+        Risc.poke_u8(stop, -2, four >> 8)
+        Risc.poke_u8(stop, -3, four >> 16)
+        Risc.poke_u8(stop, -4, four >> 24)
+        from += 4
+        stop -= 4
+      end
+      while stop != to
+        Risc.poke_u8(stop -= 1, 0, Risc.peek_u8(from))
+        from += 1
+      end
     end
 
     # How many bytes at the start are ASCII.
@@ -149,7 +180,10 @@ module Parfait
 
     # Zero if none of four bytes is zero. If one is, the lowest bit of the answer lies in the first such.
     signature %i[word], :word, inline: true
-    def self.zero_bytes(four) = (four - LOW_BITS) & ~four & HIGH_BITS
+    def self.zero_bytes(four) = borrows(four) & HIGH_BITS
+
+    signature %i[word], :word, inline: true
+    def self.borrows(four) = (four - LOW_BITS) & ~four
 
     signature %i[word], :word, inline: true
     def self.lowest_byte(bits) = (Risc.word(Risc::WORD_BITS - 1) - Risc.leading_zeros(bits & -bits)) >> 3
@@ -166,7 +200,10 @@ module Parfait
         found = zero_bytes(Risc.peek_u32(start + index) ^ pattern)
         return index + lowest_byte(found) if found != 0
 
-        index += 4
+        next if (index += 4) != SHORT_BYTES
+
+        Risc.cold
+        index += length_without(start + index, length - index, pattern)
       end
       while index < length
         return index if Risc.peek_u8(start + index) == byte
@@ -174,6 +211,23 @@ module Parfait
         index += 1
       end
       Risc.word(-1)
+    end
+
+    # How many bytes, in whole sixteens, come before the first that is like those of `pattern`.
+    signature %i[word word word], :word, inline: false, allocates: false, checks_stack: false
+    def self.length_without(start, length, pattern)
+      at = start
+      stop = start + (length & -16)
+      while at != stop
+        first = Risc.peek_u32(at) ^ pattern
+        second = Risc.peek_u32(at, 4) ^ pattern
+        third = Risc.peek_u32(at, 8) ^ pattern
+        fourth = Risc.peek_u32(at, 12) ^ pattern
+        break if ((borrows(first) | borrows(second) | borrows(third) | borrows(fourth)) & HIGH_BITS) != 0
+
+        at += 16
+      end
+      at - start
     end
 
     # The index of the first copy of a needle that is not empty, or -1. It looks for both its ends at once.

@@ -9,6 +9,7 @@ module Kernel
     Formatter.render(Convert.to_str(template), arguments)
   end
 
+  # As an alias, it would have the other's name in backtraces.
   def format(template = Risc.unset, *arguments)
     raise ArgumentError, "too few arguments" if Risc.unset?(template)
 
@@ -35,32 +36,88 @@ module Parfait
       @format_arguments = arguments
       @arguments_taken = @template_at = 0
       @formatted = String._buffer(template._bytesize + 32, template._encoding)
-      while (@template_at = copy_text) < @template._bytesize
-        @template_at += 1
-        raise ArgumentError, "incomplete format specifier; use %% (double %) instead" if peek < 0
-
-        directive
-      end
+      Formatter.usual_directive(self) || directive while Formatter.copy_text(self)
+      complain_of_unused if Risc.small_less?(@arguments_taken, arguments._size)
       @formatted
     end
 
-    # Copies up to the next directive, and answers where that is.
-    def copy_text
-      from = ByteRuns.at(@template._bytes, @template_at)
-      left = Risc.untag(@template._bytesize) - Risc.untag(@template_at)
-      length = ByteRuns.find_byte_inline(from, left, 37)
-      length = left if length < 0
-      if @template._ascii && @formatted._ascii
-        Texts.append(@formatted, from, length)
+    # Copies the text up to the next directive and passes its `%`. Answers false if there is none.
+    signature %i[value], :value, inline: true
+    def self.copy_text(formatter)
+      template = formatter._template
+      at = Risc.untag(formatter._template_at)
+      from = Risc.address(template._bytes) + at
+      left = Risc.untag(template._bytesize) - at
+      length = Risc.word(0)
+      length += 1 while length < left && Risc.peek_u8(from + length) != 37
+      if length > 0 && template._ascii && formatter._formatted._ascii
+        Texts.append(formatter._formatted, from, length)
       elsif length > 0
-        @formatted._append(@template._part(@template_at, Risc.tag(length)))
+        formatter._formatted._append(template._part(Risc.tag(at), Risc.tag(length)))
       end
-      Risc.tag(Risc.untag(@template_at) + length)
+      formatter._template_at = Risc.tag(at + length + 1)
+      length < left
+    end
+
+    # Writes the next argument by a directive such as `%d`, `%-8s` or `%06.2f`, and answers false for any other.
+    signature %i[value], :value, inline: true
+    def self.usual_directive(formatter)
+      template = formatter._template
+      taken = formatter._arguments_taken
+      addressing = formatter._addressing
+      return false unless Risc.small_less?(taken, formatter._format_arguments._size)
+      return false if addressing && !Risc.same?(addressing, :unnumbered)
+
+      at = ByteRuns.at(template._bytes, formatter._template_at)
+      last = ByteRuns.at(template._bytes, template._bytesize) - 1
+      flags = Risc.word(0)
+      flags = LEFT if last - at > 0 && Risc.peek_u8(at) == 45
+      flags = ZEROS if last - at > 0 && Risc.peek_u8(at) == 48
+      at += 1 if flags != 0
+      return false if last - at < 0 || Risc.peek_u8(at) == 48
+
+      width = Risc.word(0)
+      while at != last && width < 1000 && Risc.below?(Risc.peek_u8(at) - 48, Risc.word(10))
+        width = (width * 10) + Risc.peek_u8(at) - 48
+        at += 1
+      end
+      formatter._field_precision = nil
+      if last - at >= 2 && Risc.peek_u8(at) == 46 && Risc.below?(Risc.peek_u8(at, 1) - 48, Risc.word(10))
+        formatter._field_precision = Risc.tag(Risc.peek_u8(at, 1) - 48)
+        flags |= STOP
+        at += 2
+      end
+      letter = Risc.peek_u8(at)
+      return false unless letter == 100 || letter == 115 || letter == 102 || letter == 120
+
+      formatter._field_flags = Risc.tag(flags)
+      formatter._field_width = width == 0 ? nil : Risc.tag(width)
+      formatter._template_at = Risc.tag(at + 1 - Risc.address(template._bytes))
+      formatter._addressing = :unnumbered
+      formatter._arguments_taken = Risc.tag(Risc.untag(taken) + 1)
+      formatter._write(Risc.tag(letter), formatter._format_arguments._at(taken))
+      true
+    end
+
+    def _write(letter, value)
+      if Risc.same?(letter, 115) then text(text_of(value))
+      elsif Risc.same?(letter, 102) then real(value, letter)
+      else integer(value, Risc.same?(letter, 100) ? 10 : 16, false)
+      end
+    end
+
+    def complain_of_unused
+      return if @addressing == :numbered || (@format_arguments._size == 1 && Hash === @format_arguments._at(0))
+      raise ArgumentError, "too many arguments for format string" if $DEBUG
+
+      Errors.warning("too many arguments for format string") if $VERBOSE
     end
 
     def peek = @template._peek_byte(@template_at)
 
     def directive
+      raise ArgumentError, "incomplete format specifier; use %% (double %) instead" if peek < 0
+
       reset
       @has_picked = @picked_name = nil
       while true

@@ -39,6 +39,7 @@ class String
       _reserve(spare) if spare > 0
     end
     force_encoding(encoding) unless encoding.nil?
+    self # rubocop:disable Lint/Void
   end
 
   def replace(other)

@@ -27,6 +27,8 @@ class Symbol
   alias id2name to_s
 
   def to_sym = self
+  alias intern to_sym
+
   def encoding = @string.encoding
   def empty? = @string.empty?
   def length = @string.length

@@ -123,7 +123,8 @@ module Parfait
       Codec.append(@converted, BYTE_ORDER_MARK) if marked && source._bytesize > 0
       write_ascii("\"") if @xml == :attr
       at = 0
-      at = step(source, at) while at < source._bytesize
+      quick = !@xml && !@newline && @from_number != @to_number && Recoding.handles?(source._encoding, written)
+      at = step(source, at) while (at = quick ? Recoding.run(source, at, @converted) : at) < source._bytesize
       write_ascii("\"") if @xml == :attr
       @converted
     end

@@ -10,14 +10,15 @@ Timing.each_size do |size|
   lines = text.tr(",", "\n")
   scratch = text.dup
   half = size / 2
+  turn = 0
 
   Timing.time("String interpolation") { "#{half}: #{text}!" }
   Timing.time("String#+") { text + twin }
   Timing.time("String#*") { "ab" * size }
-  Timing.time("String#<< a character") { size.times.with_object(+"") { |_, out| out << "x" } }
-  Timing.time("String#<< a word") { size.times.with_object(+"") { |_, out| out << "word " } }
-  Timing.time("String#<< UTF-8") { size.times.with_object(+"") { |_, out| out << "é " } }
-  Timing.time("String#<< a code") { size.times.with_object("".b) { |code, out| out << (code & 255) } }
+  Timing.time("String#<< a character") { (+"").tap { |out| size.times { out << "x" } } }
+  Timing.time("String#<< a word") { (+"").tap { |out| size.times { out << "word " } } }
+  Timing.time("String#<< UTF-8") { (+"").tap { |out| size.times { out << "é " } } }
+  Timing.time("String#<< a code") { "".b.tap { |out| size.times { |code| out << (code & 255) } } }
   Timing.time("String#dup") { text.dup }
   Timing.time("String#==") { text == twin }
   Timing.time("String#<=>") { text <=> twin }
@@ -27,6 +28,7 @@ Timing.each_size do |size|
   Timing.time("String#length UTF-8") { accented.length }
   Timing.time("String#[]") { text[half] }
   Timing.time("String#[] UTF-8") { accented[half] }
+  Timing.time("String#[] UTF-8 in turn") { accented[turn = (turn + 1) % size] }
   Timing.time("String#[] with a length") { text[half, 3] }
   Timing.time("String#[] with a Range") { text[1..-2] }
   Timing.time("String#[] to the end") { text[1..] }
@@ -80,6 +82,9 @@ Timing.each_size do |size|
   numbers = Timing.numbers(size)
   Timing.time("Array#pack(N*)") { numbers.pack("N*") }
   Timing.time("Array#pack(m0)") { [text].pack("m0") }
+
+  base64 = [text].pack("m")
+  Timing.time("String#unpack1(m)") { base64.unpack1("m") }
 end
 
 number = "12345".dup

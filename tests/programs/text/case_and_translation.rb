@@ -21,3 +21,7 @@ p %w[a z Az zZ9 a9 -9 1.9.9 a-9 z-z *** <<koala>> inv-aa0999 é].map(&:succ), ""
 p "a8".upto("b1").to_a, "9".upto("11").to_a, "x".upto("z", true).to_a, "b".upto("a").to_a, "07".upto("10").to_a
 p %i[nfc nfd nfkc nfkd].map { |form| "e\u0323\u0301ﬁ한Å".unicode_normalize(form).codepoints }, "e\u0301".unicode_normalized?
 p ["12", " -1_000x", "", "12345678901234567890"].map(&:to_i), "ff".to_i(16), "0x1f".hex, "0b11".oct, "1.5e3x".to_f
+
+p "a\\1f".tr("\\1f", "^"), "a\\b".delete("\\b"), "+,\\]a".tr("+-\\a", "x"), "aa".dup.tr!("a", "a"), "b".dup.tr_s!("a", "a")
+p "één café".tr("a-e", "*"), "één café".delete("^a-f"), "aaéé  b".squeeze("a-z "), "@AZ[`az{é".swapcase
+p "nutmeg".crypt("Mi"), "a longer secret".crypt("./z")

@@ -3,25 +3,26 @@
 module Parfait
   # The ways of writing bytes as ASCII text: Base64, uuencoding and quoted-printable.
   module Armour
-    BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+    # The sixty-four digits, and then the padding.
+    BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+    UUENCODING = "`!\"\#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"
+    NOT_A_DIGIT = 0xff
     PAD = 61
 
     # A count of zero means one line with no line break.
     def self.append_base64(out, text, count)
-      return each_sextet(text, 0, text._bytesize) { |sextet| out._append_byte(base64_digit(sextet)) } if count == 0
+      return append_sextets(out, text, 0, text._bytesize, BASE64) if count == 0
 
       each_line(text, count) do |at, stop|
-        each_sextet(text, at, stop) { |sextet| out._append_byte(base64_digit(sextet)) }
+        append_sextets(out, text, at, stop, BASE64)
         out._append_byte(10)
       end
     end
 
-    def self.base64_digit(sextet) = sextet ? BASE64._byte(sextet) : PAD
-
     def self.append_uuencoded(out, text, count)
       each_line(text, count > 63 ? 63 : count) do |at, stop|
         out._append_byte(32 + stop - at)
-        each_sextet(text, at, stop) { |sextet| out._append_byte(sextet.nil? || sextet == 0 ? 96 : 32 + sextet) }
+        append_sextets(out, text, at, stop, UUENCODING)
         out._append_byte(10)
       end
     end
@@ -35,19 +36,32 @@ module Parfait
       end
     end
 
-    # Yields four numbers of six bits for each three bytes, and nil for padding.
-    def self.each_sextet(text, at, stop)
-      while at < stop
-        group = text._byte(at) << 16
-        group |= text._byte(at + 1) << 8 if at + 1 < stop
-        group |= text._byte(at + 2) if at + 2 < stop
-        place = 0
-        while place < 4
-          yield place > stop - at ? nil : (group >> (18 - (place * 6))) & 63
-          place += 1
-        end
-        at += 3
+    # Writes four digits for each three bytes.
+    def self.append_sextets(out, text, at, stop, alphabet)
+      to = Texts.lengthen(out, Risc.untag((stop - at + 2) / 3 * 4))
+      digits = Risc.address(alphabet._bytes)
+      from = ByteRuns.at(text._bytes, at)
+      left = Risc.untag(stop - at)
+      while left >= 3
+        write_group(to, digits, (Risc.peek_u8(from) << 16) | (Risc.peek_u8(from, 1) << 8) | Risc.peek_u8(from, 2))
+        from += 3
+        to += 4
+        left -= 3
       end
+      out._ascii ||= nil
+      return if left == 0
+
+      write_group(to, digits, (Risc.peek_u8(from) << 16) | (left == 2 ? Risc.peek_u8(from, 1) << 8 : Risc.word(0)))
+      Risc.poke_u8(to, 2, Risc.peek_u8(digits, 64)) if left == 1
+      Risc.poke_u8(to, 3, Risc.peek_u8(digits, 64))
+    end
+
+    signature %i[word word word], :value, inline: true
+    def self.write_group(to, digits, group)
+      Risc.poke_u8(to, 0, Risc.peek_u8(digits + (group >> 18)))
+      Risc.poke_u8(to, 1, Risc.peek_u8(digits + ((group >> 12) & 63)))
+      Risc.poke_u8(to, 2, Risc.peek_u8(digits + ((group >> 6) & 63)))
+      Risc.poke_u8(to, 3, Risc.peek_u8(digits + (group & 63)))
     end
 
     def self.append_quoted(out, text, count)
@@ -70,27 +84,34 @@ module Parfait
       out._append_byte(PAD)._append_byte(10) if column > 0
     end
 
-    def self.base64_value(byte)
-      if Ascii.upper?(byte) then byte - 65
-      elsif Ascii.lower?(byte) then byte - 71
-      elsif Ascii.digit?(byte) then byte + 4
-      elsif byte == 43 then 62
-      elsif byte == 47 then 63
+    def self.base64_values
+      @base64_values ||= String._buffer(256, Codec::BINARY)._append_bytes(NOT_A_DIGIT, 256).tap do |values|
+        64.times { |value| values._put_byte(BASE64._byte(value), value) }
       end
     end
 
     # Skips whatever is not a digit, and stops at padding that ends a group.
     def self.base64(text)
-      out = String._buffer(text._bytesize * 3 / 4, Codec::BINARY)
-      held = bits = 0
-      text.each_byte do |byte|
-        break if byte == PAD && (bits == 2 || bits == 4)
+      values = base64_values._bytes
+      bytes = SharedBytes.room_for(text._bytesize)
+      to = Risc.address(bytes)
+      from = Risc.address(text._bytes) - 1
+      stop = ByteRuns.at(text._bytes, text._bytesize)
+      held = Risc.word(0)
+      bits = Risc.word(0)
+      while (from += 1) != stop
+        value = Risc.load_u8(values, Risc.peek_u8(from))
+        if value == NOT_A_DIGIT
+          break if Risc.peek_u8(from) == PAD && (bits == 2 || bits == 4)
+        else
+          held = (held << 6) | value
+          next if (bits += 6) < 8
 
-        value = base64_value(byte) or next
-        held = ((held << 6) | value) & 0xfff
-        out._append_byte((held >> (bits -= 8)) & 0xff) if (bits += 6) >= 8
+          Risc.poke_u8(to, 0, held >> (bits -= 8))
+          to += 1
+        end
       end
-      out
+      String._from_bytes(bytes, Risc.tag(to - Risc.address(bytes)), Codec::BINARY)
     end
 
     def self.strict_base64(text)

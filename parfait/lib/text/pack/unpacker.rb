@@ -18,6 +18,7 @@ module Parfait
   class Unpacker < PackTemplate
     # The smallest code that needs each width of UTF-8.
     LEAST_CODES = [0, 0, 0x80, 0x800, 0x10000, 0x200000, 0x4000000].freeze
+    HEX_DIGITS = "0123456789abcdef"
 
     # lone says that only one value is wanted, and pads that values past the end are given as nil.
     slots :packed_text, :unpack_at, :unpacked, :lone, :pads
@@ -156,6 +157,10 @@ module Parfait
       to = Texts.lengthen(out, Risc.untag(amount))
       stop = to + Risc.untag(amount)
       step = Risc.untag(bits)
+      if bits == 4 && high_first
+        to = Unpacker.write_hex(to, stop, ByteRuns.at(@packed_text._bytes, @unpack_at))
+        @unpack_at += amount >> 1
+      end
       place = Risc.word(0)
       while to != stop
         byte = Risc.untag(take) if place == 0
@@ -165,6 +170,20 @@ module Parfait
         to += 1
       end
       out
+    end
+
+    # Writes the digits of whole bytes, and answers where it stopped.
+    signature %i[word word word], :word, inline: true
+    def self.write_hex(to, stop, from)
+      digits = Risc.address(HEX_DIGITS._bytes)
+      while stop - to >= 2
+        byte = Risc.peek_u8(from)
+        Risc.poke_u8(to, 0, Risc.peek_u8(digits + (byte >> 4)))
+        Risc.poke_u8(to, 1, Risc.peek_u8(digits + (byte & 15)))
+        from += 1
+        to += 2
+      end
+      to
     end
 
     # This is the old UTF-8, of up to six bytes and with surrogates.

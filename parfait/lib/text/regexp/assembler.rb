@@ -24,19 +24,24 @@ module Parfait
         @tables = {}
       end
 
-      def offset = @program_words.size * Risc::WORD_BYTES
+      def offset = @program_words._size * Risc::WORD_BYTES
       def label = Label.new(nil, false)
       def here = Label.new(offset, false)
       def bind(label) = label._label_offset = offset
 
       # Operands are Integers and Labels.
-      def emit(op, *operands)
+      def _emit(op, first = nil, second = nil, third = nil, fourth = nil, fifth = nil)
         start = offset
-        @program_words << op
-        operands.each do |operand|
-          @references << @program_words.size << operand if Label === operand
-          @program_words << (Label === operand ? -start : operand)
-        end
+        @program_words._push(op)
+        first && operand(first, start) && second && operand(second, start) && third && operand(third, start) &&
+          fourth && operand(fourth, start) && fifth && operand(fifth, start)
+      end
+
+      def operand(value, start)
+        return @program_words._push(value) if Risc.small?(value)
+
+        @references._push(@program_words._size)._push(value)
+        @program_words._push(-start)
       end
 
       def data(string)
@@ -62,16 +67,20 @@ module Parfait
         @tables[mask] ||= begin
           high = mask[NON_ASCII]
           table = String._buffer(256, Codec::BINARY)._append_bytes(0, 128)._append_bytes(high, 128)
-          8.times { |part| spread(table, part * 16, (mask >> (part * 16)) & 0xffff) }
+          4.times { |part| spread(table, part * 32, mask >> (part * 32)) }
           table(table, high == 1)
         end
       end
 
-      def spread(table, at, bits)
-        until bits == 0
-          table._put_byte(at, bits & 1)
-          bits >>= 1
-          at += 1
+      def spread(table, at, mask)
+        bits = Integers.to_word(mask)
+        to = ByteRuns.at(table._bytes, at)
+        stop = to + 32
+        while to != stop
+          # Multiplying sends each of four bits to a byte of its own.
+          Risc.poke_u32(to, 0, ((bits & 15) * 0x204081) & ByteRuns::LOW_BITS)
+          bits >>= 4
+          to += 4
         end
       end
 
@@ -84,14 +93,14 @@ module Parfait
       def members(set)
         @tables[[set._edges]] ||= begin
           words = [set._edges.size] + set._edges
-          data(String._from_bytes(pack(words, 0), words.size * Risc::WORD_BYTES, Codec::BINARY))
+          data(String._from_bytes(pack(words, 0), words._size * Risc::WORD_BYTES, Codec::BINARY))
         end
       end
 
       def pack(words, extra_bytes)
-        bytes = Bytes.make((words.size * Risc::WORD_BYTES) + extra_bytes)
+        bytes = Bytes.make((words._size * Risc::WORD_BYTES) + extra_bytes)
         index = 0
-        while index < words.size
+        while index < words._size
           Risc.store_word(bytes, index, Risc.untag(words._at(index)))
           index += 1
         end
@@ -100,9 +109,11 @@ module Parfait
 
       # The matcher reads a word past every instruction, so one more ends the code.
       def finish
-        emit(Op::FAIL)
-        @references.each_slice(2) do |index, label|
-          @program_words[index] += label._label_offset + (label._in_data ? offset : 0)
+        _emit(Op::FAIL)
+        while @references._size > 0
+          label = @references._pop
+          index = @references._pop
+          @program_words._put(index, @program_words._at(index) + label._label_offset + (label._in_data ? offset : 0))
         end
         bytes = pack(@program_words, @program_data._bytesize)
         Bytes.copy(bytes, offset, @program_data._bytes, 0, @program_data._bytesize)

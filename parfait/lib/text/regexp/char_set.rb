@@ -10,16 +10,17 @@ module Parfait
 
       def self.none = new([])
       def self.all = new([0, LIMIT])
+      def self.all_but_newline = @all_but_newline ||= range(10, 10).complement
       def self.range(first, last) = new([first, last + 1])
       def self.of(codes) = codes.inject(none) { |set, code| set.union(range(code, code)) }
 
       def initialize(edges) = @edges = edges
 
-      def holds?(code) = (@edges.bsearch_index { |edge| edge > code } || @edges.size).odd?
-      def beyond_ascii? = @edges.size > 0 && @edges.last > NON_ASCII
-      def all_beyond_ascii? = @edges.last == LIMIT && @edges._at(@edges.size - 2) <= NON_ASCII
+      def holds?(code) = (@edges.bsearch_index { |edge| edge > code } || @edges._size).odd?
+      def beyond_ascii? = @edges._size > 0 && @edges.last > NON_ASCII
+      def all_beyond_ascii? = @edges.last == LIMIT && @edges._at(@edges._size - 2) <= NON_ASCII
 
-      def union(other) = combine(other, 1)
+      def union(other) = @edges._size == 0 ? other : combine(other, 1)
       def intersection(other) = combine(other, 2)
 
       def complement
@@ -30,7 +31,7 @@ module Parfait
 
       def each_range
         index = 0
-        while index < @edges.size
+        while index < @edges._size
           yield @edges._at(index), @edges._at(index + 1)
           index += 2
         end
@@ -53,13 +54,13 @@ module Parfait
         theirs = other._edges
         edges = []
         mine_passed = theirs_passed = 0
-        while mine_passed < @edges.size || theirs_passed < theirs.size
-          next_mine = @edges[mine_passed] || (LIMIT + 1)
-          next_theirs = theirs[theirs_passed] || (LIMIT + 1)
+        while mine_passed < @edges._size || theirs_passed < theirs._size
+          next_mine = mine_passed < @edges._size ? @edges._at(mine_passed) : LIMIT + 1
+          next_theirs = theirs_passed < theirs._size ? theirs._at(theirs_passed) : LIMIT + 1
           mine_passed += 1 if next_mine <= next_theirs
           theirs_passed += 1 if next_theirs <= next_mine
           inside = (mine_passed & 1) + (theirs_passed & 1) >= needed
-          edges._push(next_mine < next_theirs ? next_mine : next_theirs) if inside != edges.size.odd?
+          edges._push(next_mine < next_theirs ? next_mine : next_theirs) unless Risc.same?(inside, edges._size & 1 == 1)
         end
         CharSet.new(edges)
       end
@@ -82,8 +83,8 @@ module Parfait
       def charset? = Unicode.charset?(@alphabet_encoding)
 
       def self.ascii_class(name)
-        ends = POSIX_RANGES[name]
-        ends && CharSet.new(Array.new(ends._bytesize) { |index| ends._byte(index) + (index & 1) })
+        ends = POSIX_RANGES[name] or return nil
+        (@classes ||= {})[name] ||= CharSet.new(Array.new(ends._bytesize) { |index| ends._byte(index) + (index & 1) })
       end
 
       def posix_class(name)

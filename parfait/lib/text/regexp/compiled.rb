@@ -134,7 +134,7 @@ module Parfait
       signature %i[value value], :value, inline: false
       def self.regexp(source, options)
         Regexp._literal(source, options, nil)
-      rescue StandardError, NotImplementedError
+      rescue StandardError, ScriptError
         nil
       end
 

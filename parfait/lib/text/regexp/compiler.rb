@@ -16,12 +16,7 @@ module Parfait
       # way_through is where to go from a point that is known to reach the end of its look-ahead or atomic group.
       slots :parsed, :assembler, :for_utf8, :remembers, :first_scratch, :register_bytes, :subroutines, :memo_points,
             :way_through, :enclosures, :counter_depth, :choice_count, :search_entry, :match_entry, :registers_end,
-            :refers_back, :sure_groups
-
-      # Whether what a choice leads to depends on nothing but the position.
-      def self.rememberable?(tree)
-        !tree.contains? { |node| BackReference === node || Conditional === node || Call === node || Absence === node }
-      end
+            :refers_back, :sure_groups, :open_rounds
 
       def initialize(parser, utf8, remembers)
         @parsed = parser
@@ -32,21 +27,24 @@ module Parfait
         @subroutines = {}
         @memo_points = @enclosures = @counter_depth = @choice_count = @way_through = 0
         @registers_end = []
-        @refers_back = parser.tree.contains? { |node| BackReference === node || Conditional === node }
-        @sure_groups = Compiler.rememberable?(parser.tree) ? sure_groups(parser.tree) : nil
+        @open_rounds = []
+        @refers_back = parser._refers_back
+        @sure_groups = parser.rememberable? ? sure_groups(parser.tree, []) : nil
       end
 
       # The groups that every match passes exactly once. What they held before is never wanted again.
-      def sure_groups(tree)
-        return [] unless Sequence === tree || Group === tree || Atomic === tree
-
-        inside = tree.parts.flat_map { |part| sure_groups(part) }
-        Group === tree ? inside << tree : inside
+      def sure_groups(tree, found)
+        found._push(tree) if Group === tree
+        tree.parts.each { |part| sure_groups(part, found) } if Sequence === tree || Group === tree || Atomic === tree
+        found
       end
 
       def group_register(number) = Matcher::GROUPS + (number * 2 * Risc::WORD_BYTES)
       def scratch_register = (@register_bytes += Risc::WORD_BYTES) - Risc::WORD_BYTES
-      def emit(...) = @assembler.emit(...)
+
+      def emit(op, first = nil, second = nil, third = nil, fourth = nil, fifth = nil)
+        @assembler._emit(op, first, second, third, fourth, fifth)
+      end
 
       def code
         tree = @parsed.tree
@@ -110,17 +108,16 @@ module Parfait
       def required_text
         return nil if @search_entry == @match_entry
 
-        longest = required_texts(@parsed.tree).max_by(&:shortest)
+        longest = longest_required(@parsed.tree, nil)
         longest && !Risc.same?(longest, first_node(@parsed.tree)) ? bytes_of(longest) : nil
       end
 
-      def required_texts(tree)
-        case tree
-        when Text then [tree]
-        when Sequence, Group, Atomic then tree.parts.flat_map { |part| required_texts(part) }
-        when Repeat then tree._fewest > 0 ? required_texts(tree._inner) : []
-        else []
-        end
+      def longest_required(tree, best)
+        return best && best._codes._size >= tree._codes._size ? best : tree if Text === tree
+
+        sure = Sequence === tree || Group === tree || Atomic === tree || (Repeat === tree && tree._fewest > 0)
+        tree.parts.each { |part| best = longest_required(part, best) } if sure
+        best
       end
 
       def bytes_of(text)
@@ -196,12 +193,27 @@ module Parfait
         start = group_register(tree._group_number)
         # A group that may be inside itself keeps its start in a register that calls save.
         opened = tree._called ? scratch_register : start
+        note_change(start) unless @open_rounds.empty? || tree._called
         save = @sure_groups&.include?(tree) ? Op::KEEP : Op::SAVE
         emit(save, opened)
         emit(Op::ASSIGN, start + Risc::WORD_BYTES, 0, 0) if !tree._called && @refers_back
         node(tree._inner, follow)
         emit(Op::ASSIGN, start, opened, 0) if tree._called
         emit(save, start + Risc::WORD_BYTES)
+      end
+
+      # As in CRuby, a round that changes what a group holds is not empty, since a reference may now match.
+      def note_change(group)
+        empty_start = @assembler.label
+        changed = @assembler.label
+        done = @assembler.label
+        emit(Op::JUMP_IF_HERE, empty_start, group)
+        emit(Op::JUMP, changed)
+        @assembler.bind(empty_start)
+        emit(Op::JUMP_IF_HERE, done, group + Risc::WORD_BYTES)
+        @assembler.bind(changed)
+        @open_rounds.each { |start| emit(Op::ASSIGN, start, 0, 0) }
+        @assembler.bind(done)
       end
 
       def call(group) = with_scratch_range(Op::CALL, @subroutines[group._group_number] ||= @assembler.label)
@@ -287,7 +299,9 @@ module Parfait
 
         start = scratch_register
         emit(Op::SAVE, start)
+        @open_rounds << start if @refers_back
         node(inner, again)
+        @open_rounds.pop
         emit(Op::JUMP_IF_HERE, done, start)
       end
 
@@ -314,11 +328,14 @@ module Parfait
       # Compiles a node whose choices are dropped once it has matched.
       def enclosed(inner, way_through)
         outer = @way_through
+        rounds = @open_rounds
         @way_through = way_through
+        @open_rounds = []
         @enclosures += 1
         node(inner, ANYTHING)
         @enclosures -= 1
         @way_through = outer
+        @open_rounds = rounds
       end
 
       # A point that once got through an outermost atomic group is met again only if what followed the group failed.
@@ -396,7 +413,7 @@ module Parfait
         emit(Op::ASSIGN, barrier, 0, 0)
         start = @assembler.here
         emit(Op::SPLIT, tried, 0)
-        node(inner, ANYTHING)
+        enclosed(inner, 0)
         emit(Op::LOWER, barrier)
         emit(Op::FAIL)
         @assembler.bind(tried)

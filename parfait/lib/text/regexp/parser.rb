@@ -16,7 +16,7 @@ module Parfait
 
       # groups has the whole pattern at index 0. group_names leads from each name to the numbers of its groups.
       slots :groups, :group_names, :names_only, :calls, :highest_reference, :refers_by_number, :behind_depth,
-            :captures_behind
+            :captures_behind, :refers_back, :has_absence
 
       # Groups without names do not capture once any has one, which may take a second reading to find out.
       def self.parse(source, options, encoding)
@@ -25,6 +25,9 @@ module Parfait
       end
 
       def tree = @groups._at(0)
+
+      # Whether what a choice leads to depends on nothing but the position.
+      def rememberable? = !@refers_back && !@has_absence && @calls.empty?
       def mixes_groups? = !@group_names.empty? && @group_names.values.sum(&:size) < @groups.size - 1
 
       def read(names_only)
@@ -72,7 +75,7 @@ module Parfait
         until skip_comments == END_OF_SOURCE || at?("|") || at?(")")
           item = atom
           if Array === item
-            codes.concat(item)
+            codes._append_all(item)
             next unless quantifier_follows?
 
             item = text([codes.pop])
@@ -146,7 +149,7 @@ module Parfait
         case (code = take)
         when 40 then nested { parenthesised }
         when 91 then OneOf.new(bracketed_class(true))
-        when 46 then OneOf.new(mode?(Regexp::MULTILINE) ? CharSet.all : CharSet.range(10, 10).complement)
+        when 46 then OneOf.new(mode?(Regexp::MULTILINE) ? CharSet.all : CharSet.all_but_newline)
         when 94 then Anchor.new(:line_start)
         when 36 then Anchor.new(:line_end)
         when 92 then escape
@@ -202,7 +205,7 @@ module Parfait
 
       def by_number(group)
         reject("invalid backref number/name") if group <= 0
-        @refers_by_number = true
+        @refers_by_number = @refers_back = true
         @highest_reference = group if group > @highest_reference
         [group]
       end
@@ -228,12 +231,14 @@ module Parfait
         number = name._byte(0) == 43 ? nil : group_number(name)
         return by_number(number) if number
 
-        level = name.rindex("+") || name.rindex("-")
-        if level && level > 0 && group_number(name[level..].tr("-", "+"))
-          raise NotImplementedError, "solder cannot match a back-reference with a recursion level: \\k<#{name}>"
-        end
+        @refers_back = true
+        level = name.index("+", 1) || name.index("-", 1)
+        reject("invalid group name <#{name}>") if level && !group_number(name[level..].tr("-", "+"))
+        known = level ? name[0, level] : name
+        numbers = @group_names[known] || (level && group_number(known)) or reject("undefined name <#{known}> reference")
+        raise NotImplementedError, "solder cannot match a back-reference with a recursion level: \\k<#{name}>" if level
 
-        @group_names[name]&.dup || reject("undefined name <#{name}> reference")
+        numbers.dup
       end
 
       # Everything that starts with "(", after it.
@@ -244,7 +249,7 @@ module Parfait
         elsif skip("=") then Lookaround.new(enclosed, false, false)
         elsif skip("!") then Lookaround.new(enclosed, false, true)
         elsif skip(">") then Atomic.new(enclosed)
-        elsif skip("~") then Absence.new(enclosed)
+        elsif skip("~") then (@has_absence = true) && Absence.new(enclosed)
         elsif skip("<=") then look_behind(false)
         elsif skip("<!") then look_behind(true)
         elsif at?("<") || at?("'") then capture(delimited_name)

@@ -20,7 +20,7 @@ module Parfait
         @program_pattern = pattern
         @program_encoding = encoding
         @group_total = parser._groups.size
-        @can_remember = Compiler.rememberable?(parser.tree)
+        @can_remember = parser.rememberable?
         @is_patient = patient
         compiler = Compiler.new(parser, !Codec.single_byte?(encoding), patient && @can_remember)
         @instructions = compiler.code
@@ -30,7 +30,7 @@ module Parfait
         @needed_text = compiler.required_text
         # An instruction pushes no more entries than it has words, but for a call or return.
         @stack_reserve = (compiler._assembler.offset + (compiler._register_bytes * 2)) * 3
-        @fuel_per_byte = (compiler._choice_count + 4).clamp(0, MOST_FUEL_PER_BYTE)
+        @fuel_per_byte = [compiler._choice_count + 4, MOST_FUEL_PER_BYTE].min
         @point_count = compiler._memo_points
       end
 
@@ -40,17 +40,18 @@ module Parfait
       def _persist(outcome, text, start, origin, at, searching, timeout)
         @deadline = timeout && (Program.clock + timeout)
         # Where the patient form could only go on for ever too, this one is quicker.
-        tireless = !@can_remember && !timeout
-        outcome = attempt(text, start, origin, at, searching, tireless) if tireless || outcome == Matcher::OUT_OF_STACK
+        pace = timeout ? :timed : (:tireless unless @can_remember)
+        again = pace == :tireless || outcome == Matcher::OUT_OF_STACK
+        outcome = attempt(text, start, origin, at, searching, pace) if again
         outcome = attempt_patiently(text, start, origin, at, searching) if outcome == Matcher::TOO_SLOW
         outcome == Matcher::MATCHED
       ensure
         Search.drop_large_stack
       end
 
-      def attempt(text, start, origin, at, searching, tireless)
+      def attempt(text, start, origin, at, searching, pace)
         while true
-          outcome = Search.attempt(self, text, start, origin, at, searching, tireless)
+          outcome = Search.attempt(self, text, start, origin, at, searching, pace)
           return outcome unless outcome == Matcher::OUT_OF_STACK
 
           Search.grow_stack
@@ -63,7 +64,7 @@ module Parfait
         @patient_form._deadline = @deadline
         memo = Bytes.make(((text._bytesize + 1) * @patient_form._point_count / 4) + 1)
         @patient_form._use_memo(memo)
-        outcome = @patient_form.attempt(text, start, origin, at, searching, false)
+        outcome = @patient_form.attempt(text, start, origin, at, searching, :timed)
         # The registers have only the memo's address, which would not have kept it alive.
         @patient_form._use_memo(memo)
         groups = @group_total * 2 * Risc::WORD_BYTES

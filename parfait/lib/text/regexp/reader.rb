@@ -21,13 +21,14 @@ module Parfait
         @alphabet = Alphabet.new(encoding)
         @place = @nesting = 0
         reject("invalid multibyte character") unless source._valid?
-        @source_codes = source.codepoints
+        # The parser may look this far past the end.
+        @source_codes = source.codepoints.push(END_OF_SOURCE, END_OF_SOURCE, END_OF_SOURCE, END_OF_SOURCE)
         @required_encoding = source._encoding unless source._ascii?
       end
 
       def reject(message) = raise(RegexpError, "#{message}: #{RegexpText.literal(@pattern_source, @given_options)}")
 
-      def peek(ahead = 0) = @source_codes[@place + ahead] || END_OF_SOURCE
+      def peek(ahead = 0) = @source_codes._at(Risc.tag(Risc.untag(@place) + Risc.untag(ahead)))
       def mode?(mode) = @modes & mode != 0
 
       def take
@@ -36,12 +37,17 @@ module Parfait
         code
       end
 
-      def at?(char, ahead = 0) = peek(ahead) == char._byte(0)
+      def at?(char, ahead = 0) = Risc.same?(peek(ahead), char._byte(0))
 
       # Takes some ASCII text if it comes next.
-      def skip(text)
-        text._bytesize.times { |index| return false unless peek(index) == text._byte(index) }
-        @place += text._bytesize
+      def skip(text) = Risc.same?(@source_codes._at(@place), text._byte(0)) && skip_whole(text)
+
+      def skip_whole(text)
+        index = 1
+        index += 1 while index < text._bytesize && peek(index) == text._byte(index)
+        return false if index < text._bytesize
+
+        @place += index
         true
       end
 

@@ -29,11 +29,10 @@ class Regexp
       RegexpText.union(list.map { |pattern| try_convert(pattern) || Regexp._text_of(pattern) })
     end
 
-    def linear_time?(pattern, options = 0, timeout: nil)
-      regexp = Regexp === pattern ? pattern : Regexp.new(pattern, options, timeout:)
-      tree = regexp._pattern._parse(regexp._source._encoding).tree
-      Pattern::Compiler.rememberable?(tree) &&
-        !tree.contains? { |node| Pattern::Lookaround === node && node.contains? { |part| Pattern::Group === part } }
+    def linear_time?(pattern, options = nil, timeout: nil)
+      regexp = Regexp.new(pattern, options, timeout:)
+      parser = regexp._pattern._parse(regexp._source._encoding)
+      parser.rememberable? && !parser.tree.contains? { |node| node.hides_captures? }
     end
 
     # A call written out as `Regexp.last_match` is compiled as `$~`. Any other cannot know its caller's.
@@ -61,18 +60,21 @@ class Regexp
 
   # Above the options is the letter of a literal that fixes its encoding. `foreseen` is what the compiler has made
   # of the source that it expected, or nil.
-  def self._literal(source, options, foreseen)
+  def self._literal(written, options, foreseen)
     encoding = case options >> 8
                when 117 then Codec::UTF_8
                when 101 then Codec::EUC_JP
                when 115 then Codec::WINDOWS_31J
-               else options & NOENCODING == 0 ? source._encoding : Codec::BINARY
+               else options & NOENCODING == 0 ? written._encoding : Codec::BINARY
                end
-    source = source._unfrozen_copy._relabel(encoding) unless encoding == source._encoding
+    source = encoding == written._encoding ? written : written._unfrozen_copy._relabel(encoding)
     options &= 0xff
     regexp = Risc.instantiate(Regexp)
     regexp._compiled = foreseen&._given?(source, options) ? foreseen : Pattern::Compiled.of(source, options)
     Objects.freeze(regexp)
+  rescue RegexpError => e
+    # Only interpolation makes a source that is not frozen. CRuby reads the others with the program.
+    raise Risc.frozen?(written) ? SyntaxError.new(e.message) : e
   end
 
   def initialize(pattern, options = nil, timeout: nil)

@@ -23,7 +23,11 @@ module Parfait
       return argument & 0x3f if Integer === argument
 
       text = Convert.try_str(argument)
-      return argument ? Regexp::IGNORECASE : 0 unless text
+      unless text
+        odd = argument && !Risc.same?(argument, true)
+        Errors.warning("expected true or false as ignorecase: #{argument.inspect}") if odd && $VERBOSE
+        return argument ? Regexp::IGNORECASE : 0
+      end
 
       text.bytes.inject(0) do |all, letter|
         all | (option_for(letter) || raise(ArgumentError, "unknown regexp option: #{text}"))

@@ -23,16 +23,18 @@ module Parfait
         needed = program._needed_text
         return false if searching && needed && !text._find_bytes(needed, at)
 
-        outcome = attempt(program, text, start, origin, at, searching, false)
+        timeout = regexp._time_limit || Regexp.timeout
+        outcome = attempt(program, text, start, origin, at, searching, timeout && :timed)
         return true if Risc.same?(outcome, Matcher::MATCHED)
         return false if Risc.same?(outcome, Matcher::FAILED)
 
         Risc.cold
-        program._persist(outcome, text, start, origin, at, searching, regexp._time_limit || Regexp.timeout)
+        program._persist(outcome, text, start, origin, at, searching, timeout)
       end
 
+      # The pace is :timed for at most one slice of fuel, :tireless for all there is, or nil for what the text earns.
       signature %i[value value value value value value value], :value, inline: true
-      def self.attempt(program, text, start, origin, at, searching, tireless)
+      def self.attempt(program, text, start, origin, at, searching, pace)
         room = Risc.untag(Risc.capacity(@stack)) - Risc.untag(program._stack_reserve)
         return Matcher::OUT_OF_STACK if room <= 0
 
@@ -48,7 +50,8 @@ module Parfait
         Risc.poke_word(registers, Matcher::STACK_LIMIT, Risc.address(@stack) + room)
         left = Risc.untag(text._bytesize) - Risc.untag(at)
         fuel = (left * Risc.untag(program._fuel_per_byte)) + LEAST_FUEL
-        fuel = MOST_FUEL if tireless || left > METERED_BYTES
+        fuel = MOST_FUEL if left > METERED_BYTES || Risc.same?(pace, :tireless)
+        fuel = Program::SLICE if pace && fuel > Program::SLICE && Risc.same?(pace, :timed)
         code = Risc.address(program._instructions)
         entry = code + Risc.untag(searching ? program._search_offset : program._match_offset)
         first = base + Risc.untag(at)

@@ -17,6 +17,11 @@ module Parfait
       # How many characters every match has, or nil.
       def fixed_length = nil
 
+      # Whether it is a look-ahead or an atomic group with a group inside, which a memo cannot skip.
+      def hides_captures?
+        (Atomic === self || (Lookaround === self && (!_behind || _inverted))) && contains? { |part| Group === part }
+      end
+
       def contains?(&test) = yield(self) || parts.any? { |part| part.contains?(&test) }
     end
 

@@ -7,6 +7,7 @@ class String
 
     Risc.out_of_line
     Errors.check_frozen(self)
+    return _append_byte(other) if Risc.small?(other) && Risc.small_below?(other, _plain_codes)
     return _append_code(other) if Integer === other
 
     other = Convert.to_str(other)
@@ -98,7 +99,8 @@ class String
 
     bytes = SharedBytes.room_for(@bytesize + missing)
     left = halves == 2 ? missing : (missing >> 1) * halves
-    ByteRuns.fill(Risc.address(bytes), Risc.untag(byte), Risc.untag(@bytesize) + Risc.untag(missing))
+    ByteRuns.fill(Risc.address(bytes), Risc.untag(byte), Risc.untag(left))
+    ByteRuns.fill(ByteRuns.at(bytes, left + @bytesize), Risc.untag(byte), Risc.untag(missing - left))
     ByteRuns.copy(ByteRuns.at(bytes, left), Risc.address(@bytes), Risc.untag(@bytesize))
     Texts.make(bytes, @bytesize + missing, @encoding, @ascii || nil, true)
   end
@@ -183,14 +185,18 @@ class String
     self
   end
 
+  # How many codes are each one byte that can simply be appended.
+  def _plain_codes
+    return 0x100 if Risc.same?(@encoding, Codec::BINARY)
+
+    Texts.simple?(self) ? 0x80 : 0
+  end
+
   # Appends a character as `<<` does.
   def _append_code(code)
-    if code >= 0 && code <= 0xff && @encoding <= Codec::US_ASCII && (code < 0x80 || @encoding != Codec::UTF_8)
-      @encoding = Codec::BINARY if code >= 0x80
-      return _append_byte(code)
-    end
-    char = Codec.character(code, @encoding)
-    _append(char)
+    return _relabel(Codec::BINARY)._append_byte(code) if @encoding == Codec::US_ASCII && code >= 0x80 && code <= 0xff
+
+    _append(Codec.character(code, @encoding))
   end
 
   # Appends `length` bytes of copies of another String.

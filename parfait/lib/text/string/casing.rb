@@ -17,8 +17,27 @@ class String
   def _in_case(wanted, option)
     bytewise = @encoding == Codec::BINARY || @encoding == Codec::US_ASCII || (!Risc.same?(option, :turkic) && _ascii?)
     return _in_ascii_case(wanted) if bytewise || (option == :ascii && @encoding == Codec::UTF_8)
+    return _in_utf8_case(wanted, option) if option != :turkic && _valid_utf8?
 
     Casing.convert(_check_not_dummy, wanted, option)
+  end
+
+  # The ASCII letters are done all at once, and then the others one by one.
+  def _in_utf8_case(wanted, option)
+    text = _in_ascii_case(wanted)
+    out = _buffer_like
+    at = 0
+    while true
+      plain = Risc.tag(ByteRuns.ascii_length(ByteRuns.at(@bytes, at), Risc.untag(@bytesize - at)))
+      out._append_part(text, at, plain) if plain > 0
+      return out if (at += plain) == @bytesize
+
+      width = Utf8.lead_width(Risc.load_u8(@bytes, at))
+      code = Risc.tag(Utf8.decode(ByteRuns.at(@bytes, at), width))
+      table = Casing.table(code, wanted == Casing::TITLE && at > 0 ? Casing::DOWN : wanted, option)
+      Unicode.map_case(table, code) { |mapped| out._append_utf8(mapped) }
+      at += Risc.tag(width)
+    end
   end
 
   def _in_ascii_case(wanted)

@@ -11,8 +11,7 @@ module Parfait
     def self.each_range(text, negated)
       at = negated ? text._width(0) : 0
       while at < text._bytesize
-        following = text._ascii_at(at + text._width(at))
-        at += text._width(at) if text._ascii_at(at) == 92 && (following == 45 || following == 92 || following == 94)
+        at += text._width(at) if text._ascii_at(at) == 92 && at + text._width(at) < text._bytesize
         first = last = text._code_at(at)
         at += text._width(at)
         if text._ascii_at(at) == 45 && at + text._width(at) < text._bytesize

@@ -86,15 +86,11 @@ class String
 
     bytes = SharedBytes.room_for(@bytesize)
     if _single_bytes?
-      from = Risc.word(0)
-      to = Risc.untag(@bytesize)
-      while to > 0
-        to -= 1
-        Risc.store_u8(bytes, to, Risc.load_u8(@bytes, from))
-        from += 1
-      end
+      ByteRuns.reverse(Risc.address(bytes), Risc.address(@bytes), Risc.untag(@bytesize))
     else
-      _each_width { |at, width| Bytes.copy(bytes, @bytesize - at - width, @bytes, at, width) }
+      _each_width do |at, width|
+        ByteRuns.copy(ByteRuns.at(bytes, @bytesize - at - width), ByteRuns.at(@bytes, at), Risc.untag(width))
+      end
     end
     Texts.make(bytes, @bytesize, @encoding, @ascii || nil, true)
   end
@@ -188,10 +184,14 @@ class String
   def _single_bytes? = @ascii || @encoding == Codec::BINARY || _ascii? || Codec.single_byte?(@encoding)
 
   # How far it is to the next character.
-  def _width(at) = @ascii ? 1 : _width_slowly(at)
+  def _width(at)
+    return 1 if @ascii || (Risc.load_u8(@bytes, at) < 0x80 && Texts.simple?(self))
+
+    Risc.out_of_line
+    _width_slowly(at)
+  end
 
   def _width_slowly(at)
-    return 1 if _byte(at) < 0x80 && Texts.simple?(self)
     return Risc.tag(Utf8.lead_width(Risc.load_u8(@bytes, at))) if Texts.known_utf8?(self) && _byte(at) >= 0xc0
 
     width = Codec.width(self, at)
@@ -202,8 +202,9 @@ class String
   end
 
   def _code_at(at)
-    return _byte(at) if @ascii
+    return _byte(at) if @ascii || (Risc.load_u8(@bytes, at) < 0x80 && Texts.simple?(self))
 
+    Risc.out_of_line
     width = Codec.width(self, at)
     _invalid_bytes if width <= 0
     Codec.decode(self, at, width)
@@ -267,15 +268,18 @@ class String
   def _advance(at, count)
     return count < @bytesize - at ? at + count : @bytesize if _single_bytes?
     return @bytesize if count >= @bytesize - at
-    if _valid_utf8?
-      return at + Risc.tag(Utf8.skip(ByteRuns.at(@bytes, at), Risc.untag(@bytesize - at), Risc.untag(count)))
-    end
+    return Bookmark.offset(self, count) if at == 0 && count >= Bookmark::LEAST_INDEX && _valid_utf8?
+    return _skip_utf8(at, count) if _valid_utf8?
 
     while count > 0 && at < @bytesize
       at += _width(at)
       count -= 1
     end
     at
+  end
+
+  def _skip_utf8(at, count)
+    at + Risc.tag(Utf8.skip(ByteRuns.at(@bytes, at), Risc.untag(@bytesize - at), Risc.untag(count)))
   end
 
   def _count_between(at, stop)

@@ -29,7 +29,7 @@ class String
     unicode = Codec.unicode?(@encoding)
     out = String._buffer(@bytesize + 2, target)._append_byte(34)
     at = 0
-    while at < @bytesize
+    while (at = _append_unescaped(out, at)) < @bytesize
       width = @ascii ? 1 : Codec.width(self, at)
       if width <= 0 || Codec.dummy?(@encoding)
         width = _width(at)
@@ -45,6 +45,23 @@ class String
       at += width
     end
     out._append_byte(34)
+  end
+
+  # Appends the run of ASCII that needs no thought, and answers where it ends.
+  def _append_unescaped(out, at)
+    return at unless Texts.simple?(self)
+
+    from = ByteRuns.at(@bytes, at)
+    left = Risc.untag(@bytesize) - Risc.untag(at)
+    length = Risc.word(0)
+    while length < left
+      byte = Risc.peek_u8(from + length)
+      break if !Risc.below?(byte - 32, Risc.word(95)) || byte == 92 || (byte | 1) == 35
+
+      length += 1
+    end
+    Texts.append(out, from, length)
+    at + Risc.tag(length)
   end
 
   # Whether a character past ASCII shows as itself.

@@ -35,7 +35,7 @@ class String
   def _fields(pattern, limit)
     return @bytesize == 0 ? [] : [_unfrozen_copy] if limit == 1
 
-    pattern = $; if pattern.nil?
+    Warnings.deprecated("$; is set to non-nil value") if pattern.nil? && (pattern = $;)
     pattern = _pattern_from(pattern) unless pattern.nil?
     fields = []
     return fields if @bytesize == 0
@@ -180,6 +180,7 @@ class String
     paragraphs = separator._bytesize == 0
     newline = paragraphs || separator._only?(10)
     separator = Codec.character(10, @encoding) if paragraphs || (Codec.wide?(@encoding) && Risc.same?(separator, $/))
+    separator.encode(encoding) if @encoding == Codec::UTF_7 && Risc.same?(separator, $/)
     return yield _unfrozen_copy if newline && Codec.dummy?(@encoding)
 
     _ascii?

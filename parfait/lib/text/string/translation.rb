@@ -5,7 +5,7 @@ class String
   def count(selector = Risc.unset, *others)
     Errors.arity(0, 1, nil) if Risc.unset?(selector)
     selector = Convert.to_str(selector)
-    return _count_byte(selector._byte(0)) if others._size == 0 && _finds_as_byte?(selector)
+    return _count_byte(selector._byte(0)) if others._size == 0 && _finds_as_byte?(selector) && _valid?
     return _count_listed(ByteTables.selection(selector)) if others._size == 0 && _lists_as_bytes?(selector)
 
     chosen = CharSelection.new(self, [selector, *others])
@@ -40,8 +40,13 @@ class String
 
   def delete!(...) = _take_if_changed(delete(...))
   def squeeze!(...) = _take_if_changed(squeeze(...))
-  def tr!(from, to) = _take_if_changed(tr(from, to))
-  def tr_s!(from, to) = _take_if_changed(tr_s(from, to))
+  def tr!(from, to) = _translate_in_place(Convert.to_str(from), Convert.to_str(to), false)
+  def tr_s!(from, to) = _translate_in_place(Convert.to_str(from), Convert.to_str(to), true)
+
+  # A character that is translated to itself counts as a change.
+  def _translate_in_place(from, to, squeezing)
+    _take_if_changed(_translate(from, to, squeezing)) || (self if @bytesize > 0 && count(from) > 0)
+  end
 
   # Whether a String is one ASCII character whose byte can mean nothing else here.
   def _finds_as_byte?(other) = other._bytesize == 1 && other._ascii? && (@encoding <= Codec::US_ASCII || _ascii?)
