@@ -87,11 +87,19 @@ fn start(own: &Program) -> Result<String, ParseError> {
 /// Memory is never freed, and a stack overflow exits with 255.
 fn hooks(layout: Layout, cells_per_run: u32) -> [(&'static str, String); 2] {
     let (cursor, limit) = (layout.offset(state::RUNS), layout.offset(state::RUNS + 1));
+    // It asks for low addresses, since only those have cards.
+    let free = layout.offset(state::FIRST_FREE);
     let refill = format!(
         "fn refill -> word unchecked {{
         b(bytes: word):
             room = mul bytes, {cells_per_run}
-            cell = syscall mmap(0, room, 3, 0x22, -1, 0)
+            used = load word raw [state + {free}]
+            pages = or room, 0xffff
+            last = add used, pages
+            more = add last, 1
+            store word raw [state + {free}], more
+            low = add used, 0x10000000
+            cell = syscall mmap(low, room, 3, 0x22, -1, 0)
             run = add state, bytes
             cursor = add cell, bytes
             store word raw [run + {cursor}], cursor

@@ -1,4 +1,6 @@
 //! Runs Ruby programs in every way that solder can, and compares each run with CRuby's.
+//!
+//! Only the optimised build runs on every target by default. `tests/matrix` runs the rest too.
 
 use std::fs::{self, File};
 use std::os::unix::process::ExitStatusExt;
@@ -7,16 +9,19 @@ use std::process::{Command, Output, Stdio};
 
 use libtest_mimic::{Failed, Trial};
 use similar::TextDiff;
+use solder_arm::Architecture;
 
 use crate::{in_tests, limited, solder};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Way {
     Optimised,
     Generic,
     Interpreted,
     /// Optimised, with a collection at every allocation.
     Stressed,
+    /// Optimised, as the first process of a real kernel.
+    Booted,
 }
 
 impl Way {
@@ -26,7 +31,12 @@ impl Way {
             Way::Generic => "generic",
             Way::Interpreted => "interpreted",
             Way::Stressed => "stressed",
+            Way::Booted => "booted",
         }
+    }
+
+    fn runs_by_default(self, target: Architecture) -> bool {
+        self == Way::Optimised || self != Way::Booted && target == Architecture::Arm
     }
 }
 
@@ -40,17 +50,26 @@ struct Case {
 pub fn trials() -> Vec<Trial> {
     let ways = [Way::Optimised, Way::Generic, Way::Interpreted, Way::Stressed];
     let programs = ruby_files(&in_tests("programs")).into_iter();
-    let programs = programs.map(|program| (Case { record: program.clone(), program }, &ways[..3]));
+    let programs = programs.map(|program| {
+        let mut ways = ways[..3].to_vec();
+        ways.extend(program.starts_with(in_tests("programs/kernel")).then_some(Way::Booted));
+        (Case { record: program.clone(), program }, ways)
+    });
     let workloads = ruby_files(&in_tests("workloads")).into_iter().map(|program| {
         let record = in_tests("workloads/small").join(program.file_name().unwrap());
-        (Case { program, record }, &ways[..])
+        (Case { program, record }, ways.to_vec())
     });
     let mut trials = Vec::new();
     for (case, ways) in programs.chain(workloads) {
         let name = case.program.strip_prefix(in_tests("")).unwrap().with_extension("");
-        for &way in ways {
-            let case = case.clone();
-            trials.push(Trial::test(format!("{}::{}", name.display(), way.name()), move || case.check(way)));
+        for (&way, target) in ways.iter().flat_map(|way| Architecture::ALL.map(|target| (way, target))) {
+            // The interpreter knows of a target only its size of word.
+            if (way, target) != (Way::Interpreted, Architecture::Armv6) {
+                let (case, name) = (case.clone(), format!("{}::{}::{}", name.display(), way.name(), target.name()));
+                trials.push(
+                    Trial::test(name, move || case.check(way, target)).with_ignored_flag(!way.runs_by_default(target)),
+                );
+            }
         }
     }
     trials
@@ -67,10 +86,10 @@ fn ruby_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 impl Case {
-    fn check(&self, way: Way) -> Result<(), Failed> {
+    fn check(&self, way: Way, target: Architecture) -> Result<(), Failed> {
         let expected = self.recorded("out").ok_or("there is no .out file: make it with tests/record")?;
         let expected_status = self.recorded("status").map_or(Ok(0), |text| lossy(&text).trim().parse())?;
-        let output = self.run(way)?;
+        let output = self.run(way, target)?;
         // As a shell gives it.
         let status = output.status.code().unwrap_or_else(|| 128 + output.status.signal().unwrap());
 
@@ -86,20 +105,21 @@ impl Case {
         if complaints.is_empty() { Ok(()) } else { Err(complaints.into()) }
     }
 
-    fn run(&self, way: Way) -> Result<Output, Failed> {
+    fn run(&self, way: Way, target: Architecture) -> Result<Output, Failed> {
         let (built, scratch) = (tempfile::tempdir()?, tempfile::tempdir()?);
         let (folder, name) = (self.program.parent().unwrap(), self.program.file_name().unwrap());
         let mut command = solder();
         if let Way::Interpreted = way {
-            command.args(["run", "--interpret"]).arg(name).arg("--");
+            command.args(["run", "--interpret", "--target", target.name()]).arg(name).arg("--");
         } else {
             let executable = built.path().join(name).with_extension("");
-            command.arg("build").arg(name).arg("-o").arg(&executable).current_dir(folder);
+            command.args(["build", "--target", target.name()]).arg(name).arg("-o").arg(&executable).current_dir(folder);
             let build = command.args(matches!(way, Way::Generic).then_some("-O0")).output()?;
             if !build.status.success() {
                 return Err(format!("the build failed ({}):\n{}", build.status, lossy(&build.stderr)).into());
             }
-            command = on_arm(&executable);
+            command = if way == Way::Booted { limited(in_tests("../qemu-scripts/boot")) } else { emulator(target) };
+            command.arg(&executable);
         }
         command.args(lossy(&self.recorded("args").unwrap_or_default()).lines()).current_dir(folder);
         command.stdin(File::open(self.record.with_extension("in")).map_or(Stdio::null(), Stdio::from));
@@ -112,9 +132,10 @@ impl Case {
     }
 }
 
-fn on_arm(executable: &Path) -> Command {
-    let mut command = limited("qemu-arm");
-    command.arg(executable);
+fn emulator(target: Architecture) -> Command {
+    let (qemu, options) = target.emulator();
+    let mut command = limited(qemu);
+    command.args(options);
     command
 }
 

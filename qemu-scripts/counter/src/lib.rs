@@ -18,11 +18,11 @@ static INSTRUCTIONS: AtomicU64 = AtomicU64::new(0);
 pub static VERSION: c_int = 1;
 
 /// # Safety
-/// `arguments` points at `count` C strings, as it does when QEMU calls.
+/// `arguments` points at `count` C strings, and `info` is QEMU's, as when QEMU calls.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn qemu_plugin_install(
     id: Id,
-    _: Opaque,
+    info: &Info,
     count: c_int,
     arguments: *const *const c_char,
 ) -> c_int {
@@ -32,6 +32,7 @@ pub unsafe extern "C" fn qemu_plugin_install(
             qemu_plugin_register_vcpu_tb_trans_cb(id, translated);
             qemu_plugin_register_atexit_cb(id, report, null_mut());
         } else if arguments == [c"profile=on"] {
+            profile::IS_A64.store(CStr::from_ptr(info.target_name) == c"aarch64", Ordering::Relaxed);
             qemu_plugin_register_vcpu_tb_trans_cb(id, profile::translated);
             qemu_plugin_register_atexit_cb(id, profile::report, null_mut());
         } else {

@@ -1,10 +1,10 @@
-//! Counts, for each of QEMU's blocks of A32 code, the three things that emulation spends its time on.
+//! Counts, for each of QEMU's blocks of code, the three things that emulation spends its time on.
 
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_uint};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicPtr, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 
 use crate::qemu::*;
 
@@ -22,6 +22,7 @@ struct Block {
     far_jumps: AtomicU64,
 }
 
+pub static IS_A64: AtomicBool = AtomicBool::new(false);
 static BLOCKS: Mutex<Vec<&Block>> = Mutex::new(Vec::new());
 static PREVIOUS: AtomicPtr<Block> = AtomicPtr::new(std::ptr::null_mut());
 
@@ -38,7 +39,7 @@ pub unsafe extern "C" fn translated(_: Id, block: Opaque) {
             address: qemu_plugin_tb_vaddr(block),
             instructions: words.len() as u64,
             float_operations: words.iter().filter(|&&word| is_float_operation(word)).count() as u64,
-            ends_indirectly: words.last().is_some_and(|word| word & 0x0fff_ffd0 == 0x012f_ff10),
+            ends_indirectly: words.last().is_some_and(|&word| is_indirect_jump(word)),
             runs: AtomicU64::new(0),
             far_jumps: AtomicU64::new(0),
         }));
@@ -48,8 +49,16 @@ pub unsafe extern "C" fn translated(_: Id, block: Opaque) {
     }
 }
 
-/// VFP arithmetic, comparisons and conversions, but not moves.
+fn is_indirect_jump(word: u32) -> bool {
+    if IS_A64.load(Relaxed) { word & 0xff9f_fc1f == 0xd61f_0000 } else { word & 0x0fff_ffd0 == 0x012f_ff10 }
+}
+
+/// Floating-point arithmetic, comparisons and conversions, but not moves.
 fn is_float_operation(word: u32) -> bool {
+    if IS_A64.load(Relaxed) {
+        let (is_arithmetic, is_comparison) = (word & 0xff20_0c00 == 0x1e20_0800, word & 0xff20_fc00 == 0x1e20_2000);
+        return is_arithmetic || is_comparison || matches!(word & !0x3ff, 0x1e61_c000 | 0x9e62_0000 | 0x9e78_0000);
+    }
     word & 0x0f00_0e10 == 0x0e00_0a00 && word & 0x00bf_0000 != 0x00b0_0000
 }
 

@@ -5,6 +5,12 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 pub type Id = u64;
 pub type Opaque = *mut c_void;
 
+/// The start of what QEMU says of itself.
+#[repr(C)]
+pub struct Info {
+    pub target_name: *const c_char,
+}
+
 pub const INLINE_ADD: c_int = 0;
 pub const READS_NO_REGISTERS: c_int = 0;
 

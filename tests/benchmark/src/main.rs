@@ -9,15 +9,19 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use solder_arm::Architecture;
 
 use table::{Row, Table};
 
-/// Times Ruby programs compiled by solder, and on 32-bit ARM CRuby, under the same qemu-arm.
+/// Times Ruby programs compiled by solder, and on ARM CRuby, under the same QEMU.
 #[derive(Parser)]
 struct Options {
     /// Programs, or directories of them. Beside each `x.rb`, `x.out` holds what it must print
     /// [default: tests/workloads]
     programs: Vec<PathBuf>,
+    /// The processor to compile for. The baseline has its size of word
+    #[arg(long, default_value = "arm")]
+    target: Architecture,
     /// Time single methods: the programs are files of cases [default: tests/benchmark/methods]
     #[arg(long, conflicts_with_all = ["peers", "no_baseline", "runs", "peer_runs", "unoptimised"])]
     methods: bool,
@@ -76,9 +80,10 @@ fn benchmark(mut options: Options) -> Result<()> {
     prepare(&mut Command::new(in_project("qemu-scripts/set-up")))?;
     let solder = options.solder.clone().map_or_else(build_solder, Ok)?;
     if !options.no_baseline {
-        let launcher = prepare(&mut Command::new(in_project("tests/benchmark/install-baseline")))?;
+        let launcher =
+            prepare(Command::new(in_project("tests/benchmark/install-baseline")).arg(options.target.name()))?;
         if options.methods {
-            return methods::compare(&programs, &solder, &launcher, &options.only.unwrap_or_default());
+            return methods::compare(&programs, &solder, options.target, &launcher, &options.only.unwrap_or_default());
         }
         options.peers.insert(0, Peer { name: "ARM CRuby".into(), command: vec![launcher] });
     }
@@ -129,15 +134,28 @@ fn build_solder() -> Result<PathBuf> {
     Ok(target.join("release/solder"))
 }
 
+fn build_command(solder: &Path, target: Architecture, program: &Path, executable: &Path) -> Command {
+    let mut command = Command::new(solder);
+    command.args(["build", "--target", target.name()]).arg(program).arg("-o").arg(executable);
+    command
+}
+
+fn emulated(target: Architecture, executable: &Path) -> Command {
+    let (qemu, options) = target.emulator();
+    let mut command = Command::new(qemu);
+    command.args(options).arg(executable);
+    command
+}
+
 fn measure_program(program: &Path, solder: &Path, options: &Options) -> Result<Row> {
     let expected = std::fs::read(program.with_extension("out")).context("cannot read its .out file")?;
     let folder = tempfile::tempdir()?;
     let executable = folder.path().join(name_of(program));
-    let mut build = Command::new(solder);
-    build.arg("build").arg(program).arg("-o").arg(&executable).args(options.unoptimised.then_some("-O0"));
+    let mut build = build_command(solder, options.target, program, &executable);
+    build.args(options.unoptimised.then_some("-O0"));
     // The first build may have to fill the compiler's cache.
     let compile_seconds = measure::run(&mut build)?.wall_seconds.min(measure::run(&mut build)?.wall_seconds);
-    let best = measure::best_of(options.runs, Command::new("qemu-arm").arg(&executable), &expected)?;
+    let best = measure::best_of(options.runs, &mut emulated(options.target, &executable), &expected)?;
     let time_peer = |peer: &Peer| {
         let mut command = Command::new(&peer.command[0]);
         Ok(measure::best_of(options.peer_runs, command.args(&peer.command[1..]).arg(program), &expected)?.cpu_seconds)

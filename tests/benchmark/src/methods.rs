@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use solder_arm::Architecture;
 
-use crate::measure;
+use crate::{build_command, emulated, measure};
 
 /// Time that grows as a higher power of the size than this above the baseline's is more than noise and caches.
 const GROWTH_MARGIN: f64 = 0.3;
@@ -32,15 +33,15 @@ impl Case {
 }
 
 /// Prints a Markdown table, and fails if any case is slower than the baseline's or grows faster.
-pub fn compare(files: &[PathBuf], solder: &Path, baseline: &str, only: &str) -> Result<()> {
+pub fn compare(files: &[PathBuf], solder: &Path, target: Architecture, baseline: &str, only: &str) -> Result<()> {
     println!("| method | sizes | solder (ns) | speed-up | growth | ARM CRuby's growth | fault |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: | --- |");
     let (mut count, mut faulty) = (0, 0);
     for file in files {
         let folder = tempfile::tempdir()?;
         let executable = folder.path().join("cases");
-        measure::run(Command::new(solder).arg("build").arg(file).arg("-o").arg(&executable))?;
-        let ours = run_cases(Command::new("qemu-arm").arg(&executable).arg(only))?;
+        measure::run(&mut build_command(solder, target, file, &executable))?;
+        let ours = run_cases(emulated(target, &executable).arg(only))?;
         let theirs = run_cases(Command::new(baseline).arg(file).arg(only))?;
         let same_names = ours.iter().map(|case| &case.name).eq(theirs.iter().map(|case| &case.name));
         ensure!(same_names, "{} ran other cases on the baseline", file.display());
