@@ -37,6 +37,7 @@ pub enum Special {
     Cold,
     CurrentMessage,
     Instantiate,
+    InstantiateFrozen,
     IsFrozen,
     IsObject,
     IsUnset,
@@ -94,6 +95,7 @@ impl Primitive {
             "cold" => P::Special(Special::Cold),
             "current_message" => P::Special(Special::CurrentMessage),
             "instantiate" => P::Special(Special::Instantiate),
+            "instantiate_frozen" => P::Special(Special::InstantiateFrozen),
             "frozen?" => P::Special(Special::IsFrozen),
             "object?" => P::Special(Special::IsObject),
             "unset?" => P::Special(Special::IsUnset),
@@ -150,9 +152,9 @@ impl Primitive {
             Primitive::Load(memory, _) => 2..=2 + usize::from(memory == Memory::Element),
             Primitive::Store(memory, _) => 3..=3 + usize::from(memory == Memory::Element),
             Primitive::Special(Cold | CurrentMessage | Once | OutOfLine | State | Unreachable | Unset) => 0..=0,
-            Primitive::Special(Address | Capacity | Instantiate | IsFrozen | IsObject | IsUnset | Table | TypeOf) => {
-                1..=1
-            }
+            Primitive::Special(
+                Address | Capacity | Instantiate | InstantiateFrozen | IsFrozen | IsObject | IsUnset | Table | TypeOf,
+            ) => 1..=1,
             Primitive::Special(Code | JoinHalves) => 2..=2,
             Primitive::Special(Native | Resume) => 3..=3,
             Primitive::Special(Syscall) => 1..=7,

@@ -321,6 +321,15 @@ impl Space {
         })
     }
 
+    /// The Type of the frozen instances of a library class.
+    pub fn frozen_type(&mut self, base: TypeId) -> TypeId {
+        self.sized_types.get(&(base, 0)).copied().unwrap_or_else(|| {
+            let id = self.add_variant(Type { frozen: true, ..self.type_of(base).clone() });
+            self.sized_types.insert((base, 0), id);
+            id
+        })
+    }
+
     /// Prepares the Type of frozen Strings, which Symbols and so all other Types need.
     pub fn add_frozen_string_type(&mut self) {
         let base = self.library_type("String");

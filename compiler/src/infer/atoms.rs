@@ -17,6 +17,8 @@ pub enum Atom {
     Block(ContourId),
     /// `&:name`
     SymbolBlock(Name),
+    /// A Symbol that the library keeps in order to send it.
+    Name(Name),
     Unset,
     /// A word or a double.
     Raw,
@@ -31,6 +33,8 @@ pub enum Field {
     Elements(Option<Name>),
     /// What an Array literal had at one index.
     Item(u32),
+    /// The elements that have been stored since the literal was made.
+    Stored,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -98,6 +102,7 @@ impl Inference<'_> {
         match atom {
             Atom::Object(base, _) => Some(base),
             Atom::Block(_) | Atom::SymbolBlock(_) => Some(self.world.core.proc),
+            Atom::Name(_) => Some(self.world.core.symbol),
             _ => None,
         }
     }
@@ -107,7 +112,7 @@ impl Inference<'_> {
         // nil is seldom the usual case.
         types.sort_by_key(|&base| (base == self.world.core.nil, base));
         types.dedup();
-        Expectation { unknown: types.is_empty() || atoms.has(Atom::Unknown), types }
+        Expectation { unknown: types.is_empty() || atoms.has(Atom::Unknown), guessed: types.is_empty(), types }
     }
 
     pub(super) fn truths(&self, may_hold: bool, may_fail: bool) -> Set {
@@ -131,6 +136,7 @@ impl Inference<'_> {
         let by_site = space.class(class).library
             && class != core.object
             && ![core.string, core.integer, core.symbol].contains(&base);
+        self.instantiated.insert(class);
         let next = self.allocations.len() as u32 + 1;
         Atom::Object(
             base,
@@ -184,14 +190,22 @@ impl Inference<'_> {
         found
     }
 
+    /// Whether it is an Array literal that is longer than `index`.
+    pub(super) fn has_item(&self, atom: Atom, index: u32) -> bool {
+        self.places.contains_key(&Place::Field(atom, Field::Item(index)))
+    }
+
     /// What taking a value apart gives at one position.
     pub(super) fn item(&mut self, value: &Set, index: u32) -> Set {
         let mut found = Set::default();
         for atom in value.atoms() {
             if atom == Atom::Unknown || self.type_of(atom) == Some(self.world.core.array) {
-                let literal = self.places.contains_key(&Place::Field(atom, Field::Item(index)));
-                found
-                    .absorb(&self.load(&atom.into(), if literal { Field::Item(index) } else { Field::Elements(None) }));
+                let fields = if self.has_item(atom, index) {
+                    [Field::Item(index), Field::Stored]
+                } else {
+                    [Field::Elements(None); 2]
+                };
+                fields.into_iter().for_each(|field| _ = found.absorb(&self.load(&atom.into(), field)));
             } else if index == 0 {
                 found.add(atom);
             }

@@ -1,13 +1,13 @@
 //! Sends, yields, and the choice of a contour for each callee.
 
 use solder_parfait::{ClassKind, TypeId};
-use solder_sol::{Arguments, BlockArgument, BodyId, BodyKind, Expr, Name, Send};
+use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Name, Send};
 
 use super::atoms::{Atom, Field, Set};
-use super::{Inference, MOST_CONTOURS};
+use super::{Callee, Expectation, Inference, MOST_CONTOURS};
 use crate::binder::{Bound, bind, formals};
 use crate::lower::extreme_of_literal;
-use crate::world::binding::{Binding, Site, home_body, is_operator};
+use crate::world::binding::{Binding, Site, home_body, is_operator, raises};
 use crate::world::{ContourId, Implementation, Method, Style, View, in_library};
 
 /// How long a chain of library calls is followed.
@@ -80,7 +80,7 @@ impl<'a> Inference<'a> {
 
     pub(super) fn send(&mut self, id: u32, send: &'a Send) -> Option<Set> {
         let body = self.contour(self.reading.contour).body;
-        if self.reading.library && matches!(self.sol.names.text(send.name), "raise" | "fail") {
+        if raises(self.sol, send) {
             return None;
         }
         if let Some((helper, items)) = extreme_of_literal(self.sol, send) {
@@ -99,14 +99,63 @@ impl<'a> Inference<'a> {
         }
         let site = *self.sites.entry(id).or_insert_with(|| self.world.site_of(self.sol, body, send));
         let receiver = self.expression(&send.receiver)?;
-        let given = self.arguments(&send.arguments, site.skipped)?;
+        let mut given = self.arguments(&send.arguments, site.skipped)?;
         let block = self.block_argument(&send.arguments, send.block.as_ref())?;
         if let Some(record) = self.plan.openings.get(&id) {
             self.expect(id, &Set::default());
             return Some(self.class_object(record.class));
         }
-        let result = self.dispatch(id, site, &receiver, &given, &block);
+        let text = self.sol.names.text(send.name);
+        let first = if let Arguments::Listed { positional, .. } = &send.arguments {
+            positional.first().map(|first| &first.kind)
+        } else {
+            None
+        };
+        let result = match (self.reading.library, first) {
+            (true, Some(Kind::Symbol(name))) if text.starts_with("_sized") || text.starts_with("_enumerate") => {
+                given.positional[0] = Atom::Name(*name).into();
+                self.dispatch(id, site, &receiver, &given, &block)
+            }
+            (true, Some(_)) if text == "__send__" && site.skipped == 0 => {
+                self.send_by_name(id, &receiver, given, &block)
+            }
+            (false, Some(&Kind::Integer(index @ 0..8))) if text == "[]" && given.positional.len() == 1 => {
+                self.send_for_item(id, site, &receiver, &given, index as u32)
+            }
+            (false, None) if text == "first" && given.spread.is_none() => {
+                self.send_for_item(id, site, &receiver, &given, 0)
+            }
+            _ => self.dispatch(id, site, &receiver, &given, &block),
+        };
         Some(self.with_breaks(result, send.block.as_ref()))
+    }
+
+    /// `pair[0]`, where the elements of a literal are told apart.
+    fn send_for_item(&mut self, id: u32, site: Site, receiver: &Set, given: &Given, index: u32) -> Set {
+        let result = self.dispatch(id, site, receiver, given, &self.world.core.nil.into());
+        if receiver.atoms().all(|atom| self.has_item(atom, index)) { self.item(receiver, index) } else { result }
+    }
+
+    /// The library's `__send__` of a name that it has kept, as an Enumerator does.
+    fn send_by_name(&mut self, id: u32, receiver: &Set, mut given: Given, block: &Set) -> Set {
+        let names = given.positional.remove(0);
+        let mut result = Set::default();
+        for atom in names.atoms().filter(|_| !given.positional.iter().any(Set::is_empty)) {
+            let Atom::Name(name) = atom else {
+                result.add(Atom::Unknown);
+                continue;
+            };
+            result.absorb(&self.dispatch(id, Site::by_name(name), receiver, &given, block));
+            let (sol, findings) = (self.sol, self.findings());
+            let fits = findings
+                .callees
+                .get(&id)
+                .is_some_and(|callees| callees.iter().any(|callee| sol.body(callee.body).name == name));
+            if fits && !findings.names.entry(id).or_default().contains(&name) {
+                findings.names.entry(id).or_default().push(name);
+            }
+        }
+        result
     }
 
     pub(super) fn send_super(
@@ -134,7 +183,7 @@ impl<'a> Inference<'a> {
         };
         let result = self.invoke(id, method, None, &self.class_object(runtime), &given, &self.world.core.nil.into());
         Some(match (self.sol.names.text(name), operands) {
-            ("element", [_, Expr { kind: solder_sol::Kind::Integer(index @ 0..), .. }]) => {
+            ("element", [_, Expr { kind: Kind::Integer(index @ 0..), .. }]) => {
                 self.item(&given.positional[0], *index as u32)
             }
             _ => result,
@@ -143,12 +192,16 @@ impl<'a> Inference<'a> {
 
     fn dispatch(&mut self, id: u32, site: Site, receiver: &Set, given: &Given, block: &Set) -> Set {
         let text = self.sol.names.text(site.binding.name);
-        let receiver = &if receiver.has(Atom::Unknown) {
-            self.guess(site.binding, given).with(receiver)
+        // A program's code is there to run, so what nothing is seen to reach holds something unseen.
+        let unseen = receiver.has(Atom::Unknown) || (receiver.is_empty() && !self.reading.library);
+        let guessed = self.expectation(receiver).guessed;
+        let receiver = &if unseen && self.may_guess() {
+            self.guess(site.binding, given, guessed).with(receiver).with(&Set::unknown())
         } else {
             receiver.clone()
         };
-        self.expect(id, receiver);
+        let expectation = Expectation { guessed, ..self.expectation(receiver) };
+        self.findings().expected.insert(id, expectation);
         if receiver.has(Atom::Raw) {
             return if matches!(text, "<" | "<=" | ">" | ">=" | "==" | "!=") {
                 self.truths(true, true)
@@ -164,22 +217,31 @@ impl<'a> Inference<'a> {
             let receivers = receiver.filtered(|atom| self.type_of(atom) == Some(base));
             match self.world.target(self.sol, site.binding, base) {
                 Some(target) => {
-                    drop(result.absorb(&self.invoke(id, target.method, Some(base), &receivers, given, block)))
+                    _ = result.absorb(&self.invoke(id, target.method, Some(base), &receivers, given, block))
                 }
                 None if base == self.world.core.nil || site.binding.from_library => {}
-                None => drop(result.add(Atom::Unknown)),
+                None => _ = result.add(Atom::Unknown),
             }
         }
         result
     }
 
-    /// What an unknown receiver probably is, by the name that it is sent.
-    fn guess(&self, binding: Binding, given: &Given) -> Set {
+    /// Says whether the time has come, and otherwise has the current contour read again then.
+    fn may_guess(&mut self) -> bool {
+        if !self.guessing && self.undecided.last() != Some(&self.reading.contour) {
+            self.undecided.push(self.reading.contour);
+        }
+        self.guessing
+    }
+
+    /// What an unknown receiver probably is, by the name that it is sent. A core class is suggested
+    /// only if there is no other clue.
+    fn guess(&self, binding: Binding, given: &Given, clueless: bool) -> Set {
         let (core, space) = (self.world.core, &self.world.space);
         let text = self.sol.names.text(binding.name);
         let has_float = given.positional.iter().any(|operand| operand.has(Atom::Object(core.float, 0)));
         let mut types: Vec<TypeId> = Vec::new();
-        if is_operator(text) {
+        if is_operator(text) && clueless {
             types.push(if has_float { core.float } else { core.integer });
         }
         if !binding.from_library {
@@ -192,7 +254,7 @@ impl<'a> Inference<'a> {
             types.extend(
                 space.class_ids().filter(own).filter(|&id| defines(id)).flat_map(|id| space.class(id).types.clone()),
             );
-            if types.is_empty() || matches!(text, "[]" | "[]=" | "size" | "length" | "each" | "<<") {
+            if clueless && (types.is_empty() || matches!(text, "[]" | "[]=" | "size" | "length" | "each" | "<<")) {
                 let is_own =
                     |base| self.world.own_method(self.world.class_of(base), binding.name, View::Stock).is_some();
                 let enumerates = self.world.lookup(self.world.class_of(core.array), binding.name, View::Stock, None);
@@ -236,11 +298,24 @@ impl<'a> Inference<'a> {
     fn call(&mut self, id: u32, body: BodyId, base: Option<TypeId>, receiver: &Set, given: &Given, block: &Set) -> Set {
         let body =
             self.plan.simplified(self.sol, self.world, body, base.and_then(|base| self.world.class_with_type(base)));
+        let mut given = std::borrow::Cow::Borrowed(given);
+        if receiver.is_empty() || given.positional.iter().any(Set::is_empty) {
+            if self.reading.library || !self.may_guess() {
+                return Set::default();
+            }
+            given
+                .to_mut()
+                .positional
+                .iter_mut()
+                .filter(|atoms| atoms.is_empty())
+                .for_each(|atoms| *atoms = Set::unknown());
+        }
+        let given = &*given;
         if let Some(result) = self.modelled(id, body, receiver, given, block) {
             return result;
         }
         let Some(callee) = self.contour_for(id, body, base, receiver, given, block) else { return Set::unknown() };
-        self.findings().callees.insert((id, base), callee);
+
         self.write(self.self_cell(callee), receiver);
         self.write(self.block_cell(callee), block);
         if self.sol.body(body).parameters.forwards {
@@ -250,8 +325,10 @@ impl<'a> Inference<'a> {
         } else if !self.pass_arguments(id, callee, given, block, true) {
             return Set::default();
         }
-        self.analyse(callee);
-        self.read(self.result_cell(callee))
+        let callees = self.findings().callees.entry(id).or_default();
+        callees.retain(|earlier| (earlier.base, earlier.body) != (base, body));
+        callees.push(Callee { base, body, contour: callee });
+        self.enter(callee)
     }
 
     fn contour_for(
@@ -271,7 +348,8 @@ impl<'a> Inference<'a> {
             self.named.insert((body, base), contour);
             return Some(contour);
         }
-        let plain = |atom| !matches!(atom, Atom::Object(_, 1..) | Atom::Block(_) | Atom::SymbolBlock(_));
+        let plain =
+            |atom| !matches!(atom, Atom::Object(_, 1..) | Atom::Block(_) | Atom::SymbolBlock(_) | Atom::Name(_));
         // A class makes objects, which are told apart by where it is asked to.
         let makes = |atom| {
             self.type_of(atom).and_then(|base| self.world.class_with_type(base)).is_some_and(|class| {
@@ -301,7 +379,14 @@ impl<'a> Inference<'a> {
     }
 
     /// Says whether the arguments fit.
-    fn pass_arguments(&mut self, id: u32, callee: ContourId, given: &Given, block: &Set, strict: bool) -> bool {
+    pub(super) fn pass_arguments(
+        &mut self,
+        id: u32,
+        callee: ContourId,
+        given: &Given,
+        block: &Set,
+        strict: bool,
+    ) -> bool {
         let parameters = &self.sol.body(self.contour(callee).body).parameters;
         let count = parameters.required.len()
             + parameters.optional.len()
@@ -360,8 +445,7 @@ impl<'a> Inference<'a> {
             match (atom, given.positional.split_first()) {
                 (Atom::Block(block), _) => {
                     self.pass_arguments(id, block, given, &nil, false);
-                    self.analyse(block);
-                    result.absorb(&self.read(self.result_cell(block)));
+                    result.absorb(&self.enter(block));
                 }
                 (Atom::SymbolBlock(name), Some((receiver, rest))) => {
                     let site = Site {
@@ -375,19 +459,5 @@ impl<'a> Inference<'a> {
             }
         }
         result
-    }
-
-    /// Analyses a block that is called from somewhere out of sight.
-    pub(super) fn enter_blindly(&mut self, block: ContourId) {
-        debug_assert_eq!(self.sol.body(self.contour(block).body).kind, BodyKind::Block);
-        self.reading.contour = block;
-        self.pass_arguments(
-            0,
-            block,
-            &Given { spread: Some(Set::unknown()), ..Given::default() },
-            &Set::unknown(),
-            false,
-        );
-        self.analyse(block);
     }
 }

@@ -24,6 +24,9 @@ pub struct Reading {
     pub finished: bool,
     /// A fast path has been asked about something that is no number.
     pub met_other: bool,
+    /// It has been asked about `nil`, which is an error.
+    pub met_nil: bool,
+    in_loop: bool,
 }
 
 type Narrowing = Vec<(Variable, Set)>;
@@ -49,6 +52,14 @@ impl<'a> Inference<'a> {
         self.depth -= 1;
         self.reading = outer;
         self.contour_mut(id).running = false;
+    }
+
+    /// Analyses a contour that the current one calls or yields to.
+    pub(super) fn enter(&mut self, id: ContourId) -> Set {
+        let in_loop = self.reading.in_loop;
+        self.findings().runs.insert((id, in_loop));
+        self.analyse(id);
+        self.read(self.result_cell(id))
     }
 
     /// Analyses a class body or a file.
@@ -159,14 +170,22 @@ impl<'a> Inference<'a> {
             Kind::If { test, then, otherwise } => self.conditional(test, then, otherwise)?,
             Kind::Same(left, right) if matches!(right.kind, Kind::Unset) => self.is_unset(left)?,
             Kind::Same(left, right) => {
-                self.expression(left)?;
+                let (value, nil) = (self.expression(left)?, Atom::Object(core.nil, 0));
                 self.expression(right)?;
-                self.truths(true, true)
+                match right.kind {
+                    Kind::Nil => {
+                        self.truths(value.has(nil) || value.has(Atom::Unknown), value.atoms().any(|atom| atom != nil))
+                    }
+                    _ => self.truths(true, true),
+                }
             }
             Kind::Labeled(label, body) => {
-                self.reading.narrowed.clear();
+                let in_loop = self.reading.in_loop;
+                self.reading.in_loop |= repeats(body, *label);
+                self.reading.narrowed.retain(|&(variable, _)| !assigns(body, variable));
+                let before = self.reading.narrowed.clone();
                 let result = self.expression(body);
-                self.reading.narrowed.clear();
+                (self.reading.narrowed, self.reading.in_loop) = (before, in_loop);
                 let left = self.reading.left.iter().filter(|(left, _)| left == label).map(|(_, atoms)| atoms.clone());
                 left.chain(result).reduce(|all, atoms| all.with(&atoms))?
             }
@@ -294,7 +313,7 @@ impl<'a> Inference<'a> {
         let mut results = Vec::new();
         for (path, arm) in [(holds, then), (fails, otherwise)] {
             if let Some(path) = path {
-                self.reading.narrowed = path;
+                self.take_arm(arm, path);
                 let result = self.expression(arm);
                 results.extend(result.map(|result| (result, std::mem::take(&mut self.reading.narrowed))));
             }
@@ -306,6 +325,11 @@ impl<'a> Inference<'a> {
         Some(result)
     }
 
+    fn take_arm(&mut self, arm: &Expr, path: Narrowing) {
+        self.reading.narrowed = path;
+        self.findings().arms.insert(arm.id);
+    }
+
     /// What is known where a condition holds and where it fails, for each that is expected.
     fn condition(&mut self, test: &'a Expr) -> (Option<Narrowing>, Option<Narrowing>) {
         let core = self.world.core;
@@ -314,7 +338,7 @@ impl<'a> Inference<'a> {
             let mut outcome = (None, None);
             for (path, arm) in [(holds, then), (fails, otherwise)] {
                 if let Some(path) = path {
-                    self.reading.narrowed = path;
+                    self.take_arm(arm, path);
                     let (holds, fails) = self.condition(arm);
                     outcome = (either(outcome.0, holds), either(outcome.1, fails));
                 }
@@ -343,8 +367,9 @@ impl<'a> Inference<'a> {
     fn is_decisive(&self, test: &Expr) -> bool {
         match &test.kind {
             Kind::True | Kind::False | Kind::Nil => true,
-            Kind::Same(_, right) => matches!(right.kind, Kind::Unset),
+            Kind::Same(_, right) if matches!(right.kind, Kind::Unset) => true,
             _ if !self.reading.library => false,
+            Kind::Same(value, right) if matches!(right.kind, Kind::Nil) => self.is_decisive(value),
             Kind::GivenBlock => true,
             Kind::Local(variable) => {
                 let parameters = &self.sol.body(variable.body).parameters;
@@ -356,7 +381,8 @@ impl<'a> Inference<'a> {
                     .any(|parameter| parameter.index == variable.index)
             }
             Kind::Send(send) => {
-                is_risc(self.sol, &send.receiver) || matches!(self.sol.names.text(send.name), "===" | "stock?")
+                is_risc(self.sol, &send.receiver)
+                    || matches!(self.sol.names.text(send.name), "===" | "stock?" | "_lone?" | "_integers?")
             }
             _ => false,
         }
@@ -428,4 +454,18 @@ fn either(one: Option<Narrowing>, other: Option<Narrowing>) -> Option<Narrowing>
         }
         (one, other) => one.or(other),
     }
+}
+
+fn any_part(code: &Expr, wanted: &impl Fn(&Kind) -> bool) -> bool {
+    let mut found = wanted(&code.kind);
+    code.each_operand(|operand| found = found || any_part(operand, wanted));
+    found
+}
+
+fn repeats(code: &Expr, label: Label) -> bool {
+    any_part(code, &|kind| matches!(kind, Kind::Repeat(repeated) if *repeated == label))
+}
+
+fn assigns(code: &Expr, variable: Variable) -> bool {
+    any_part(code, &|kind| matches!(kind, Kind::SetLocal(assigned, _) if *assigned == variable))
 }

@@ -13,17 +13,19 @@ mod calls;
 mod expressions;
 mod models;
 pub mod summary;
+mod unseen;
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use solder_parfait::TypeId;
-use solder_sol::{BodyId, BodyKind, Name, Sol, Variable};
+use smallvec::SmallVec;
+use solder_parfait::{ClassId, TypeId};
+use solder_sol::{BodyId, BodyKind, Expr, Name, Sol, Variable};
 
 use self::atoms::{Atom, Field, Set};
 use crate::plan::Plan;
 use crate::world::binding::Site;
-use crate::world::{ContourId, World, in_library};
+use crate::world::{ContourId, World};
 
 /// Past this many contours, further calls give unknown results.
 const MOST_CONTOURS: usize = 40_000;
@@ -34,6 +36,16 @@ pub struct Expectation {
     pub types: Vec<TypeId>,
     /// It may well be something else.
     pub unknown: bool,
+    /// Nothing was seen to get here, so the Types go by the name that is sent.
+    pub guessed: bool,
+}
+
+/// A method that a site calls, with the Type that it was found for.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    base: Option<TypeId>,
+    pub body: BodyId,
+    pub contour: ContourId,
 }
 
 #[derive(Default)]
@@ -41,7 +53,13 @@ struct Findings {
     expected: FxHashMap<u32, Expectation>,
     /// What `===` was asked about.
     tested: FxHashMap<u32, Expectation>,
-    callees: FxHashMap<(u32, Option<TypeId>), ContourId>,
+    callees: FxHashMap<u32, SmallVec<[Callee; 1]>>,
+    /// The names that a computed send of the library's is expected to send.
+    names: FxHashMap<u32, Vec<Name>>,
+    /// The arms of conditionals that are expected to run.
+    arms: FxHashSet<u32>,
+    /// What it calls or yields to, and whether in a loop.
+    runs: FxHashSet<(ContourId, bool)>,
     blocks: FxHashMap<BodyId, ContourId>,
 }
 
@@ -55,6 +73,9 @@ struct Contour {
     /// What a method with `...` was given.
     forwarded: Option<calls::Given>,
     entered: bool,
+    /// It is called from somewhere out of sight.
+    blind: bool,
+    runs_once: bool,
     stale: bool,
     running: bool,
     findings: Findings,
@@ -64,7 +85,6 @@ pub struct Hints {
     contours: Vec<Contour>,
     /// The contours of the program's own methods, class bodies and files.
     named: BTreeMap<(BodyId, Option<TypeId>), ContourId>,
-    seen: FxHashSet<BodyId>,
     pub summaries: Vec<summary::Summary>,
 }
 
@@ -95,6 +115,13 @@ struct Inference<'a> {
     allocations: FxHashMap<(ContourId, u32), u32>,
     sites: FxHashMap<u32, Site>,
     worklist: Vec<ContourId>,
+    /// All that can be seen has been followed, so it is time to guess at the rest.
+    guessing: bool,
+    /// The contours that have put a call off until then.
+    undecided: Vec<ContourId>,
+    instantiated: FxHashSet<ClassId>,
+    indirect: unseen::Indirect,
+    blind_methods: usize,
     depth: usize,
     /// The state of the contour that is being read.
     reading: expressions::Reading,
@@ -115,13 +142,21 @@ impl Hints {
             allocations: FxHashMap::default(),
             sites: FxHashMap::default(),
             worklist: Vec::new(),
+            guessing: false,
+            undecided: Vec::new(),
+            instantiated: FxHashSet::default(),
+            indirect: unseen::Indirect::of(sol),
+            blind_methods: 0,
             depth: 0,
             reading: expressions::Reading::default(),
         };
         inference.run_body(main, inference.main_object());
-        while inference.settle() {}
-        let seen = inference.contours.iter().filter(|contour| contour.entered).map(|contour| contour.body).collect();
-        Hints { summaries: inference.summaries(), contours: inference.contours, named: inference.named, seen }
+        inference.settle();
+        while inference.enter_unseen() {
+            inference.settle();
+        }
+        inference.find_single_runs();
+        Hints { summaries: inference.summaries(), contours: inference.contours, named: inference.named }
     }
 
     fn contour(&self, id: ContourId) -> &Contour {
@@ -137,9 +172,29 @@ impl Hints {
         self.contour(contour).findings.tested.get(&expression)
     }
 
+    pub fn callees(&self, contour: ContourId, site: u32) -> &[Callee] {
+        self.contour(contour).findings.callees.get(&site).map_or(&[], |callees| callees)
+    }
+
     pub fn callee(&self, contour: ContourId, site: u32, base: Option<TypeId>, body: BodyId) -> Option<ContourId> {
-        let called = self.contour(contour).findings.callees.get(&(site, base)).copied();
-        called.filter(|&called| self.contour(called).body == body)
+        self.callees(contour, site)
+            .iter()
+            .find(|callee| (callee.base, callee.body) == (base, body))
+            .map(|callee| callee.contour)
+    }
+
+    pub fn names(&self, contour: ContourId, site: u32) -> &[Name] {
+        self.contour(contour).findings.names.get(&site).map_or(&[], |names| names)
+    }
+
+    /// Whether one arm of a conditional is not expected to run, while the other is.
+    pub fn is_rare(&self, contour: ContourId, arm: &Expr, other: &Expr) -> bool {
+        let arms = &self.contour(contour).findings.arms;
+        !arms.contains(&arm.id) && arms.contains(&other.id)
+    }
+
+    pub fn runs_once(&self, contour: ContourId) -> bool {
+        self.contour(contour).runs_once
     }
 
     /// The contour of one of the program's methods for one Type of receiver.
@@ -160,10 +215,6 @@ impl Hints {
         self.contour(contour).receiver
     }
 
-    pub fn has_seen(&self, body: BodyId) -> bool {
-        self.seen.contains(&body)
-    }
-
     /// Each of the program's methods that is called, with the Types that it is called on.
     pub fn specialisations(&self) -> BTreeMap<BodyId, Vec<(TypeId, ContourId)>> {
         let mut methods: BTreeMap<BodyId, Vec<_>> = BTreeMap::new();
@@ -177,19 +228,19 @@ impl Hints {
 }
 
 impl Inference<'_> {
-    /// Empties the worklist. Then enters the program's blocks that nothing was seen to call, and
-    /// says whether there were any.
-    fn settle(&mut self) -> bool {
-        while !self.worklist.is_empty() {
+    /// Empties the worklist, guessing only when nothing else is left to do.
+    fn settle(&mut self) {
+        while !self.worklist.is_empty() || !self.undecided.is_empty() {
             for contour in std::mem::take(&mut self.worklist) {
                 self.analyse(contour);
             }
+            if self.worklist.is_empty() {
+                self.guessing = true;
+                for contour in std::mem::take(&mut self.undecided) {
+                    self.invalidate(contour);
+                }
+            }
         }
-        let lost = |contour: &Contour| !contour.entered && !in_library(self.sol, contour.body);
-        let blocks: Vec<ContourId> =
-            (0..self.contours.len() as u32).map(ContourId).filter(|&id| lost(self.contour(id))).collect();
-        blocks.iter().for_each(|&block| self.enter_blindly(block));
-        !blocks.is_empty()
     }
 
     fn contour(&self, id: ContourId) -> &Contour {
@@ -215,6 +266,8 @@ impl Inference<'_> {
             first_cell,
             forwarded: None,
             entered: false,
+            blind: false,
+            runs_once: false,
             stale: true,
             running: false,
             findings,

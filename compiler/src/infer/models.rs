@@ -40,6 +40,9 @@ impl<'a> Inference<'a> {
             Primitive::Store(memory, _) => {
                 let container = if memory == Memory::Element { self.receiver() } else { Set::default() };
                 self.store(&container, elements(3), &operands[2]);
+                if listed.len() == 3 {
+                    self.store(&container, Field::Stored, &operands[2]);
+                }
                 core.nil.into()
             }
             Primitive::Checked(_) | Primitive::Special(Special::Once) => {
@@ -54,7 +57,7 @@ impl<'a> Inference<'a> {
                 };
                 self.yield_to(id, &operands[0], &given)
             }
-            Primitive::Special(Special::Instantiate) => {
+            Primitive::Special(Special::Instantiate | Special::InstantiateFrozen) => {
                 let classes = operands[0].atoms().filter_map(|atom| self.world.class_with_type(self.type_of(atom)?));
                 let types: Vec<_> = classes.flat_map(|class| self.world.space.class(class).types.clone()).collect();
                 types
@@ -64,7 +67,9 @@ impl<'a> Inference<'a> {
                     .with(&operands[0].filtered(|atom| atom == Atom::Unknown))
             }
             Primitive::Special(Special::Unset) => Atom::Unset.into(),
-            Primitive::Special(Special::OutOfLine) if !self.reading.finished || self.reading.met_other => {
+            Primitive::Special(Special::OutOfLine)
+                if self.reading.met_other || !(self.reading.finished || self.reading.met_nil) =>
+            {
                 core.nil.into()
             }
             Primitive::Special(
@@ -95,6 +100,7 @@ impl<'a> Inference<'a> {
             [core.integer, core.float, core.nil].map(|base| Atom::Object(base, 0)).contains(&atom)
                 || atom == Atom::Unknown
         };
+        self.reading.met_nil |= operand.has(Atom::Object(core.nil, 0));
         self.reading.met_other |= !operand.atoms().all(ordinary);
         self.truths(
             operand.has(wanted) || (usual && operand.has(Atom::Unknown)),
@@ -113,7 +119,7 @@ impl<'a> Inference<'a> {
     ) -> Option<Set> {
         let source = self.sol.body(body);
         let owner = *self.world.owners.get(&body).filter(|_| in_library(self.sol, body))?;
-        let first = given.positional.first();
+        let (core, first) = (self.world.core, given.positional.first());
         let classes = |atoms: &Set| -> Vec<_> {
             atoms.atoms().filter_map(|atom| self.world.class_with_type(self.type_of(atom)?)).collect()
         };
@@ -128,6 +134,24 @@ impl<'a> Inference<'a> {
                     !value.atoms().all(is_kind),
                 )
             }
+            ("Array", "_lone?") => {
+                let lone = |atom| self.has_item(atom, 0) && !self.has_item(atom, 1);
+                self.truths(
+                    receiver.atoms().any(|atom| lone(atom) || !self.has_item(atom, 0)),
+                    !receiver.atoms().all(lone),
+                )
+            }
+            // These go through much of the library, and reach the program only by protocol names.
+            ("Kernel" | "IO", "puts" | "print" | "printf" | "warn" | "write") => core.nil.into(),
+            ("Kernel", "p" | "pp") => first.cloned().unwrap_or(core.nil.into()),
+            ("Kernel", "format" | "sprintf") | ("String", "%") | ("Array", "join" | "pack") => core.string.into(),
+            ("Array" | "Hash" | "Struct" | "Data" | "Set" | "Range" | "Float" | "Integer", "inspect" | "to_s") => {
+                core.string.into()
+            }
+            ("Array" | "Hash" | "Struct" | "Data" | "Set" | "Range", "hash") => core.integer.into(),
+            ("Array" | "Hash" | "Struct" | "Data" | "Set" | "Range", "==" | "eql?") => self.truths(true, true),
+            ("Kernel", "Integer") => core.integer.into(),
+            ("Kernel", "Float") => core.float.into(),
             ("Struct" | "Data", "initialize") => self.fill_record(receiver, given),
             ("#<Class:Data>", "new") => {
                 let types = classes(receiver).into_iter().flat_map(|class| self.world.space.class(class).types.clone());
@@ -142,10 +166,12 @@ impl<'a> Inference<'a> {
             }
             ("#<Class:Parfait::Objects>", "copy" | "freeze") => first?.clone(),
             ("#<Class:Parfait::Objects>", "stock?") => {
-                let own = first?.atoms().any(|atom| {
+                let tested = self.expectation(first?);
+                self.findings().tested.insert(id, tested);
+                let own = |atom| {
                     self.type_of(atom).is_some_and(|base| !self.world.space.class(self.world.class_of(base)).library)
-                });
-                self.truths(true, own)
+                };
+                self.truths(true, first?.atoms().any(own))
             }
             ("Module", "module_eval" | "class_eval") => self.yield_to(id, block, given),
             _ if self.world.is_internal(owner)

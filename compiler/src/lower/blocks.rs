@@ -202,7 +202,9 @@ impl<'a> Unit<'a, '_> {
         activation.contour = literal.contour;
         activation.break_to = literal.breaks_to.map(|(_, exit)| exit);
         self.bind_block_parameters(id, arguments)?;
-        let repeated = std::mem::replace(&mut self.repeated, true);
+        let once = self.shared.hints.zip(literal.contour).is_some_and(|(hints, contour)| hints.runs_once(contour));
+        let repeated = self.repeated;
+        self.repeated |= !once;
         self.run(id, &body.code);
         self.repeated = repeated;
         self.place(done)

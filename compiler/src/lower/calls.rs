@@ -275,7 +275,7 @@ impl<'a> Unit<'a, '_> {
             false => hints.method(body, base?),
         });
         let inlinable = bound.is_some() || (parameters.forwards && !matches!(call.arguments, Arguments::Spread { .. }));
-        if !inlinable || !self.should_inline(&call, body, bound.as_deref().unwrap_or_default()) {
+        if !inlinable || !self.should_inline(&call, body, contour, bound.as_deref().unwrap_or_default()) {
             return self.call_out_of_line(call, body, contour, bound);
         }
         let (done, own_call) = (self.join(), self.join());

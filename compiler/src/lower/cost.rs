@@ -1,25 +1,34 @@
 //! Decides what to inline.
+//!
+//! The cost of a method counts what would be inlined into it in turn, and leaves out the arms that
+//! inference does not expect to run. So one decision bounds all the code that follows from it.
 
 use rustc_hash::FxHashMap;
-use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Sol};
+use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Send};
 
 use super::blocks::Block;
-use super::calls::Call;
+use super::calls::{Call, NO_SITE};
 use super::values::Val;
-use super::{Mode, Outer, Unit};
+use super::{Lowering, Mode, Outer, Unit};
 use crate::binder::{Bound, formals};
-use crate::world::binding::{is_operator, is_risc};
-use crate::world::in_library;
+use crate::world::binding::{is_operator, is_risc, raises};
+use crate::world::{ContourId, Implementation, in_library};
 
 /// A method this small is no more code inlined than called.
 pub const TINY: u32 = 8;
 /// Past this many risc values, a function inlines only what is tiny.
-pub const FUNCTION_LIMIT: usize = 6000;
-const DEEPEST: usize = 14;
+pub const FUNCTION_LIMIT: usize = 5000;
+const DEEPEST: usize = 16;
+const CALL: u32 = 3;
+/// An operator whose receiver is not known gets the path for small Integers.
+const OPERATOR: u32 = 5;
+/// A send that tests for this many Types inlines little for each.
+const POLYMORPHIC: usize = 3;
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
     size: u32,
+    /// How many copies it makes of the block that it is given.
     yields: u32,
     /// It ends its inlined part with `Risc.out_of_line`.
     has_fast_path: bool,
@@ -29,6 +38,7 @@ struct Cost {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Situation {
     body: BodyId,
+    contour: Option<ContourId>,
     has_block: Option<bool>,
     /// A bit for each variable whose argument is absent, and for each that has one.
     absent: u64,
@@ -38,15 +48,58 @@ struct Situation {
 #[derive(Default)]
 pub struct Costs(FxHashMap<Situation, Cost>);
 
-struct Estimate<'a> {
-    sol: &'a Sol,
+struct Estimate<'a, 's> {
+    shared: &'s mut Lowering<'a>,
     situation: Situation,
+    /// The method itself, or a block in it.
+    code: (BodyId, Option<ContourId>),
     cost: Cost,
 }
 
-impl Estimate<'_> {
+impl Lowering<'_> {
+    fn cost(&mut self, situation: Situation) -> Cost {
+        if let Some(&cost) = self.costs.0.get(&situation) {
+            return cost;
+        }
+        // A recursive call is never inlined.
+        self.costs.0.insert(situation, Cost { size: u32::MAX, ..Cost::default() });
+        let code = &self.sol.body(situation.body).code;
+        let mut estimate =
+            Estimate { shared: self, situation, code: (situation.body, situation.contour), cost: Cost::default() };
+        estimate.add(code);
+        let cost = estimate.cost;
+        self.costs.0.insert(situation, cost);
+        cost
+    }
+
+    /// Whether a method is worth inlining where it often runs. `block` is the size of the block
+    /// that it would take along, and `rivals` how many Types the send tests for.
+    fn is_worth_inlining(&self, body: BodyId, cost: Cost, block: Option<u32>, rivals: usize) -> bool {
+        if let Some(wish) = self.world.signatures.get(&body).and_then(|signature| signature.inline) {
+            return wish;
+        }
+        let limit = match block.filter(|_| cost.yields > 0) {
+            Some(size) if size.saturating_mul((cost.yields * rivals.max(1) as u32).saturating_sub(1)) > 300 => 0,
+            Some(_) if self.hints.is_none() => 120,
+            Some(_) => 400,
+            None if self.hints.is_none() => {
+                if cost.has_fast_path {
+                    36
+                } else {
+                    20
+                }
+            }
+            None if rivals >= POLYMORPHIC => 30,
+            None if in_library(self.sol, body) => 64,
+            None => 200,
+        };
+        cost.size <= limit
+    }
+}
+
+impl Estimate<'_, '_> {
     fn is_block(&self, expression: &Expr) -> bool {
-        let parameter = self.sol.body(self.situation.body).parameters.block;
+        let parameter = self.shared.sol.body(self.situation.body).parameters.block;
         match expression.kind {
             Kind::Local(variable) => {
                 variable.body == self.situation.body && parameter.is_some_and(|block| block.index == variable.index)
@@ -68,7 +121,7 @@ impl Estimate<'_> {
             Kind::False | Kind::Nil => Some(false),
             Kind::Same(value, other) if matches!(other.kind, Kind::Unset) => self.is_absent(value),
             Kind::If { test, then, otherwise } => self.truth(if self.truth(test)? { then } else { otherwise }),
-            Kind::Send(send) if self.sol.names.text(send.name) == "unset?" => match &send.arguments {
+            Kind::Send(send) if self.shared.sol.names.text(send.name) == "unset?" => match &send.arguments {
                 Arguments::Listed { positional, .. } => self.is_absent(positional.first()?),
                 _ => None,
             },
@@ -76,15 +129,22 @@ impl Estimate<'_> {
         }
     }
 
+    fn is_rare(&self, arm: &Expr, other: &Expr) -> bool {
+        self.shared.hints.zip(self.code.1).is_some_and(|(hints, contour)| hints.is_rare(contour, arm, other))
+    }
+
     /// Gives whether control can come out.
     fn add(&mut self, expression: &Expr) -> bool {
+        let sol = self.shared.sol;
         match &expression.kind {
             Kind::Sequence(items) => return items.iter().all(|item| self.add(item)),
             Kind::If { test, then, otherwise } => {
-                return match self.truth(test) {
-                    Some(truth) => self.add(if truth { then } else { otherwise }),
-                    None => self.add(test) && (self.add(then) | self.add(otherwise)),
-                };
+                if let Some(truth) = self.truth(test) {
+                    return self.add(if truth { then } else { otherwise });
+                }
+                let usual = [(then, otherwise), (otherwise, then)].map(|(arm, other)| !self.is_rare(arm, other));
+                self.cost.size += u32::from(usual.contains(&false));
+                return self.add(test) && ((usual[0] && self.add(then)) | (usual[1] && self.add(otherwise)));
             }
             Kind::Local(_)
             | Kind::SelfValue
@@ -94,51 +154,114 @@ impl Estimate<'_> {
             | Kind::Integer(_)
             | Kind::Unset => return true,
             Kind::Constant { scope: None, .. } | Kind::Symbol(_) | Kind::Float(_) => return true,
-            Kind::Send(send)
-                if is_risc(self.sol, &send.receiver) && self.sol.names.text(send.name) == "out_of_line" =>
-            {
+            Kind::Send(send) if is_risc(sol, &send.receiver) && sol.names.text(send.name) == "out_of_line" => {
                 self.cost.has_fast_path = true;
                 return false;
             }
-            Kind::Yield(_) => self.cost.yields += 1,
-            Kind::Send(send)
-                if self.is_block(&send.receiver)
-                    || matches!(&send.block, Some(BlockArgument::Pass(value)) if self.is_block(value)) =>
-            {
-                self.cost.yields += 1;
+            Kind::Send(send) if raises(sol, send) => {
+                self.cost.size += 2 * CALL;
+                return false;
             }
-            Kind::Send(send) if matches!(send.arguments, Arguments::Forward { .. }) => self.cost.yields += 1,
             _ => {}
         }
-        self.cost.size += match &expression.kind {
-            Kind::Send(send) if !is_risc(self.sol, &send.receiver) => 2,
-            Kind::String { .. } | Kind::Array(_) | Kind::Runtime(..) | Kind::Try { .. } | Kind::Ensure { .. } => 3,
-            _ => 1,
-        };
         expression.each_operand(|operand| _ = self.add(operand));
-        if let Some(block) = expression.nested_body() {
-            self.add(&self.sol.body(block).code);
+        match &expression.kind {
+            Kind::Yield(_) => self.cost.yields += 1,
+            Kind::Send(send) if self.is_block(&send.receiver) => self.cost.yields += 1,
+            Kind::Send(send) if is_risc(sol, &send.receiver) => {
+                let block = self.block_cost(expression);
+                self.cost.size += block.size
+                    + u32::from(!matches!(sol.names.text(send.name), "tag" | "untag" | "word" | "box" | "unbox"));
+                self.cost.yields += block.yields;
+            }
+            Kind::Send(send) => self.add_call(expression, Some(send)),
+            Kind::Runtime(..) | Kind::Super { .. } => self.add_call(expression, None),
+            Kind::String { .. } | Kind::Array(_) | Kind::Lambda(_) | Kind::Try { .. } | Kind::Ensure { .. } => {
+                self.cost.size += CALL
+            }
+            Kind::SetLocal(..) | Kind::Finish(_) | Kind::Leave(..) | Kind::Labeled(..) => {}
+            _ => self.cost.size += 1,
         }
         !matches!(
             expression.kind,
             Kind::Finish(_) | Kind::Return(_) | Kind::Leave(..) | Kind::Repeat(_) | Kind::Break(_)
         )
     }
+
+    /// Of one copy of the block that is written on a call.
+    fn block_cost(&mut self, call: &Expr) -> Cost {
+        let Some(block) = call.nested_body() else { return Cost::default() };
+        let contour = self.shared.hints.zip(self.code.1).and_then(|(hints, contour)| hints.block(contour, block));
+        let outer = (std::mem::replace(&mut self.code, (block, contour)), std::mem::take(&mut self.cost));
+        self.add(&self.shared.sol.body(block).code);
+        self.code = outer.0;
+        std::mem::replace(&mut self.cost, outer.1)
+    }
+
+    fn add_call(&mut self, call: &Expr, send: Option<&Send>) {
+        let passes_block = send.is_some_and(|send| {
+            matches!(send.arguments, Arguments::Forward { .. })
+                || matches!(&send.block, Some(BlockArgument::Pass(value)) if self.is_block(value))
+        });
+        let block = if passes_block {
+            Some(Cost { yields: 1, ..Cost::default() })
+        } else {
+            call.nested_body().map(|_| self.block_cost(call))
+        };
+        let callees: Vec<(BodyId, Option<ContourId>)> = match self.shared.hints.zip(self.code.1) {
+            Some((hints, contour)) => {
+                hints.callees(contour, call.id).iter().map(|callee| (callee.body, Some(callee.contour))).collect()
+            }
+            None => match send
+                .and_then(|send| self.shared.site(self.code.0, call.id, send).fixed)
+                .map(|method| method.implementation)
+            {
+                Some(Implementation::Body(body)) => vec![(body, None)],
+                _ => Vec::new(),
+            },
+        };
+        if callees.is_empty() {
+            let guessed = self.code.1.is_none()
+                && send.is_some_and(|send| {
+                    is_operator(self.shared.sol.names.text(send.name)) && !self.is_raw(&send.receiver)
+                });
+            self.cost.size += if guessed { OPERATOR } else { 1 };
+        }
+        for &(body, contour) in &callees {
+            let has_block = if passes_block {
+                self.situation.has_block
+            } else {
+                Some(send.is_some_and(|send| send.block.is_some()))
+            };
+            let cost = self.shared.cost(Situation { body, contour, has_block, absent: 0, given: 0 });
+            if cost.size != u32::MAX
+                && self.shared.is_worth_inlining(body, cost, block.map(|block| block.size), callees.len())
+            {
+                self.cost.size +=
+                    cost.size + u32::from(callees.len() > 1) + cost.yields * block.map_or(0, |block| block.size);
+                self.cost.yields += cost.yields * block.map_or(0, |block| block.yields);
+            } else {
+                self.cost.size += CALL;
+            }
+        }
+    }
+
+    /// Whether an operand is plainly a word or a double.
+    fn is_raw(&self, operand: &Expr) -> bool {
+        let sol = self.shared.sol;
+        matches!(&operand.kind, Kind::Send(send) if is_risc(sol, &send.receiver) || (is_operator(sol.names.text(send.name)) && self.is_raw(&send.receiver)))
+    }
 }
 
 impl Unit<'_, '_> {
-    fn cost(&mut self, body: BodyId, block: Block, bound: &[Bound<Val>]) -> Cost {
+    fn cost(&mut self, body: BodyId, contour: Option<ContourId>, block: Block, bound: &[Bound<Val>]) -> Cost {
         let has_block = if let Block::Value(_) = block { None } else { Some(!matches!(block, Block::None)) };
-        let mut situation = Situation { body, has_block, absent: 0, given: 0 };
+        let mut situation = Situation { body, contour, has_block, absent: 0, given: 0 };
         for (index, bound) in formals(&self.sol.body(body).parameters).into_iter().zip(bound) {
             let mask = if matches!(bound, Bound::Absent) { &mut situation.absent } else { &mut situation.given };
             *mask |= 1u64.checked_shl(index).unwrap_or(0);
         }
-        *self.shared.costs.0.entry(situation).or_insert_with(|| {
-            let mut estimate = Estimate { sol: self.sol, situation, cost: Cost::default() };
-            estimate.add(&self.sol.body(body).code);
-            estimate.cost
-        })
+        self.shared.cost(situation)
     }
 
     /// The bodies whose inlining led here. A block continues the code that it was written in.
@@ -150,41 +273,41 @@ impl Unit<'_, '_> {
         std::iter::successors(Some(self.current), outward).map(|id| self.activations[id].body)
     }
 
-    pub(super) fn should_inline(&mut self, call: &Call, body: BodyId, bound: &[Bound<Val>]) -> bool {
+    pub(super) fn should_inline(
+        &mut self,
+        call: &Call,
+        body: BodyId,
+        contour: Option<ContourId>,
+        bound: &[Bound<Val>],
+    ) -> bool {
         let recursive = self.inlining_chain().any(|outer| outer == body);
-        let too_deep = self.inlining_chain().count() > DEEPEST;
         if let Some(wish) = self.world().signatures.get(&body).and_then(|signature| signature.inline) {
             return wish && !recursive;
         }
         if self.mode == Mode::Generic || recursive {
             return false;
         }
-        let cost = self.cost(body, call.block, bound);
+        let cost = self.cost(body, contour, call.block, bound);
         let library = in_library(self.sol, body);
         // The dispatcher itself does arithmetic, so the library always has this inline.
         let arithmetic = library && cost.has_fast_path && is_operator(self.text(self.sol.body(body).name));
         if arithmetic && (self.mode == Mode::Library || !self.cold) {
             return true;
         }
-        let crowded = self.builder.function.values.len() > FUNCTION_LIMIT;
-        let block_size = match call.block {
+        let block = match call.block {
             Block::Literal(index) => Some(self.shared.facts.of(self.sol, self.literals[index].body).size),
             Block::Symbol { .. } => Some(1),
             _ => None,
         };
-        let limit = match (block_size.filter(|_| cost.yields > 0), self.mode) {
-            _ if too_deep => 0,
-            _ if self.cold => 2,
-            _ if crowded => TINY,
-            (Some(size), _) if size * cost.yields.saturating_sub(2) > 400 => 0,
-            (Some(_), Mode::Library) => 90,
-            (Some(_), _) => 260,
-            _ if !self.repeated => TINY,
-            (None, Mode::Library) if cost.has_fast_path => 30,
-            (None, Mode::Library) => 14,
-            (None, _) if library => 48,
-            (None, _) => 64,
-        };
-        cost.size <= limit
+        let rivals = self.expected(call.site).map_or(1, |expected| expected.types.len());
+        let unforeseen =
+            self.mode == Mode::Optimised && contour.is_none() && !cost.has_fast_path && call.site != NO_SITE;
+        match () {
+            () if self.inlining_chain().count() > DEEPEST => false,
+            () if self.cold => cost.size <= 2,
+            () if self.builder.function.values.len() > FUNCTION_LIMIT => cost.size <= TINY,
+            () if block.is_none() && (!self.repeated || unforeseen) => cost.size <= TINY,
+            () => self.shared.is_worth_inlining(body, cost, block, rivals),
+        }
     }
 }

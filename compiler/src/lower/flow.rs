@@ -203,8 +203,9 @@ impl<'a> Unit<'a, '_> {
             Kind::If { test, then, otherwise } => {
                 let (first, second) = (self.join(), self.join());
                 self.condition(test, first, second);
-                for (join, arm) in [(first, then), (second, otherwise)] {
-                    if self.place(join).is_some() {
+                let both = !self.arrivals(first).is_empty() && !self.arrivals(second).is_empty();
+                for (join, arm, other) in [(first, then, otherwise), (second, otherwise, then)] {
+                    if self.start_arm(join, arm, if both { other } else { arm }).is_some() {
                         self.condition(arm, yes, no);
                     }
                 }
@@ -217,11 +218,26 @@ impl<'a> Unit<'a, '_> {
         }
     }
 
+    /// An arm of the library's is cold if inference expects only the other to run.
+    fn start_arm(&mut self, join: JoinId, arm: &Expr, other: &Expr) -> Option<()> {
+        self.place(join)?;
+        if self
+            .shared
+            .hints
+            .zip(self.activation().contour)
+            .is_some_and(|(hints, contour)| hints.is_rare(contour, arm, other))
+        {
+            self.chill();
+        }
+        Some(())
+    }
+
     pub(super) fn conditional(&mut self, test: &'a Expr, then: &'a Expr, otherwise: &'a Expr) -> Option<Val> {
         let (yes, no, done) = (self.join(), self.join(), self.join());
         self.condition(test, yes, no);
-        for (join, arm) in [(yes, then), (no, otherwise)] {
-            let result = self.place(join).and_then(|_| self.expression(arm));
+        let both = !self.arrivals(yes).is_empty() && !self.arrivals(no).is_empty();
+        for (join, arm, other) in [(yes, then, otherwise), (no, otherwise, then)] {
+            let result = self.start_arm(join, arm, if both { other } else { arm }).and_then(|()| self.expression(arm));
             self.pass(done, result);
         }
         self.place(done)

@@ -79,8 +79,8 @@ impl<'a> Lowering<'a> {
         let contour = contour.or_else(|| self.hints.filter(|_| runs_once).and_then(|hints| hints.of_body(body)));
         let mode = match self.hints {
             _ if in_library(self.sol, body) && contour.is_none() => Mode::Library,
-            // Where inference has been, the copy for any other Type seldom runs.
-            Some(hints) if contour.is_some() || !hints.has_seen(body) => Mode::Optimised,
+            // What inference has not reached seldom runs.
+            Some(_) if contour.is_some() => Mode::Optimised,
             _ => Mode::Generic,
         };
         let convention = (source.kind == BodyKind::Method).then(|| self.convention(body)).flatten();
@@ -99,6 +99,7 @@ impl<'a> Lowering<'a> {
             Position { file: source.file.0, line: source.line, body: body.0, ..Position::default() };
         builder.function.checks_stack = self.world.signatures.get(&body).is_none_or(|signature| signature.checks_stack);
         self.inspection.begin(id);
+        let repeated = !runs_once && !self.hints.zip(contour).is_some_and(|(hints, contour)| hints.runs_once(contour));
         let mut unit = Unit {
             sol: self.sol,
             shared: self,
@@ -107,7 +108,7 @@ impl<'a> Lowering<'a> {
             activations: Vec::new(),
             current: 0,
             cold: false,
-            repeated: !runs_once,
+            repeated,
             joins: Vec::new(),
             regions: Vec::new(),
             targets: Vec::new(),
@@ -122,6 +123,9 @@ impl<'a> Lowering<'a> {
             (_, convention) => drop(unit.entry(body, contour, convention.filter(|_| is_adapter))),
         }
         let function = unit.builder.function;
+        if std::env::var_os("SIZES").is_some() {
+            eprintln!("{} {} {:?} {}", function.blocks.len(), function.values.len(), mode, function.name);
+        } // DEBUG
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
         if instructions
             .into_iter()

@@ -2,7 +2,7 @@
 //! library's own method, so none changes what a program does.
 
 use solder_parfait::layout::object;
-use solder_parfait::{ClassId, ClassKind};
+use solder_parfait::{Address, ClassId, ClassKind};
 use solder_risc::{Constant, Test};
 use solder_sol::{Arguments, BodyId, Expr, Kind, Send};
 
@@ -30,7 +30,7 @@ impl<'a> Unit<'a, '_> {
                 let class = self.world().class_of(self.known_type(value)?);
                 (self.world().space.class(class).kind == ClassKind::Class).then(|| Some(self.class(class)))
             }
-            ("#<Class:Parfait::Objects>", "stock?", &[value, name]) => self.stock_test(value, name).map(Some),
+            ("#<Class:Parfait::Objects>", "stock?", &[value, name]) => self.stock_test(call.site, value, name),
             ("Struct", "initialize", values) => self.fill_record(call.receiver, values),
             _ => None,
         }
@@ -97,29 +97,49 @@ impl<'a> Unit<'a, '_> {
         self.place(done)
     }
 
-    fn stock_test(&mut self, value: Val, name: Val) -> Option<Val> {
-        let base = self.known_type(value).filter(|_| self.mode == Mode::Optimised)?;
+    /// Whether a name still reaches the library's method on an object.
+    fn stock_test(&mut self, site: u32, value: Val, name: Val) -> Option<Option<Val>> {
         let Constant::Data(symbol) = self.constant(name)? else { return None };
         let space = &self.world().space;
-        let name = self
-            .sol
-            .names
-            .find(&space.text_of(solder_parfait::Address(space.get("Symbol", symbol, "string") as u64)))?;
+        let name = self.sol.names.find(&space.text_of(Address(space.get("Symbol", symbol, "string") as u64)))?;
         let binding = Binding { name, style: Style::Function, from_library: true };
-        let method = self.world().lookup(self.world().class_of(base), name, View::Planned, None)?;
-        let stock = matches!(method.implementation, Implementation::Body(body) if in_library(self.sol, body));
-        let (changed, done) = (self.join(), self.join());
-        if self.rely_on(base, binding, method, changed).is_some() {
-            let answer = self.boolean(stock);
-            self.goto(done, answer);
+        let expected =
+            self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
+        let expected = expected.map(|expected| expected.types.clone()).filter(|types| types.len() <= 3);
+        let candidates = self
+            .known_type(value)
+            .map(|base| vec![base])
+            .or(expected)
+            .filter(|_| self.mode == Mode::Optimised && !self.cold);
+        let (unsure, done) = (self.join(), self.join());
+        let mut open = true;
+        for base in candidates.unwrap_or_default() {
+            let Some(method) =
+                self.world().lookup(self.world().class_of(base), name, View::Planned, None).filter(|_| open)
+            else {
+                continue;
+            };
+            let stock = matches!(method.implementation, Implementation::Body(body) if in_library(self.sol, body));
+            let (other, (test, operands)) = (self.join(), self.type_test(value, base));
+            if self.guard(test, &operands, other).and_then(|()| self.rely_on(base, binding, method, unsure)).is_some() {
+                let answer = self.boolean(stock);
+                self.goto(done, answer);
+            }
+            open = self.place(other).is_some();
         }
-        if self.place(changed).is_some() {
-            self.chill();
-            let symbol = self.object(symbol);
-            let answer = self.helper("Objects", "stock?", &[value.value.into(), symbol]);
+        if open {
+            self.jump(unsure);
+        }
+        if self.place(unsure).is_some() {
+            if !self.arrivals(done).is_empty() {
+                self.chill();
+            }
+            let selector = self.shared.world.selector(symbol, Style::Function);
+            let operands = [value, self.object(selector)];
+            let answer = self.helper("Objects", "reaches_stock?", &operands);
             self.pass(done, answer);
         }
-        self.place(done)
+        Some(self.place(done))
     }
 
     /// `Struct#initialize` on a planned class, with an argument for each member.

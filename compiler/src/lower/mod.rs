@@ -156,6 +156,10 @@ impl<'a> Lowering<'a> {
             inspection: inspection::Inspection::default(),
         }
     }
+
+    fn site(&mut self, body: BodyId, expression: u32, send: &solder_sol::Send) -> Site {
+        *self.sites.entry(expression).or_insert_with(|| self.world.site_of(self.sol, body, send))
+    }
 }
 
 impl<'a> Unit<'a, '_> {

@@ -260,6 +260,14 @@ impl<'a> Unit<'a, '_> {
                     }
                 }
             }
+            Special::InstantiateFrozen => match self.known_class(operands[0]) {
+                Some(class) => {
+                    let space = &mut self.shared.world.space;
+                    let frozen = space.frozen_type(space.class(class).types[0]);
+                    self.instantiate(frozen, &[])
+                }
+                None => Some(self.fault("this needs a class that is named by its constant")),
+            },
             Special::Capacity => Some(Val::small(self.load_word(operands[0].value, object::CAPACITY).value)),
             Special::Address => {
                 let (bits, offset) =

@@ -1,7 +1,7 @@
 //! Sends: a guard and a known method for each Type that is expected, and then the generic send.
 
 use solder_parfait::TypeId;
-use solder_risc::{Callee, Repr};
+use solder_risc::{Callee, Repr, Test};
 use solder_sol::{BlockArgument, BodyKind, Expr, Kind, Send};
 
 use super::blocks::Block;
@@ -9,7 +9,7 @@ use super::calls::{Arguments, Call};
 use super::flow::JoinId;
 use super::values::{Known, Val};
 use super::{Mode, Outer, Unit};
-use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_risc};
+use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_risc, raises};
 use crate::world::{FunctionKey, Implementation, Style, View, Visibility, is_hidden};
 
 /// The most Types that a send tests for before it goes to the cache.
@@ -28,8 +28,10 @@ impl<'a> Unit<'a, '_> {
         {
             return result;
         }
-        let world = &*self.shared.world;
-        let site = *self.shared.sites.entry(expression.id).or_insert_with(|| world.site_of(self.sol, body, send));
+        let site = self.shared.site(body, expression.id, send);
+        if raises(self.sol, send) {
+            self.chill();
+        }
         let receiver = self.expression(&send.receiver)?;
         let arguments = self.arguments(&send.arguments, site.skipped)?;
         self.mark(expression.line);
@@ -40,7 +42,7 @@ impl<'a> Unit<'a, '_> {
         let record = self.expect_record(expression);
         let result = self.with_forwarded_block(&send.arguments, send.block.as_ref(), |unit, block| {
             unit.mark(expression.line);
-            unit.dispatch(Call { site: expression.id, receiver, arguments, block }, site)
+            unit.dispatch_by_name(Call { site: expression.id, receiver, arguments, block }, site)
         })?;
         record.map_or(Some(result), |planned| self.confirm_class(result, planned))
     }
@@ -99,11 +101,41 @@ impl<'a> Unit<'a, '_> {
         })
     }
 
-    pub(super) fn dispatch(&mut self, call: Call, site: Site) -> Option<Val> {
-        if let Some(method) = site.fixed {
-            if self.never_returns(site.binding) {
+    /// A `__send__` first tries the names that inference expects.
+    fn dispatch_by_name(&mut self, call: Call, site: Site) -> Option<Val> {
+        let hints = self.shared.hints.zip(self.activation().contour).filter(|_| !self.cold);
+        let names = hints.map_or(&[][..], |(hints, contour)| hints.names(contour, call.site));
+        let Some((&sent, rest)) =
+            call.arguments.plain().and_then(<[Val]>::split_first).filter(|_| matches!(names.len(), 1 | 2))
+        else {
+            if self.activation().library
+                && self.activation().contour.is_some()
+                && self.text(site.binding.name) == "__send__"
+            {
                 self.chill();
             }
+            return self.dispatch(call, site);
+        };
+        let done = self.join();
+        for &name in names {
+            let (other, symbol) = (self.join(), self.symbol(name, true));
+            let known = Call { arguments: Arguments::positional(rest), ..call.clone() };
+            let result = self
+                .guard(Test::Equal, &[sent, symbol], other)
+                .and_then(|()| self.dispatch(known, Site::by_name(name)));
+            self.pass(done, result);
+            if self.place(other).is_none() {
+                return self.place(done);
+            }
+        }
+        self.chill();
+        let result = self.dispatch(call, site);
+        self.pass(done, result);
+        self.place(done)
+    }
+
+    pub(super) fn dispatch(&mut self, call: Call, site: Site) -> Option<Val> {
+        if let Some(method) = site.fixed {
             let result = self.invoke(call, method, None, None)?;
             return if self.never_returns(site.binding) { self.unreachable() } else { Some(result) };
         }
@@ -121,7 +153,7 @@ impl<'a> Unit<'a, '_> {
             self.jump(generic);
         }
         if self.place(generic).is_some() {
-            let surprising = self.expected(call.site).is_none_or(|expected| !expected.unknown)
+            let surprising = self.expected(call.site).is_none_or(|expected| !expected.guessed)
                 || is_operator(self.text(site.binding.name));
             if surprising && self.arrivals(done).iter().any(|arrival| !arrival.cold) {
                 self.chill();
@@ -165,7 +197,7 @@ impl<'a> Unit<'a, '_> {
         let mut types: Vec<TypeId> = expected.into_iter().flat_map(|expected| expected.types.iter().copied()).collect();
         if self.cold && self.mode == Mode::Optimised {
             types.clear();
-        } else if expected.is_none_or(|expected| expected.unknown) {
+        } else if expected.is_none_or(|expected| expected.guessed) {
             let float_operand = call
                 .arguments
                 .plain()

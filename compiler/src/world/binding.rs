@@ -88,6 +88,10 @@ pub fn is_risc(sol: &Sol, expression: &Expr) -> bool {
     matches!(expression.kind, Kind::Constant { scope: None, name } if sol.names.text(name) == "Risc")
 }
 
+pub fn raises(sol: &Sol, send: &Send) -> bool {
+    matches!(send.receiver.kind, Kind::SelfValue) && matches!(sol.names.text(send.name), "raise" | "fail")
+}
+
 /// The method, class body or file that a body's code belongs to.
 pub fn home_body(sol: &Sol, mut body: BodyId) -> BodyId {
     while let (BodyKind::Block, Some(parent)) = (sol.body(body).kind, sol.body(body).parent) {
@@ -112,6 +116,13 @@ pub struct Site {
     pub fixed: Option<Method>,
     /// How many leading arguments only name the method.
     pub skipped: usize,
+}
+
+impl Site {
+    /// The library's `__send__` of this name.
+    pub fn by_name(name: Name) -> Site {
+        Site { binding: Binding { name, style: Style::Function, from_library: true }, fixed: None, skipped: 1 }
+    }
 }
 
 /// The method that a send reaches on one Type.
@@ -144,11 +155,7 @@ impl World {
         if let ("__send__", Arguments::Listed { positional, .. }) = (text, &send.arguments)
             && let Some(Kind::Symbol(name)) = positional.first().map(|first| &first.kind)
         {
-            return Site {
-                binding: Binding { name: *name, style: Style::Function, from_library: true },
-                fixed: None,
-                skipped: 1,
-            };
+            return Site::by_name(*name);
         }
         let style = if is_protocol(text) || is_hidden(text) { Style::Function } else { Style::Library };
         let fixed = self.sole_hidden(send.name).or_else(|| match &send.receiver.kind {

@@ -27,7 +27,7 @@ module Parfait
 
     def self.rational(numerator, denominator) = Kernel.Rational(numerator, denominator)
     def self.imaginary(number) = Kernel.Complex(0, number)
-    def self.range(first, last, exclusive) = Range.new(first, last, exclusive)
+    def self.range(first, last, exclusive) = Range._make(first, last, exclusive)
 
     def self.new_hash = Hash._empty
     def self.add_pair(hash, key, value) = hash._store(key, value)

@@ -33,6 +33,9 @@ module Parfait
 
     # An Array, or false.
     def self.deconstruct(value)
+      return value if Array === value && Objects.stock?(value, :deconstruct) && Objects.stock?(value, :respond_to?)
+
+      Risc.out_of_line
       return false unless Convert.responds?(value, :deconstruct)
 
       elements = value.__send__(:deconstruct)

@@ -58,9 +58,12 @@ module Parfait
     def self.responds?(object, name) = Dispatch.entry_for(object, name) ? true : false
 
     # Whether the method is the library's own. One with a payload was made by `define_method` or `attr_reader`.
-    def self.stock?(object, name)
-      entry = Dispatch.entry_for(object, name)
-      entry && entry._definition._in_library && entry._payload.nil? ? true : false
+    def self.stock?(object, name) = reaches_stock?(object, Selector.find(name, :function))
+
+    # What `stock?` with a literal name is compiled to.
+    def self.reaches_stock?(object, selector)
+      entry = Dispatch.line(object, selector)._line_entry
+      entry._entry_owner && entry._definition._in_library && entry._payload.nil? ? true : false
     end
 
     def self.main = @main ||= Risc.instantiate(Object)

@@ -127,7 +127,14 @@ class Array
   end
 
   # The one value that stands for these, when they were yielded together.
-  def _packed = Risc.small_less?(1, @size) ? self : _element(0)
+  def _packed
+    return _at(0) if _lone?
+
+    empty? ? nil : self
+  end
+
+  # Inference answers this for the arguments of a block.
+  def _lone? = Risc.same?(@size, 1)
 
   def transpose
     columns = nil

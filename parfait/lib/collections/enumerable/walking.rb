@@ -13,7 +13,7 @@ module Enumerable
   def _each_own(&) = _each_value(&)
 
   def _send_each
-    each { |*values| Risc.same?(values._size, 1) ? yield(values._at(0), nil) : yield(values._packed, values) }
+    each { |*values| values._lone? ? yield(values._at(0), nil) : yield(values._packed, values) }
   end
 
   def _each_with_arguments(arguments)

@@ -96,10 +96,13 @@ class Enumerator
   end
 
   def _run(&)
+    if @name && !@keywords
+      return @receiver.__send__(@name, &) if @arguments.empty?
+      return @receiver.__send__(@name, @arguments._at(0), &) if Risc.same?(@arguments._size, 1)
+    end
+    Risc.cold
     _check_initialized
-    return @receiver.__send__(@name, *@arguments, **@keywords, &) if @keywords
-
-    @arguments.empty? ? @receiver.__send__(@name, &) : @receiver.__send__(@name, *@arguments, &)
+    @receiver.__send__(@name, *@arguments, **@keywords, &)
   end
 
   def with_index(offset = Risc.unset)

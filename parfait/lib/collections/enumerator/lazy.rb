@@ -54,7 +54,7 @@ class Enumerator
 
     # Yields as `_each_value` does.
     def _pull(extra)
-      each(*extra) { |*values| Risc.same?(values._size, 1) ? yield(values._at(0), nil) : yield(values._packed, values) }
+      each(*extra) { |*values| values._lone? ? yield(values._at(0), nil) : yield(values._packed, values) }
     end
 
     def _then(name, arguments = [], sizer = nil, &) = Lazy._stage(self, name, arguments, sizer, &)

@@ -7,7 +7,7 @@ class Range
   slots :begin, :end, :exclusive
 
   # A literal.
-  def self._make(first, last, exclusive) = Objects.freeze(Risc.instantiate(Range)._fill(first, last, exclusive))
+  def self._make(first, last, exclusive) = Risc.instantiate_frozen(Range)._fill(first, last, exclusive)
 
   def initialize(first, last, exclusive = false)
     _check_fresh
