@@ -186,6 +186,7 @@ impl<'a> Inference<'a> {
             ("element", [_, Expr { kind: Kind::Integer(index @ 0..), .. }]) => {
                 self.item(&given.positional[0], *index as u32)
             }
+            ("to_elements", _) => given.positional[0].clone(),
             _ => result,
         })
     }
@@ -342,6 +343,7 @@ impl<'a> Inference<'a> {
     ) -> Option<ContourId> {
         let here = self.reading.contour;
         let room = self.contours.len() < MOST_CONTOURS;
+        let id = if self.world.owners.get(&body) == Some(&self.world.space.singleton(self.world.core.runtime)) { self.site_key(id) } else { id };
         if !in_library(self.sol, body) {
             let known = self.named.get(&(body, Some(base?))).copied();
             let contour = known.or_else(|| room.then(|| self.add_contour(body, None, base)))?;

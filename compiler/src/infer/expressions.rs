@@ -27,6 +27,8 @@ pub struct Reading {
     /// It has been asked about `nil`, which is an error.
     pub met_nil: bool,
     in_loop: bool,
+    /// The outermost Array literal that is being read, and how deep inside it.
+    table: Option<(u32, u32)>,
 }
 
 type Narrowing = Vec<(Variable, Set)>;
@@ -69,6 +71,11 @@ impl<'a> Inference<'a> {
         self.write(self.self_cell(id), &receiver);
         self.analyse(id);
         Set::unknown()
+    }
+
+    /// The rows of a literal table count as made in one place.
+    pub(super) fn site_key(&self, expression: u32) -> u32 {
+        self.reading.table.map_or(expression, |(root, depth)| root | depth << 29)
     }
 
     pub(super) fn receiver(&mut self) -> Set {
@@ -129,8 +136,11 @@ impl<'a> Inference<'a> {
             Kind::Symbol(_) => core.symbol.into(),
             Kind::String { .. } => core.string.into(),
             Kind::Array(items) => {
-                let items = self.operands(items)?;
-                self.array_of(id, &items)
+                let outer = self.reading.table;
+                self.reading.table = Some(outer.map_or((id, 1), |(root, depth)| (root, 2.min(depth + 1))));
+                let items = self.operands(items);
+                self.reading.table = outer;
+                self.array_of(self.site_key(id), &items?)
             }
             Kind::Local(variable) => self.variable(*variable).filtered(|atom| atom != Atom::Unset),
             Kind::SetLocal(variable, source) => {

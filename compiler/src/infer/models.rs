@@ -32,7 +32,7 @@ impl<'a> Inference<'a> {
             Primitive::Unary(Unary::Tag) | Primitive::Special(Special::Capacity) => core.integer.into(),
             Primitive::Unary(Unary::BoxFloat) => core.float.into(),
             Primitive::Test(test @ (Test::Small | Test::Float), _) => self.number_test(id, test, &operands[0]),
-            Primitive::Test(..) | Primitive::Special(Special::IsObject | Special::IsFrozen) => self.truths(true, true),
+            Primitive::Test(..) | Primitive::Special(Special::IsObject | Special::IsFrozen | Special::IsLiteral) => self.truths(true, true),
             Primitive::Load(Memory::Element, _) => {
                 let container = self.receiver();
                 self.load(&container, elements(2))

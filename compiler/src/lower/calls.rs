@@ -263,6 +263,9 @@ impl<'a> Unit<'a, '_> {
     }
 
     fn call_body(&mut self, call: Call, body: BodyId, base: Option<TypeId>, give_up: Option<JoinId>) -> Option<Val> {
+        if in_library(self.sol, body) && super::cost::is_cold(self.sol, body) {
+            self.chill();
+        }
         let parameters = &self.sol.body(body).parameters;
         let bound = match &call.arguments {
             Arguments::Listed { positional, keywords } if !parameters.forwards && !may_mark(parameters, keywords) => {

@@ -4,10 +4,10 @@
 //! inference does not expect to run. So one decision bounds all the code that follows from it.
 
 use rustc_hash::FxHashMap;
-use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Send};
+use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Send, Sol};
 
 use super::blocks::Block;
-use super::calls::{Call, NO_SITE};
+use super::calls::Call;
 use super::values::Val;
 use super::{Lowering, Mode, Outer, Unit};
 use crate::binder::{Bound, formals};
@@ -28,6 +28,8 @@ const POLYMORPHIC: usize = 3;
 #[derive(Clone, Copy, Default)]
 struct Cost {
     size: u32,
+    /// The part of that which is not inlined into it in turn.
+    own: u32,
     /// How many copies it makes of the block that it is given.
     yields: u32,
     /// It ends its inlined part with `Risc.out_of_line`.
@@ -54,6 +56,16 @@ struct Estimate<'a, 's> {
     /// The method itself, or a block in it.
     code: (BodyId, Option<ContourId>),
     cost: Cost,
+    nested: u32,
+}
+
+/// Whether a library method starts with `Risc.cold`.
+pub fn is_cold(sol: &Sol, body: BodyId) -> bool {
+    let first = match &sol.body(body).code.kind {
+        Kind::Sequence(items) => items.first().map(|first| &first.kind),
+        _ => None,
+    };
+    matches!(first, Some(Kind::Send(send)) if is_risc(sol, &send.receiver) && sol.names.text(send.name) == "cold")
 }
 
 impl Lowering<'_> {
@@ -65,9 +77,9 @@ impl Lowering<'_> {
         self.costs.0.insert(situation, Cost { size: u32::MAX, ..Cost::default() });
         let code = &self.sol.body(situation.body).code;
         let mut estimate =
-            Estimate { shared: self, situation, code: (situation.body, situation.contour), cost: Cost::default() };
+            Estimate { shared: self, situation, code: (situation.body, situation.contour), cost: Cost::default(), nested: 0 };
         estimate.add(code);
-        let cost = estimate.cost;
+        let cost = Cost { own: estimate.cost.size.saturating_sub(estimate.nested), ..estimate.cost };
         self.costs.0.insert(situation, cost);
         cost
     }
@@ -77,6 +89,9 @@ impl Lowering<'_> {
     fn is_worth_inlining(&self, body: BodyId, cost: Cost, block: Option<u32>, rivals: usize) -> bool {
         if let Some(wish) = self.world.signatures.get(&body).and_then(|signature| signature.inline) {
             return wish;
+        }
+        if is_cold(self.sol, body) {
+            return false;
         }
         let limit = match block.filter(|_| cost.yields > 0) {
             Some(size) if size.saturating_mul((cost.yields * rivals.max(1) as u32).saturating_sub(1)) > 300 => 0,
@@ -90,6 +105,8 @@ impl Lowering<'_> {
                 }
             }
             None if rivals >= POLYMORPHIC => 30,
+            // A thin wrapper such as `new` would hide from its callees what is known here.
+            None if cost.own <= 2 * TINY => 260,
             None if in_library(self.sol, body) => 64,
             None => 200,
         };
@@ -239,7 +256,8 @@ impl Estimate<'_, '_> {
             {
                 self.cost.size +=
                     cost.size + u32::from(callees.len() > 1) + cost.yields * block.map_or(0, |block| block.size);
-                self.cost.yields += cost.yields * block.map_or(0, |block| block.yields);
+                self.nested += cost.size.saturating_sub(CALL);
+self.cost.yields += cost.yields * block.map_or(0, |block| block.yields);
             } else {
                 self.cost.size += CALL;
             }
@@ -264,6 +282,7 @@ impl Unit<'_, '_> {
         self.shared.cost(situation)
     }
 
+    pub(super) fn user_line(&self) -> String { let mut id = self.current; while self.activations[id].library { match self.activations[id].caller { Some((c, _)) => id = c, None => break } } format!("{}: [{}]", self.activations[id].line, self.world().body_name(self.sol, self.activation().body)) } // DEBUG
     /// The bodies whose inlining led here. A block continues the code that it was written in.
     fn inlining_chain(&self) -> impl Iterator<Item = BodyId> + '_ {
         let outward = |&id: &usize| match self.activations[id].outer {
@@ -284,7 +303,7 @@ impl Unit<'_, '_> {
         if let Some(wish) = self.world().signatures.get(&body).and_then(|signature| signature.inline) {
             return wish && !recursive;
         }
-        if self.mode == Mode::Generic || recursive {
+        if self.mode == Mode::Generic || recursive || is_cold(self.sol, body) {
             return false;
         }
         let cost = self.cost(body, contour, call.block, bound);
@@ -300,14 +319,15 @@ impl Unit<'_, '_> {
             _ => None,
         };
         let rivals = self.expected(call.site).map_or(1, |expected| expected.types.len());
-        let unforeseen =
-            self.mode == Mode::Optimised && contour.is_none() && !cost.has_fast_path && call.site != NO_SITE;
-        match () {
+        let unforeseen = self.mode == Mode::Optimised && contour.is_none() && cost.size > if cost.has_fast_path { 36 } else { 24 };
+        let r = match () {
             () if self.inlining_chain().count() > DEEPEST => false,
             () if self.cold => cost.size <= 2,
             () if self.builder.function.values.len() > FUNCTION_LIMIT => cost.size <= TINY,
             () if block.is_none() && (!self.repeated || unforeseen) => cost.size <= TINY,
             () => self.shared.is_worth_inlining(body, cost, block, rivals),
-        }
+        };
+        if !r && !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() { eprintln!("{} call {} size {} own {} yields {} block {:?} rivals {} contour {} values {}", self.user_line(), self.world().body_name(self.sol, body), cost.size, cost.own, cost.yields, block, rivals, contour.is_some(), self.builder.function.values.len()); } // DEBUG
+        r
     }
 }

@@ -97,7 +97,7 @@ impl Unit<'_, '_> {
         let (quick, slow, bound) = (self.join(), self.join(), self.join());
         let fits = is_plain(parameters) && all <= IN_REGISTERS;
         match proc {
-            _ if !fits => drop(self.jump(slow)),
+            _ if !fits => self.sort_elaborate_call(proc.is_some(), shape, quick, slow),
             None => self.count_within(shape, required, all, quick, slow),
             Some(proc) => self.sort_block_call(proc, shape, registers[0], [quick, slow, bound]),
         }
@@ -112,6 +112,13 @@ impl Unit<'_, '_> {
                 } else {
                     self.builder.emit(Op::Select(Test::Less), &operands, Repr::Value).into()
                 });
+            }
+            if parameters.rest.is_some() {
+                values.push(self.rest_of(shape, all, registers)?);
+            }
+            values.extend(vec![self.unset(); parameters.keywords.len()]);
+            if parameters.keyword_rest.is_some() {
+                values.push(self.keyword_hash(&[])?);
             }
             self.set_parameters(self.current, values);
             self.jump(bound);
@@ -132,6 +139,39 @@ impl Unit<'_, '_> {
             }
         }
         self.place(bound).map(drop)
+    }
+
+    /// With a splat or keywords among the parameters, a call is quick if it has no keywords, needs
+    /// none, and has its arguments in registers.
+    fn sort_elaborate_call(&mut self, is_block: bool, shape: Val, quick: JoinId, slow: JoinId) {
+        let parameters = &self.sol.body(self.activation().body).parameters;
+        let (required, all) = (parameters.required.len(), parameters.required.len() + parameters.optional.len());
+        if all > IN_REGISTERS || !parameters.post.is_empty() || parameters.keywords.iter().any(|keyword| keyword.required) {
+            self.jump(slow);
+            return;
+        }
+        let operands = [self.untag(shape), self.word(1)];
+        if self.guard(Test::NoBits, &operands, slow).is_some() {
+            let least = if is_block && parameters.spreads { required.max(2) } else { required };
+            self.count_within(shape, least, if parameters.rest.is_some() { IN_REGISTERS } else { all }, quick, slow);
+        }
+    }
+
+    /// A new Array of the arguments in registers but the first few.
+    fn rest_of(&mut self, shape: Val, skipped: usize, registers: &[Val]) -> Option<Val> {
+        let (some, done) = (self.join(), self.join());
+        let beyond = self.integer(2 * skipped as i64 + 2);
+        let none = self.guard(Test::Less, &[shape, beyond], some).and_then(|()| self.array(&[]));
+        self.pass(done, none);
+        if self.place(some).is_some() {
+            let count = self.integer(skipped as i64);
+            let mut operands = vec![shape, count];
+            operands.extend(&registers[skipped..]);
+            operands.resize(2 + IN_REGISTERS, self.nil());
+            let rest = self.helper("Arguments", "rest", &operands);
+            self.pass(done, rest);
+        }
+        self.place(done)
     }
 
     fn count_within(&mut self, shape: Val, least: usize, most: usize, yes: JoinId, no: JoinId) {

@@ -237,7 +237,8 @@ impl<'a> Unit<'a, '_> {
                 let result = self.emit_call(callee, &operands, Repr::Value).into();
                 if special == Special::TailCall { self.finish(self.current, result) } else { Some(result) }
             }
-            Special::Unset => Some(self.unset()),
+            Special::IsLiteral => Some(self.boolean(self.constant(operands[0]).is_some())),
+Special::Unset => Some(self.unset()),
             Special::IsUnset => {
                 let operands = [self.convert(operands[0], Repr::Value), self.unset()];
                 Some(self.test_value(Test::Equal, &operands, false))

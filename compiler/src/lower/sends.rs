@@ -159,7 +159,8 @@ impl<'a> Unit<'a, '_> {
                 self.chill();
             }
             self.note_dynamic_send(&call, site.binding);
-            let result = self.generic_send(call, site.binding);
+            if !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() { eprintln!("{} SEND {} {:?}", self.user_line(), self.text(site.binding.name), self.expected(call.site).map(|e| (e.guessed, e.types.iter().map(|&t| self.world().space.type_name(t)).collect::<Vec<_>>()))); } // DEBUG
+let result = self.generic_send(call, site.binding);
             self.pass(done, result);
         }
         self.place(done)

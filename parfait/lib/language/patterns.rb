@@ -3,7 +3,7 @@
 module Parfait
   # Takes values apart for multiple assignment, `when` and patterns. Counts and indices are small Integers.
   module Runtime
-    def self.to_elements(value) = Arguments.spread(value)
+    def self.to_elements(value) = Array === value ? value : Arguments.spread(value)
     def self.element(array, index) = array._element(index)
     def self.advance(index, count) = Risc.tag(Risc.untag(index) + Risc.untag(count))
     def self.exactly?(array, count) = Risc.same?(array._size, count)

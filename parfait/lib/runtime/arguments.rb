@@ -21,6 +21,16 @@ module Parfait
       all
     end
 
+    # The arguments after the first `skipped`. There is at least one, and they start in `first`.
+    signature %i[value value value value value value], :value, inline: false
+    def self.rest(shape, skipped, first, second, third, fourth)
+      count = (Risc.untag(shape) >> 1) - Risc.untag(skipped)
+      return [first] if count == 1
+      return [first, second] if count == 2
+
+      count == 3 ? [first, second, third] : [first, second, third, fourth]
+    end
+
     # A Hash from a list of names and values.
     def self.keywords(pairs)
       keywords = {}

@@ -12,9 +12,10 @@ class Array
 
     if Risc.small?(index)
       return _at(index) if _has?(index)
-      return _at(_from_end(index)) if _has?(_from_end(index))
+      return _at(_from_end(index)) if Risc.literal?(index) && _has?(_from_end(index))
     end
     Risc.out_of_line
+    return _element(_resolve(index)) if Risc.small?(index)
     return _slice_range(index) if Range === index
 
     Enumerator::ArithmeticSequence === index ? index._select_from(self) : at(index)
