@@ -54,6 +54,8 @@ pub struct Type {
     pub object: Address,
 }
 
+/// The main object exists before its program is known, with room for this many variables.
+pub const MAIN_VARIABLES: usize = 30;
 pub const DATA_WORDS: i32 = 0;
 pub const STORAGE_WORDS: i32 = -1;
 /// How many variables a Type's `writable` slot has a bit for.
@@ -279,6 +281,7 @@ impl Space {
         let words = match name {
             "Float" | "Parfait::Bytes" if self.class(class).library => DATA_WORDS,
             "Parfait::Storage" if self.class(class).library => STORAGE_WORDS,
+            "Main" if self.class(class).library => (first_variable + MAIN_VARIABLES as u32) as i32,
             _ => self.layout().cell_words(first_variable + layout.len() as u32) as i32,
         };
         let frozen = ["Integer", "Float", "Symbol", "NilClass", "TrueClass", "FalseClass"].contains(&name);

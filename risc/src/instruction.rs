@@ -207,6 +207,12 @@ pub enum Op {
     /// `arguments…`. A call may leave out trailing arguments, which the callee then must not use. It
     /// may change any memory, and no register outlives it.
     Call(Callee),
+    /// `low, high, sign`: the Integer with these two words and a sign of 0 or -1. The function takes
+    /// the same and makes one that is not small. Such Integers have no identity.
+    Pack(FunctionId),
+    /// `value, index, word`: the word. If the value is seen to be a `Pack`, it is that one's operand
+    /// at this constant index instead, and 1 at index 3. Both answers must be right.
+    Part,
     /// Up to six words. Gives the kernel's result: an error is a small negative word.
     Syscall(Syscall),
     /// The address of this function's Message, as a word. The function has one even as a leaf.

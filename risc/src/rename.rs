@@ -70,7 +70,8 @@ impl Op {
             Op::Select(test) => test.rename(renaming),
             Op::New { base } => *base = base.map(|base| renaming.address(base)),
             Op::Call(callee) => callee.rename(renaming),
-            Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble => {}
+            Op::Pack(function) => *function = renaming.function(*function),
+            Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::Part => {}
             Op::Load(_) | Op::Store { .. } | Op::Syscall(_) | Op::CurrentMessage => {}
         }
     }

@@ -272,6 +272,8 @@ fn check_op(op: Op, operands: &[Repr], result: Option<Repr>) -> Check {
         }
         Op::Call(callee) => check_call(callee, operands),
         Op::Syscall(_) => signature(&[Repr::Word; 6][..operands.len().min(6)], Repr::Word),
+        Op::Pack(_) => signature(&[Repr::Word; 3], Repr::Value),
+        Op::Part => signature(&[Repr::Value, Repr::Word, Repr::Word], Repr::Word),
         Op::CurrentMessage => signature(&[], Repr::Word),
     }
 }

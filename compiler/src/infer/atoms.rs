@@ -19,6 +19,8 @@ pub enum Atom {
     SymbolBlock(Name),
     /// A Symbol that the library keeps in order to send it.
     Name(Name),
+    /// Beside Integer: some are of two words.
+    Wide,
     Unset,
     /// A word or a double.
     Raw,
@@ -103,6 +105,7 @@ impl Inference<'_> {
             Atom::Object(base, _) => Some(base),
             Atom::Block(_) | Atom::SymbolBlock(_) => Some(self.world.core.proc),
             Atom::Name(_) => Some(self.world.core.symbol),
+            Atom::Wide => Some(self.world.core.integer),
             _ => None,
         }
     }
@@ -112,7 +115,13 @@ impl Inference<'_> {
         // nil is seldom the usual case.
         types.sort_by_key(|&base| (base == self.world.core.nil, base));
         types.dedup();
-        Expectation { unknown: types.is_empty() || atoms.has(Atom::Unknown), guessed: types.is_empty(), types }
+        Expectation {
+            unknown: types.is_empty() || atoms.has(Atom::Unknown),
+            guessed: types.is_empty(),
+            wide: atoms.has(Atom::Wide),
+            widths: None,
+            types,
+        }
     }
 
     pub(super) fn truths(&self, may_hold: bool, may_fail: bool) -> Set {
@@ -125,7 +134,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn main_object(&self) -> Set {
-        self.world.space.class(self.world.core.object).types[0].into()
+        self.world.main_type().into()
     }
 
     /// An object that is made at this expression. A program's own objects are known by class alone.

@@ -98,6 +98,7 @@ impl<'a> Inference<'a> {
             return Some(items);
         }
         let site = *self.sites.entry(id).or_insert_with(|| self.world.site_of(self.sol, body, send));
+        self.note_reduction(send);
         let receiver = self.expression(&send.receiver)?;
         let mut given = self.arguments(&send.arguments, site.skipped)?;
         let block = self.block_argument(&send.arguments, send.block.as_ref())?;
@@ -117,7 +118,7 @@ impl<'a> Inference<'a> {
                 self.dispatch(id, site, &receiver, &given, &block)
             }
             (true, Some(_)) if text == "__send__" && site.skipped == 0 => {
-                self.send_by_name(id, &receiver, given, &block)
+                self.send_by_name(id, &receiver, given.clone(), &block)
             }
             (false, Some(&Kind::Integer(index @ 0..8))) if text == "[]" && given.positional.len() == 1 => {
                 self.send_for_item(id, site, &receiver, &given, index as u32)
@@ -127,6 +128,7 @@ impl<'a> Inference<'a> {
             }
             _ => self.dispatch(id, site, &receiver, &given, &block),
         };
+        let result = self.widened(id, send, &receiver, &given, result);
         Some(self.with_breaks(result, send.block.as_ref()))
     }
 
@@ -343,7 +345,11 @@ impl<'a> Inference<'a> {
     ) -> Option<ContourId> {
         let here = self.reading.contour;
         let room = self.contours.len() < MOST_CONTOURS;
-        let id = if self.world.owners.get(&body) == Some(&self.world.space.singleton(self.world.core.runtime)) { self.site_key(id) } else { id };
+        let id = if self.world.owners.get(&body) == Some(&self.world.space.singleton(self.world.core.runtime)) {
+            self.site_key(id)
+        } else {
+            id
+        };
         if !in_library(self.sol, body) {
             let known = self.named.get(&(body, Some(base?))).copied();
             let contour = known.or_else(|| room.then(|| self.add_contour(body, None, base)))?;

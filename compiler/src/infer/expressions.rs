@@ -131,7 +131,7 @@ impl<'a> Inference<'a> {
             Kind::False => core.falsity.into(),
             Kind::Unset => Atom::Unset.into(),
             Kind::SelfValue => self.receiver(),
-            Kind::Integer(_) | Kind::BigInteger { .. } => core.integer.into(),
+            Kind::Integer(_) | Kind::BigInteger { .. } => self.integer(self.constant_integer(expression).unwrap_or(0)),
             Kind::Float(_) => core.float.into(),
             Kind::Symbol(_) => core.symbol.into(),
             Kind::String { .. } => core.string.into(),
@@ -238,6 +238,10 @@ impl<'a> Inference<'a> {
             Kind::Send(send) if self.reading.library && is_risc(self.sol, &send.receiver) => {
                 self.primitive(id, send)?
             }
+            Kind::Send(_) if let Some(number) = self.constant_integer(expression) => {
+                self.expect(id, &core.integer.into());
+                self.integer(number)
+            }
             Kind::Send(send) => self.send(id, send)?,
             Kind::Super { arguments, block } => self.send_super(id, arguments, block.as_ref())?,
             Kind::Yield(arguments) => {
@@ -299,7 +303,7 @@ impl<'a> Inference<'a> {
         };
         Some(match value {
             Some(ConstantValue::Class(class)) => self.class_object(class),
-            Some(ConstantValue::Integer(_)) => core.integer.into(),
+            Some(ConstantValue::Integer(number)) => self.integer(number),
             Some(ConstantValue::Float(_)) => core.float.into(),
             Some(ConstantValue::Symbol(_)) => core.symbol.into(),
             Some(ConstantValue::Computed(body, assignment)) if !in_library(self.sol, body) => {

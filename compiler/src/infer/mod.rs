@@ -14,6 +14,7 @@ mod expressions;
 mod models;
 pub mod summary;
 mod unseen;
+mod widths;
 
 use std::collections::BTreeMap;
 
@@ -23,6 +24,7 @@ use solder_parfait::{ClassId, TypeId};
 use solder_sol::{BodyId, BodyKind, Expr, Name, Sol, Variable};
 
 use self::atoms::{Atom, Field, Set};
+pub use self::widths::Widths;
 use crate::plan::Plan;
 use crate::world::binding::Site;
 use crate::world::{ContourId, World};
@@ -38,6 +40,10 @@ pub struct Expectation {
     pub unknown: bool,
     /// Nothing was seen to get here, so the Types go by the name that is sent.
     pub guessed: bool,
+    /// It may be an Integer that is not small.
+    pub wide: bool,
+    /// Set if the send is worth doing on two-word Integers.
+    pub widths: Option<Widths>,
 }
 
 /// A method that a site calls, with the Type that it was found for.
@@ -122,6 +128,8 @@ struct Inference<'a> {
     instantiated: FxHashSet<ClassId>,
     indirect: unseen::Indirect,
     blind_methods: usize,
+    /// The products and shifts that the way they are cut down shows to outgrow a small Integer.
+    outgrowing: FxHashSet<u32>,
     depth: usize,
     /// The state of the contour that is being read.
     reading: expressions::Reading,
@@ -147,6 +155,7 @@ impl Hints {
             instantiated: FxHashSet::default(),
             indirect: unseen::Indirect::of(sol),
             blind_methods: 0,
+            outgrowing: FxHashSet::default(),
             depth: 0,
             reading: expressions::Reading::default(),
         };

@@ -32,7 +32,9 @@ impl<'a> Inference<'a> {
             Primitive::Unary(Unary::Tag) | Primitive::Special(Special::Capacity) => core.integer.into(),
             Primitive::Unary(Unary::BoxFloat) => core.float.into(),
             Primitive::Test(test @ (Test::Small | Test::Float), _) => self.number_test(id, test, &operands[0]),
-            Primitive::Test(..) | Primitive::Special(Special::IsObject | Special::IsFrozen | Special::IsLiteral) => self.truths(true, true),
+            Primitive::Test(..) | Primitive::Special(Special::IsObject | Special::IsFrozen | Special::IsLiteral) => {
+                self.truths(true, true)
+            }
             Primitive::Load(Memory::Element, _) => {
                 let container = self.receiver();
                 self.load(&container, elements(2))
@@ -98,7 +100,7 @@ impl<'a> Inference<'a> {
         let usual = test == Test::Small || self.receiver().has(wanted);
         let ordinary = |atom| {
             [core.integer, core.float, core.nil].map(|base| Atom::Object(base, 0)).contains(&atom)
-                || atom == Atom::Unknown
+                || matches!(atom, Atom::Unknown | Atom::Wide)
         };
         self.reading.met_nil |= operand.has(Atom::Object(core.nil, 0));
         self.reading.met_other |= !operand.atoms().all(ordinary);

@@ -87,6 +87,7 @@ impl Inference<'_> {
         let (world, space) = (self.world, &self.world.space);
         let parents: FxHashSet<ClassId> = space.class_ids().filter_map(|id| space.class(id).superclass).collect();
         let has_instances = |&id: &ClassId| match space.class(id).kind {
+            ClassKind::Class if id == world.core.object || id == world.core.main => id == world.core.main,
             ClassKind::Class if space.class(id).library => !world.module(id).planned.methods.is_empty(),
             ClassKind::Class => !parents.contains(&id) || self.instantiated.contains(&id),
             ClassKind::Singleton(_) => !space.class(id).library,
@@ -94,7 +95,9 @@ impl Inference<'_> {
         };
         let mut found = Vec::new();
         for class in space.class_ids().filter(has_instances) {
-            let own = world.ancestors(class, View::Planned).take_while(|&id| id != world.core.object || id == class);
+            let own = world
+                .ancestors(class, View::Planned)
+                .take_while(|&id| id != world.core.object || class == world.core.main);
             let mut names: Vec<Name> = own.flat_map(|id| world.module(id).planned.methods.keys().copied()).collect();
             names.sort();
             names.dedup();
@@ -103,7 +106,12 @@ impl Inference<'_> {
                     world.lookup(class, name, View::Planned, None).map(|method| method.implementation)
                     && !in_library(self.sol, body)
                 {
-                    let types = space.class(class).types.iter().map(|&base| (body, base));
+                    let types = space
+                        .class(class)
+                        .types
+                        .iter()
+                        .filter(|&&base| class != world.core.main || base == world.main_type())
+                        .map(|&base| (body, base));
                     found.extend(types.filter(|&(body, base)| !self.named.contains_key(&(body, Some(base)))));
                 }
             }

@@ -76,8 +76,13 @@ impl Lowering<'_> {
         // A recursive call is never inlined.
         self.costs.0.insert(situation, Cost { size: u32::MAX, ..Cost::default() });
         let code = &self.sol.body(situation.body).code;
-        let mut estimate =
-            Estimate { shared: self, situation, code: (situation.body, situation.contour), cost: Cost::default(), nested: 0 };
+        let mut estimate = Estimate {
+            shared: self,
+            situation,
+            code: (situation.body, situation.contour),
+            cost: Cost::default(),
+            nested: 0,
+        };
         estimate.add(code);
         let cost = Cost { own: estimate.cost.size.saturating_sub(estimate.nested), ..estimate.cost };
         self.costs.0.insert(situation, cost);
@@ -257,7 +262,7 @@ impl Estimate<'_, '_> {
                 self.cost.size +=
                     cost.size + u32::from(callees.len() > 1) + cost.yields * block.map_or(0, |block| block.size);
                 self.nested += cost.size.saturating_sub(CALL);
-self.cost.yields += cost.yields * block.map_or(0, |block| block.yields);
+                self.cost.yields += cost.yields * block.map_or(0, |block| block.yields);
             } else {
                 self.cost.size += CALL;
             }
@@ -282,7 +287,16 @@ impl Unit<'_, '_> {
         self.shared.cost(situation)
     }
 
-    pub(super) fn user_line(&self) -> String { let mut id = self.current; while self.activations[id].library { match self.activations[id].caller { Some((c, _)) => id = c, None => break } } format!("{}: [{}]", self.activations[id].line, self.world().body_name(self.sol, self.activation().body)) } // DEBUG
+    pub(super) fn user_line(&self) -> String {
+        let mut id = self.current;
+        while self.activations[id].library {
+            match self.activations[id].caller {
+                Some((c, _)) => id = c,
+                None => break,
+            }
+        }
+        format!("{}: [{}]", self.activations[id].line, self.world().body_name(self.sol, self.activation().body))
+    } // DEBUG
     /// The bodies whose inlining led here. A block continues the code that it was written in.
     fn inlining_chain(&self) -> impl Iterator<Item = BodyId> + '_ {
         let outward = |&id: &usize| match self.activations[id].outer {
@@ -319,7 +333,8 @@ impl Unit<'_, '_> {
             _ => None,
         };
         let rivals = self.expected(call.site).map_or(1, |expected| expected.types.len());
-        let unforeseen = self.mode == Mode::Optimised && contour.is_none() && cost.size > if cost.has_fast_path { 36 } else { 24 };
+        let unforeseen =
+            self.mode == Mode::Optimised && contour.is_none() && cost.size > if cost.has_fast_path { 36 } else { 24 };
         let r = match () {
             () if self.inlining_chain().count() > DEEPEST => false,
             () if self.cold => cost.size <= 2,
@@ -327,7 +342,20 @@ impl Unit<'_, '_> {
             () if block.is_none() && (!self.repeated || unforeseen) => cost.size <= TINY,
             () => self.shared.is_worth_inlining(body, cost, block, rivals),
         };
-        if !r && !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() { eprintln!("{} call {} size {} own {} yields {} block {:?} rivals {} contour {} values {}", self.user_line(), self.world().body_name(self.sol, body), cost.size, cost.own, cost.yields, block, rivals, contour.is_some(), self.builder.function.values.len()); } // DEBUG
+        if !r && !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() {
+            eprintln!(
+                "{} call {} size {} own {} yields {} block {:?} rivals {} contour {} values {}",
+                self.user_line(),
+                self.world().body_name(self.sol, body),
+                cost.size,
+                cost.own,
+                cost.yields,
+                block,
+                rivals,
+                contour.is_some(),
+                self.builder.function.values.len()
+            );
+        } // DEBUG
         r
     }
 }

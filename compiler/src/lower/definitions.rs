@@ -17,7 +17,7 @@ impl<'a> Unit<'a, '_> {
     pub(super) fn literal_constant(&mut self, value: ConstantValue, from_library: bool) -> Option<Val> {
         Some(match value {
             ConstantValue::Class(class) => self.class(class),
-            ConstantValue::Integer(number) => self.integer(number),
+            ConstantValue::Integer(number) => self.any_integer(number),
             ConstantValue::Float(number) => self.float(number),
             ConstantValue::Symbol(name) => self.symbol(name, from_library),
             ConstantValue::Computed(..) => return None,
@@ -104,7 +104,7 @@ impl<'a> Unit<'a, '_> {
     }
 
     /// The value of a constant whose one assignment is sure to have run.
-    fn settled_constant(&mut self, expression: &Expr) -> Option<Val> {
+    pub(super) fn settled_constant(&mut self, expression: &Expr) -> Option<Val> {
         let plan = self.shared.plan;
         let foreseen = plan.constant(self.sol, self.world(), self.activation().body, expression)?;
         foreseen.settled.filter(|&epoch| epoch <= self.activation().epoch)?;
@@ -146,6 +146,10 @@ impl<'a> Unit<'a, '_> {
         }
         let (owner, value) = (self.optional_operand(scope)?, self.operand(value)?);
         self.mark(expression.line);
+        if let Some(&foreseen) = self.shared.plan.folded.get(&expression.id).filter(|_| self.shared.hints.is_some()) {
+            let operands = [value, self.literal_constant(foreseen, false)?, self.symbol(name, false)];
+            self.helper("Assumptions", "confirm_number", &operands)?;
+        }
         let operands = [self.scope(self.current), owner, self.symbol(name, false), value];
         self.helper("Constants", "assign", &operands)?;
         Some(value)

@@ -113,6 +113,7 @@ impl<'a> Lowering<'a> {
             regions: Vec::new(),
             targets: Vec::new(),
             literals: Vec::new(),
+            masked: Vec::new(),
             conditions: FxHashMap::default(),
             positions: FxHashMap::default(),
         };

@@ -28,7 +28,8 @@ impl<'a> Unit<'a, '_> {
             }
             ("#<Class:Parfait::Objects>", "class_of", &[value]) => {
                 let class = self.world().class_of(self.known_type(value)?);
-                (self.world().space.class(class).kind == ClassKind::Class).then(|| Some(self.class(class)))
+                (self.world().space.class(class).kind == ClassKind::Class && class != self.world().core.main)
+                    .then(|| Some(self.class(class)))
             }
             ("#<Class:Parfait::Objects>", "stock?", &[value, name]) => self.stock_test(call.site, value, name),
             ("Struct", "initialize", values) => self.fill_record(call.receiver, values),

@@ -23,6 +23,7 @@ mod regions;
 mod sends;
 mod values;
 mod variables;
+mod wide;
 
 use std::rc::Rc;
 
@@ -45,6 +46,7 @@ use crate::world::{ContourId, World, in_library};
 
 pub use functions::Lowered;
 pub use intrinsics::extreme_of_literal;
+pub use wide::wide_method;
 
 /// Lowers the functions of the library, or of one program.
 pub struct Lowering<'a> {
@@ -58,8 +60,8 @@ pub struct Lowering<'a> {
     costs: cost::Costs,
     assumptions: assumptions::Assumptions,
     /// Integer literals that are not small, by their value and by their object.
-    large_literals: FxHashMap<i64, Address>,
-    large_values: FxHashMap<Address, i64>,
+    large_literals: FxHashMap<i128, Address>,
+    large_values: FxHashMap<Address, i128>,
     /// The functions that allocate, for the check of `allocates: false`.
     allocating: FxHashSet<FunctionId>,
     /// Present if Regexp literals are to be compiled ahead.
@@ -132,6 +134,8 @@ struct Unit<'a, 's> {
     regions: Vec<Region<'a>>,
     targets: Vec<Target>,
     literals: Vec<Literal>,
+    /// The sends being lowered whose result is cut down to two words at once.
+    masked: Vec<u32>,
     /// The test behind each value that is `true` or `false` by a select.
     conditions: FxHashMap<Value, Condition>,
     positions: FxHashMap<Position, PositionId>,
@@ -259,6 +263,9 @@ impl<'a> Unit<'a, '_> {
             Kind::Unset => Some(self.unset()),
             Kind::SelfValue => Some(self.self_value()),
             Kind::Integer(number) => Some(self.integer(*number)),
+            Kind::BigInteger { .. } if let Some(number) = self.constant_integer(expression) => {
+                Some(self.any_integer(number))
+            }
             Kind::BigInteger { negative, magnitude } => {
                 let object = self.shared.world.site(id, |world| world.space.big_integer(*negative, magnitude));
                 Some(self.typed_object(object, self.world().core.integer))

@@ -146,7 +146,10 @@ impl Unit<'_, '_> {
     fn sort_elaborate_call(&mut self, is_block: bool, shape: Val, quick: JoinId, slow: JoinId) {
         let parameters = &self.sol.body(self.activation().body).parameters;
         let (required, all) = (parameters.required.len(), parameters.required.len() + parameters.optional.len());
-        if all > IN_REGISTERS || !parameters.post.is_empty() || parameters.keywords.iter().any(|keyword| keyword.required) {
+        if all > IN_REGISTERS
+            || !parameters.post.is_empty()
+            || parameters.keywords.iter().any(|keyword| keyword.required)
+        {
             self.jump(slow);
             return;
         }

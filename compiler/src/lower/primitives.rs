@@ -216,6 +216,26 @@ impl<'a> Unit<'a, '_> {
                 let halves = values(&[Repr::Word, Repr::Word]);
                 Some(self.builder.emit(Op::JoinDouble, &halves, Repr::Double).into())
             }
+            Special::Pack => {
+                let words = values(&[Repr::Word; 3]);
+                Some(self.pack_words(&words))
+            }
+            Special::Part => {
+                let operands = values(&[Repr::Value, Repr::Word, Repr::Word]);
+                Some(self.builder.emit(Op::Part, &operands, Repr::Word).into())
+            }
+            Special::TwoWords => {
+                let words = values(&[Repr::Word; 2]);
+                let (space, bytes) = (&self.world().space, self.library_type("Parfait::Bytes"));
+                let (own_type, capacity) = (space.type_of(bytes).object, space.layout().offset(2));
+                let operands = [self.object(own_type).value, self.integer(capacity.into()).value, words[0], words[1]];
+                Some(Val::of_type(self.builder.emit(Op::New { base: Some(own_type) }, &operands, Repr::Value), bytes))
+            }
+            Special::IsBig => {
+                let integer = self.world().space.type_of(self.world().core.integer).object;
+                Some(self.test_value(Test::Is(integer), operands, false))
+            }
+            Special::Choose => Some(self.choose(operands[0], operands[1], operands[2])),
             Special::Resume => {
                 let operands = values(&[Repr::Word, Repr::Word]);
                 self.builder.end(End::Resume, &operands, []);
@@ -238,7 +258,7 @@ impl<'a> Unit<'a, '_> {
                 if special == Special::TailCall { self.finish(self.current, result) } else { Some(result) }
             }
             Special::IsLiteral => Some(self.boolean(self.constant(operands[0]).is_some())),
-Special::Unset => Some(self.unset()),
+            Special::Unset => Some(self.unset()),
             Special::IsUnset => {
                 let operands = [self.convert(operands[0], Repr::Value), self.unset()];
                 Some(self.test_value(Test::Equal, &operands, false))

@@ -32,7 +32,16 @@ impl<'a> Unit<'a, '_> {
         if raises(self.sol, send) {
             self.chill();
         }
-        let receiver = self.expression(&send.receiver)?;
+        let masked = self.masked.len();
+        if !library && self.mode == Mode::Optimised {
+            if let Some(number) = self.constant_integer(expression) {
+                return Some(self.any_integer(number));
+            }
+            self.note_mask(send);
+        }
+        let receiver = self.expression(&send.receiver);
+        self.masked.truncate(masked);
+        let receiver = receiver?;
         let arguments = self.arguments(&send.arguments, site.skipped)?;
         self.mark(expression.line);
         if library && let Some(result) = self.raw_operator(self.text(send.name), receiver, &arguments) {
@@ -140,7 +149,13 @@ impl<'a> Unit<'a, '_> {
             return if self.never_returns(site.binding) { self.unreachable() } else { Some(result) };
         }
         let (generic, done) = (self.join(), self.join());
-        let mut open = true;
+        let widths =
+            self.expected(call.site).and_then(|expected| expected.widths).filter(|_| !self.cold && self.repeated);
+        let mut open = widths.is_none();
+        if let Some(widths) = widths {
+            let result = self.try_wide(&call, site.binding, widths, generic);
+            self.pass(done, result);
+        }
         for base in self.candidates(&call, site.binding) {
             if let Some(target) = self.usable_target(&call, site.binding, base).filter(|_| open) {
                 let other = self.join();
@@ -155,12 +170,23 @@ impl<'a> Unit<'a, '_> {
         if self.place(generic).is_some() {
             let surprising = self.expected(call.site).is_none_or(|expected| !expected.guessed)
                 || is_operator(self.text(site.binding.name));
-            if surprising && self.arrivals(done).iter().any(|arrival| !arrival.cold) {
+            let may_be_big = widths.is_none() && self.expected(call.site).is_some_and(|expected| expected.wide);
+            if surprising && !may_be_big && self.arrivals(done).iter().any(|arrival| !arrival.cold) {
                 self.chill();
             }
             self.note_dynamic_send(&call, site.binding);
-            if !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() { eprintln!("{} SEND {} {:?}", self.user_line(), self.text(site.binding.name), self.expected(call.site).map(|e| (e.guessed, e.types.iter().map(|&t| self.world().space.type_name(t)).collect::<Vec<_>>()))); } // DEBUG
-let result = self.generic_send(call, site.binding);
+            if !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() {
+                eprintln!(
+                    "{} SEND {} {:?}",
+                    self.user_line(),
+                    self.text(site.binding.name),
+                    self.expected(call.site).map(|e| (
+                        e.guessed,
+                        e.types.iter().map(|&t| self.world().space.type_name(t)).collect::<Vec<_>>()
+                    ))
+                );
+            } // DEBUG
+            let result = self.generic_send(call, site.binding);
             self.pass(done, result);
         }
         self.place(done)

@@ -77,10 +77,14 @@ impl Unit<'_, '_> {
     }
 
     pub(super) fn integer(&mut self, number: i64) -> Val {
-        let space = &mut self.shared.world.space;
-        if space.layout().is_small(number) {
-            return Val::small(self.builder.immediate(small_integer(number)));
+        self.any_integer(number.into())
+    }
+
+    pub(super) fn any_integer(&mut self, number: i128) -> Val {
+        if let Some(small) = self.world().small(number) {
+            return Val::small(self.builder.immediate(small_integer(small)));
         }
+        let space = &mut self.shared.world.space;
         let make = || space.big_integer(number < 0, &number.unsigned_abs().to_le_bytes());
         let object = *self.shared.large_literals.entry(number).or_insert_with(make);
         self.shared.large_values.insert(object, number);
@@ -139,9 +143,13 @@ impl Unit<'_, '_> {
 
     /// The number that a constant Integer or word is.
     pub(super) fn known_number(&self, value: Val) -> Option<i64> {
+        self.known_integer(value)?.try_into().ok()
+    }
+
+    pub(super) fn known_integer(&self, value: Val) -> Option<i128> {
         match (self.repr(value), self.constant(value)?) {
-            (Repr::Word, Constant::Bits(number)) => Some(number),
-            (Repr::Value, Constant::Bits(bits)) if bits & 1 == 1 => Some(bits >> 1),
+            (Repr::Word, Constant::Bits(number)) => Some(number.into()),
+            (Repr::Value, Constant::Bits(bits)) if bits & 1 == 1 => Some((bits >> 1).into()),
             (Repr::Value, Constant::Data(object)) => self.shared.large_values.get(&object).copied(),
             _ => None,
         }
@@ -300,6 +308,19 @@ impl Unit<'_, '_> {
         let value = self.builder.emit(Op::Select(test), &all, Repr::Value);
         self.conditions.insert(value, Condition { test, operands, negated });
         Val { value, known: Known::Set }
+    }
+
+    /// One of two values, without a branch. If either is raw, so is the result.
+    pub(super) fn choose(&mut self, truth: Val, yes: Val, no: Val) -> Val {
+        let repr = if self.repr(yes) == Repr::Value { self.repr(no) } else { self.repr(yes) };
+        let (yes, no) = (self.convert(yes, repr), self.convert(no, repr));
+        if let Some(outcome) = self.decide(Test::Truthy, &[truth]) {
+            return if outcome { yes } else { no };
+        }
+        let plain = Condition { test: Test::Truthy, operands: Values::from_slice(&[truth.value]), negated: false };
+        let Condition { test, mut operands, negated } = self.conditions.get(&truth.value).cloned().unwrap_or(plain);
+        operands.extend(if negated { [no.value, yes.value] } else { [yes.value, no.value] });
+        self.builder.emit(Op::Select(test), &operands, repr).into()
     }
 
     /// The test that a value's Type has this base. For Integer, it is the test for a small one.

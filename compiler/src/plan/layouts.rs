@@ -1,7 +1,8 @@
 //! Gives each of a program's classes its Types: a slot for every variable that its methods assign,
 //! a new Type when a reopening adds some, and the Types that `initialize` takes an object through.
 
-use solder_parfait::{ClassId, ClassKind, TypeId};
+use solder_parfait::layout::object;
+use solder_parfait::{Address, ClassId, ClassKind, MAIN_VARIABLES, TypeId};
 use solder_sol::{BodyId, BodyKind, Expr, Kind, Name, Sol};
 
 use super::Plan;
@@ -9,7 +10,8 @@ use super::statements::Growth;
 use crate::world::{Implementation, Method, View, World, in_library};
 
 pub fn lay_out(sol: &Sol, world: &mut World, plan: &mut Plan, growth: &[Growth]) {
-    let planned: Vec<ClassId> = world.space.class_ids().filter(|&id| !world.space.class(id).library).collect();
+    let planned: Vec<ClassId> =
+        world.space.class_ids().filter(|&id| !world.space.class(id).library || id == world.core.main).collect();
     let mut chains = Vec::new();
     for class in planned.into_iter().filter(|&id| world.space.class(id).kind != ClassKind::Module).collect::<Vec<_>>() {
         let mut initialisation = Initialisation { sol, world, class, assignments: Vec::new(), entered: Vec::new() };
@@ -17,7 +19,10 @@ pub fn lay_out(sol: &Sol, world: &mut World, plan: &mut Plan, growth: &[Growth])
             .method(sol.names.find("initialize").and_then(|name| world.lookup(class, name, View::Planned, None)));
         let assignments = initialisation.assignments;
 
-        let ancestors: Vec<ClassId> = world.ancestors(class, View::Planned).collect();
+        // What a file defines is there for every object, but seldom sent to any other than the main one.
+        let is_main = class == world.core.main;
+        let ancestors: Vec<ClassId> =
+            world.ancestors(class, View::Planned).filter(|&id| is_main || id != world.core.object).collect();
         let (later, first): (Vec<&Growth>, Vec<&Growth>) = growth
             .iter()
             .filter(|part| ancestors.contains(&part.class))
@@ -28,6 +33,12 @@ pub fn lay_out(sol: &Sol, world: &mut World, plan: &mut Plan, growth: &[Growth])
         // The variables of a Proc would lie where its captures do.
         if world.space.inherits(class, world.class_of(world.core.proc)) {
             layout.clear();
+        }
+        if is_main {
+            layout.truncate(MAIN_VARIABLES);
+            if layout.is_empty() {
+                continue;
+            }
         }
         let texts = |layout: &[Name]| layout.iter().map(|&name| sol.names.text(name).to_owned()).collect();
         let mut bases = vec![world.space.add_layout(class, texts(&layout))];
@@ -44,6 +55,9 @@ pub fn lay_out(sol: &Sol, world: &mut World, plan: &mut Plan, growth: &[Growth])
         chains.extend(bases.into_iter().map(|base| (base, assignments.clone())));
     }
     world.space.place();
+    let main = world.space.variable(world.space.library_class("Parfait::Objects"), "@main");
+    let main = Address(world.space.image.word(main, 1) as u64);
+    world.space.image.set_word(main, object::TYPE, world.space.type_of(world.main_type()).object.bits());
     for (base, assignments) in chains {
         add_chain(sol, world, plan, base, &assignments);
     }

@@ -43,6 +43,8 @@ pub struct Plan {
     pub first_assignments: FxHashMap<(TypeId, u32), (TypeId, TypeId)>,
     /// The Struct classes that take their members by position, and how many they have.
     pub positional_records: FxHashMap<ClassId, usize>,
+    /// The assignments of constants whose arithmetic has been done ahead.
+    pub folded: FxHashMap<u32, ConstantValue>,
     records: FxHashSet<ClassId>,
     epochs: FxHashMap<BodyId, u32>,
     /// The modules that each foreseen class body or file is written in, the innermost first.

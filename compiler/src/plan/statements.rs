@@ -3,10 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use solder_parfait::layout::object;
 use solder_parfait::{ClassId, ClassKind};
-use solder_sol::{Arguments, BlockArgument, BodyId, BodyKind, Expr, Kind, Name, Sol};
+use solder_sol::{Arguments, BlockArgument, Body, BodyId, BodyKind, Expr, Kind, Name, Sol};
 
 use super::{Opening, Plan, UNSURE};
 use crate::world::declarations::{Change, Context, Declarer, Default, derived_name, plain_call, statements, symbols};
+use crate::world::folding::evaluate;
 use crate::world::{ConstantValue, Implementation, View, Visibility, World};
 
 const HOOKS: &[&str] = &[
@@ -40,6 +41,8 @@ struct Reader<'a> {
     unsure: bool,
     has_hooks: bool,
     has_method_hooks: bool,
+    /// The program neither defines an arithmetic operator that Integer or Float could get, nor sets constants by reflection.
+    numbers_are_stock: bool,
     unsure_files: FxHashSet<BodyId>,
     /// How many statements could run code before each class was last opened.
     opened_after: FxHashMap<ClassId, usize>,
@@ -58,6 +61,7 @@ pub fn foresee(sol: &Sol, world: &mut World, plan: &mut Plan, main: BodyId, firs
         unsure: false,
         has_hooks: defines(HOOKS),
         has_method_hooks: defines(METHOD_HOOKS),
+        numbers_are_stock: !sol.bodies[first_body..].iter().any(|body| meddles(sol, body)),
         unsure_files: unsure_files(sol, first_body),
         opened_after: FxHashMap::default(),
         growth: Vec::new(),
@@ -71,6 +75,20 @@ pub fn foresee(sol: &Sol, world: &mut World, plan: &mut Plan, main: BodyId, firs
         }
     }
     reader.growth
+}
+
+fn meddles(sol: &Sol, body: &Body) -> bool {
+    fn reflects(sol: &Sol, code: &Expr) -> bool {
+        let is_number = |named: &Expr| matches!(named.kind, Kind::Constant { name, .. } if matches!(sol.names.text(name), "Integer" | "Float"));
+        let mut found = matches!(&code.kind, Kind::Send(send) if match sol.names.text(send.name) {
+            "const_set" | "remove_const" | "refine" => true,
+            name => is_number(&send.receiver) && !matches!(name, "===" | "sqrt"),
+        });
+        code.each_operand(|operand| found = found || reflects(sol, operand));
+        found
+    }
+    (body.kind == BodyKind::Class && matches!(sol.names.text(body.name), "Integer" | "Float"))
+        || reflects(sol, &body.code)
 }
 
 /// The file that a statement requires.
@@ -131,6 +149,16 @@ impl<'a> Reader<'a> {
             self.plan.nestings.insert(body, context.nesting.clone());
         }
         self.plan.epochs.insert(body, if self.unsure { 0 } else { self.complete });
+        let own = if context.top_level {
+            Some(self.world.core.main)
+        } else {
+            self.world.space.class(context.module).singleton
+        };
+        self.growth.extend(own.map(|class| Growth {
+            class,
+            reopening: None,
+            methods: vec![Implementation::Body(body)],
+        }));
         for statement in statements(&self.sol.body(body).code) {
             self.statement(body, statement, &mut context);
         }
@@ -222,9 +250,7 @@ impl<'a> Reader<'a> {
             }
             Kind::SetConstant { scope: None, name, value } => {
                 let known = match value.kind {
-                    Kind::Integer(number) => ConstantValue::Integer(number),
-                    Kind::Float(number) => ConstantValue::Float(number),
-                    Kind::Symbol(symbol) => ConstantValue::Symbol(symbol),
+                    _ if let Some(number) = self.number(statement, value, context) => number,
                     Kind::String { .. } | Kind::Nil | Kind::True | Kind::False => {
                         ConstantValue::Computed(body, statement.id)
                     }
@@ -250,6 +276,37 @@ impl<'a> Reader<'a> {
                 Some(())
             }
         }
+    }
+
+    /// A literal, or arithmetic that nothing is seen to change. The program confirms the latter.
+    fn number(&mut self, statement: &Expr, value: &Expr, context: &Context) -> Option<ConstantValue> {
+        let (world, plan, mut operators) = (&*self.world, &*self.plan, Vec::new());
+        let mut constant = |mention: &Expr| {
+            let (name, (module, value)) = match &mention.kind {
+                Kind::Constant { scope: None, name } => {
+                    (*name, world.lexical_constant(&context.nesting, *name, View::Planned)?)
+                }
+                Kind::Constant { scope: Some(scope), name } => {
+                    let Kind::Constant { scope: None, name: outer } = scope.kind else { return None };
+                    let (_, ConstantValue::Class(outer)) =
+                        world.lexical_constant(&context.nesting, outer, View::Planned)?
+                    else {
+                        return None;
+                    };
+                    (*name, world.inherited_constant(outer, *name, View::Planned)?)
+                }
+                _ => return None,
+            };
+            let sure = plan.assignments_of(name) <= 1 && plan.constant_epochs.get(&(module, name)) != Some(&UNSURE);
+            (sure && self.numbers_are_stock && matches!(value, ConstantValue::Integer(_) | ConstantValue::Float(_)))
+                .then_some(value)
+        };
+        let number = evaluate(self.sol, value, &mut constant, &mut operators)
+            .filter(|_| operators.is_empty() || self.numbers_are_stock)?;
+        if matches!(value.kind, Kind::Send(_) | Kind::Constant { .. }) {
+            self.plan.folded.insert(statement.id, number);
+        }
+        Some(number)
     }
 
     fn foresee_all(&mut self, code: &Expr) {

@@ -77,7 +77,7 @@ struct Translator<'a> {
 fn integer_constants<'a>(sol: &'a Sol, world: &World, module: &str) -> FxHashMap<&'a str, i64> {
     let constants = &world.module(world.space.library_class(module)).stock.constants;
     let integer = |(&name, &value)| match value {
-        ConstantValue::Integer(number) => Some((sol.names.text(name), number)),
+        ConstantValue::Integer(number) => Some((sol.names.text(name), number as i64)),
         _ => None,
     };
     constants.iter().filter_map(integer).collect()

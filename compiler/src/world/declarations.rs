@@ -189,7 +189,10 @@ impl Declarer<'_> {
             }
             return Some(name);
         };
-        let singleton = self.world.space.class(self.class_named(object)?).singleton?;
+        let singleton = match object.kind {
+            Kind::SelfValue if self.context.top_level => self.world.core.main,
+            _ => self.world.space.class(self.class_named(object)?).singleton?,
+        };
         self.define_body(singleton, *body, Visibility::Public);
         Some(name)
     }

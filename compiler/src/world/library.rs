@@ -46,6 +46,7 @@ impl World {
             object,
             parfait: ClassId(2),
             runtime: object,
+            main: object,
             integer: none,
             float: none,
             string: none,
@@ -91,59 +92,27 @@ impl World {
 
     /// What a constant, a literal or arithmetic on them is in the library, if that is known.
     pub fn library_constant(&self, sol: &Sol, nesting: &[ClassId], expression: &Expr) -> Option<ConstantValue> {
-        match &expression.kind {
-            Kind::Integer(number) => Some(ConstantValue::Integer(*number)),
-            Kind::Float(number) => Some(ConstantValue::Float(*number)),
-            Kind::Symbol(name) => Some(ConstantValue::Symbol(*name)),
+        let mut constant = |mention: &Expr| self.named_library_constant(sol, nesting, mention);
+        folding::evaluate(sol, expression, &mut constant, &mut Vec::new())
+    }
+
+    fn named_library_constant(&self, sol: &Sol, nesting: &[ClassId], mention: &Expr) -> Option<ConstantValue> {
+        match &mention.kind {
             Kind::Object => Some(ConstantValue::Class(self.core.object)),
             Kind::Constant { scope: None, name } => Some(self.lexical_constant(nesting, *name, View::Stock)?.1),
             Kind::Constant { scope: Some(scope), name } if binding::is_risc(sol, scope) => {
                 let mut constants = layout::constants(self.space.layout()).into_iter();
                 constants
                     .find(|&(text, _)| text == sol.names.text(*name))
-                    .map(|(_, number)| ConstantValue::Integer(number))
+                    .map(|(_, number)| ConstantValue::Integer(number.into()))
             }
             Kind::Constant { scope: Some(scope), name } => match self.library_constant(sol, nesting, scope)? {
                 ConstantValue::Class(class) => Some(self.inherited_constant(class, *name, View::Stock)?.1),
                 _ => None,
             },
-            Kind::Send(send) => {
-                let Arguments::Listed { positional, .. } = &send.arguments else { return None };
-                let operands = std::iter::once(&send.receiver).chain(positional);
-                let operands: Option<Vec<_>> =
-                    operands.map(|operand| self.library_constant(sol, nesting, operand)).collect();
-                fold(sol.names.text(send.name), &operands?)
-            }
             _ => None,
         }
     }
-}
-
-fn fold(operator: &str, operands: &[ConstantValue]) -> Option<ConstantValue> {
-    use ConstantValue::{Float, Integer};
-    Some(match (operator, operands) {
-        ("-@", &[Integer(a)]) => Integer(a.checked_neg()?),
-        ("~", &[Integer(a)]) => Integer(!a),
-        ("+", &[Integer(a), Integer(b)]) => Integer(a.checked_add(b)?),
-        ("-", &[Integer(a), Integer(b)]) => Integer(a.checked_sub(b)?),
-        ("*", &[Integer(a), Integer(b)]) => Integer(a.checked_mul(b)?),
-        ("/", &[Integer(a), Integer(b @ 1..)]) => Integer(a.div_euclid(b)),
-        ("%", &[Integer(a), Integer(b @ 1..)]) => Integer(a.rem_euclid(b)),
-        ("**", &[Integer(a), Integer(b @ 0..64)]) => Integer(a.checked_pow(b as u32)?),
-        ("<<", &[Integer(a), Integer(b @ 0..63)]) => Integer(a.checked_mul(1 << b)?),
-        (">>", &[Integer(a), Integer(b @ 0..64)]) => Integer(a >> b),
-        ("&", &[Integer(a), Integer(b)]) => Integer(a & b),
-        ("|", &[Integer(a), Integer(b)]) => Integer(a | b),
-        ("^", &[Integer(a), Integer(b)]) => Integer(a ^ b),
-        ("-@", &[Float(a)]) => Float(-a),
-        ("+", &[Float(a), Float(b)]) => Float(a + b),
-        ("-", &[Float(a), Float(b)]) => Float(a - b),
-        ("*", &[Float(a), Float(b)]) => Float(a * b),
-        ("/", &[Float(a), Float(b)]) => Float(a / b),
-        (_, &[Float(a), Integer(b)]) => fold(operator, &[Float(a), Float(b as f64)])?,
-        (_, &[Integer(a), Float(b)]) => fold(operator, &[Float(a as f64), Float(b)])?,
-        _ => return None,
-    })
 }
 
 impl<'a> Reader<'a> {
@@ -387,6 +356,7 @@ impl<'a> Reader<'a> {
         space.place();
         self.world.core = Core {
             runtime: space.library_class("Parfait::Runtime"),
+            main: space.library_class("Main"),
             integer: space.library_type("Integer"),
             float: space.library_type("Float"),
             string: space.library_type("String"),
@@ -436,7 +406,7 @@ impl<'a> Reader<'a> {
             }
             let bits = match value {
                 ConstantValue::Class(class) => world.space.class(class).object.bits(),
-                ConstantValue::Integer(number) if world.space.layout().is_small(number) => small_integer(number),
+                ConstantValue::Integer(number) if let Some(small) = world.small(number) => small_integer(small),
                 ConstantValue::Integer(number) => {
                     world.space.big_integer(number < 0, &number.unsigned_abs().to_le_bytes()).bits()
                 }

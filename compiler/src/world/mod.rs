@@ -5,6 +5,7 @@
 
 pub mod binding;
 pub mod declarations;
+pub mod folding;
 mod library;
 mod statics;
 
@@ -50,7 +51,7 @@ pub struct Method {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ConstantValue {
     Class(ClassId),
-    Integer(i64),
+    Integer(i128),
     Float(f64),
     Symbol(Name),
     /// The value of the `SetConstant` expression with this id, in this body.
@@ -122,6 +123,8 @@ pub struct Core {
     pub object: ClassId,
     pub parfait: ClassId,
     pub runtime: ClassId,
+    /// The singleton class of the object that a file starts with as `self`.
+    pub main: ClassId,
     pub integer: TypeId,
     pub float: TypeId,
     pub string: TypeId,
@@ -312,8 +315,17 @@ impl World {
         self.definitions.iter().find(|&(_, &other)| other == definition).map(|(&(body, _), _)| body)
     }
 
+    /// The number, if it is a small Integer.
+    pub fn small(&self, number: i128) -> Option<i64> {
+        i64::try_from(number).ok().filter(|&number| self.space.layout().is_small(number))
+    }
+
     pub fn class_of(&self, id: TypeId) -> ClassId {
         self.space.type_of(id).class
+    }
+
+    pub fn main_type(&self) -> TypeId {
+        *self.space.class(self.core.main).types.last().expect("every class has a Type")
     }
 
     /// The Type of a class or module object.

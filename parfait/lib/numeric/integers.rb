@@ -98,10 +98,7 @@ module Parfait
         return Risc.tag(negative ? -lower : lower) unless Risc.below?(Risc.word(Risc::SMALL_MAX), lower)
         return Risc::SMALL_MIN if negative && -lower == Risc::SMALL_MIN
       end
-      limbs = Bytes.make(PAIR_BYTES)
-      Risc.store_word(limbs, 0, lower)
-      Risc.store_word(limbs, 1, upper)
-      wrap(negative, upper == 0 ? 1 : 2, limbs)
+      wrap(negative, upper == 0 ? 1 : 2, Risc.two_words(lower, upper))
     end
 
     signature %i[value word word word word], :value

@@ -1,34 +1,39 @@
 # frozen_string_literal: true
 
-module Parfait
-  # The singleton methods of the object that a file starts with as `self`.
-  module MainMethods
-    def to_s = +"main"
-    alias inspect to_s
+# The singleton class of the object that a file starts with as `self`. Declaring it lets the compiler know its Type.
+class Main
+  def to_s = +"main"
+  alias inspect to_s
 
-    private
+  private
 
-    # In a file that `load` wraps, `self` is a copy that the wrapping module extends.
-    def include(*modules)
-      (Risc.same?(self,
-                  Objects.main) ? Object : Ancestry.segment(Objects.lookup_class(self))._item(1)).include(*modules)
-    end
-
-    def ruby2_keywords(*names) = Definitions.mark_keywords(Object, names)
-    def public(*names) = Definitions.restrict(Object, names, :public)
-    def private(*names) = Definitions.restrict(Object, names, :private)
-
-    def define_method(name, body = Risc.unset,
-                      &block) = Definitions.define(Object, Convert.to_name(name), body, block, :public)
-
-    def using(mod)
-      Refinements.use(Runtime.take_scope, mod)
-      self
-    end
+  # In a file that `load` wraps, `self` is a copy that the wrapping module extends.
+  def include(*modules)
+    target = Risc.same?(self, Objects.main) ? Object : Ancestry.segment(Objects.lookup_class(self))._item(1)
+    target.include(*modules)
   end
 
-  Copies.copy_methods(MainMethods, Classes.singleton_of(Objects.main))
+  def ruby2_keywords(*names) = Definitions.mark_keywords(Object, names)
+  def public(*names) = Definitions.restrict(Object, names, :public)
+  def private(*names) = Definitions.restrict(Object, names, :private)
+
+  def define_method(name, body = Risc.unset, &block)
+    Definitions.define(Object, Convert.to_name(name), body, block, :public)
+  end
+
+  def using(mod)
+    Refinements.use(Runtime.take_scope, mod)
+    self
+  end
 end
+
+class Object
+  private_constant :Main
+end
+
+Main._module_name = nil
+Main._singleton = true
+Main._attached_object = Objects.main
 
 RUBY_ENGINE = "solder"
 RUBY_ENGINE_VERSION = "0.1.0"

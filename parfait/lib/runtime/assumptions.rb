@@ -48,6 +48,13 @@ module Parfait
       klass
     end
 
+    def self.confirm_number(number, foreseen, name)
+      same = if Float === foreseen then Float === number && (number == foreseen || foreseen.nan?)
+             else Integer === number && Risc.same?(Integers.compare(foreseen, number), 0)
+             end
+      broken(name._string) unless same
+    end
+
     # The name of a constant that code has built in knows how many more assignments were foreseen.
     def self.constant_changes(name)
       return unless name._foreseen_assignments

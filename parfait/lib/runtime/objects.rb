@@ -66,6 +66,6 @@ module Parfait
       entry._entry_owner && entry._definition._in_library && entry._payload.nil? ? true : false
     end
 
-    def self.main = @main ||= Risc.instantiate(Object)
+    def self.main = @main ||= Risc.instantiate(Main)
   end
 end

@@ -153,6 +153,7 @@ impl<'a> Decoder<'a> {
             }
             Op::Call(callee) => return self.call(callee, to, operands, None),
             Op::Syscall(call) => Step::Syscall { call, to, arguments: self.list(operands) },
+            Op::Pack(_) | Op::Part => unreachable!("the pass `expand` always runs"),
             Op::CurrentMessage => Step::CurrentMessage(to),
         };
         self.push(step);

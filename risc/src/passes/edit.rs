@@ -103,7 +103,10 @@ impl Op {
 
     /// Whether its result depends on its operands alone.
     pub(super) fn is_pure(self) -> bool {
-        matches!(self, Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::Select(_))
+        matches!(
+            self,
+            Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::Select(_) | Op::Pack(_) | Op::Part
+        )
     }
 }
 

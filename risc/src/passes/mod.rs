@@ -6,6 +6,7 @@
 mod analysis;
 mod edit;
 mod escape;
+mod expand;
 mod lower;
 mod peel;
 mod rotate;
@@ -101,6 +102,7 @@ pub const PASSES: &[Pass] = &[
     pass("lower", lower::run, When::Full), // hides numbers from the analyses, so it comes late
     pass("sink", sink::run, When::Full),
     pass("rotate", rotate::run, When::Full), // a box at a loop's head would become a parameter
+    pass("expand", expand::run, When::Always),
 ];
 
 /// The time that each row of `PASSES` took.
@@ -133,7 +135,7 @@ pub fn optimise_watching(
             When::Full => true,
             When::AfterChanges => PASSES[last_change..row].iter().all(|since| since.name != pass.name),
         };
-        if !is_due || options.skip.iter().any(|name| name == pass.name) {
+        if !is_due || (pass.name != "expand" && options.skip.iter().any(|name| name == pass.name)) {
             continue;
         }
         let start = Instant::now();

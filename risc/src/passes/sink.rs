@@ -60,7 +60,7 @@ impl Sinker<'_> {
     fn place(&mut self, home: BlockId, instruction: &Instruction) -> Option<Vec<BlockId>> {
         let value = instruction.result.filter(|_| instruction.op.is_pure())?;
         let mut users = std::mem::take(&mut self.users[value.index()]);
-        let is_box = instruction.op == Op::Unary(Unary::BoxFloat);
+        let is_box = matches!(instruction.op, Op::Unary(Unary::BoxFloat) | Op::Pack(_));
         let is_only_cold = users.iter().all(|&user| self.cfg.is_cold(user));
         if self.cfg.is_cold(home) || users.contains(&home) || !(is_box || is_only_cold) {
             return None;

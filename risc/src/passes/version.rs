@@ -192,7 +192,7 @@ impl Returns {
 }
 
 fn is_allocation(op: Op) -> bool {
-    matches!(op, Op::New { .. } | Op::Unary(Unary::BoxFloat))
+    matches!(op, Op::New { .. } | Op::Unary(Unary::BoxFloat) | Op::Pack(_))
 }
 
 /// Whether the fast copy gains by knowing a value after a call: it is not passed to the call, which
@@ -201,7 +201,9 @@ fn is_wanted_after(function: &Function, call: BlockId, value: Value, mut uses: i
     let looks_inside = |site: Site| {
         let block = function.block(site.block);
         match block.instructions.get(site.index(function)) {
-            Some(instruction) => matches!(instruction.op, Op::Load(_) | Op::Unary(Unary::UnboxFloat) | Op::New { .. }),
+            Some(instruction) => {
+                matches!(instruction.op, Op::Load(_) | Op::Unary(Unary::UnboxFloat) | Op::New { .. } | Op::Part)
+            }
             None => block.terminator.end == End::Jump,
         }
     };

@@ -334,6 +334,13 @@ impl<'a, 'p> FunctionParser<'a, 'p> {
                 return Ok(Some((Op::Syscall(call), enclosed(line, |line| self.operands(line))?, Repr::Word)));
             }
             "current_message" => return Ok(Some((Op::CurrentMessage, Values::new(), Repr::Word))),
+            "part" => (Op::Part, Repr::Word),
+            "pack" => {
+                return match self.call(line)? {
+                    (Callee::Direct(function), values) => Ok(Some((Op::Pack(function), values, Repr::Value))),
+                    _ => Ok(None),
+                };
+            }
             "join_double" => (Op::JoinDouble, Repr::Double),
             "select" => (Op::Select(self.test(line)?), Repr::Value),
             "new" => {

@@ -134,6 +134,8 @@ impl Printer<'_> {
             Op::Unary(op) => op.spelling().to_owned(),
             Op::Binary(op) => op.spelling().to_owned(),
             Op::FloatBinary(op) => op.spelling().to_owned(),
+            Op::Part => "part".to_owned(),
+            Op::Pack(function) => return self.call("pack", Callee::Direct(function), operands),
             Op::JoinDouble => "join_double".to_owned(),
             Op::CurrentMessage => "current_message".to_owned(),
             Op::Select(test) => format!("select {}", self.test(test)),

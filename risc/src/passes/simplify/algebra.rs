@@ -17,6 +17,16 @@ impl Simplifier<'_> {
                 Some(self.constant(Repr::Double, Constant::Double((high as u64) << 32 | u64::from(low as u32))))
             }
             Op::Select(test) => self.fold_select(test, operands),
+            Op::Part => match (self.definition(operands[0]), self.number(operands[1])?) {
+                (Some((Op::Pack(_), words)), index @ 0..3) => Some(words[index as usize]),
+                (Some((Op::Pack(_), _)), _) => Some(self.word(1)),
+                _ => (self.fact(operands[0]).kinds == Kinds::SMALL).then_some(operands[2]),
+            },
+            Op::Pack(_) => {
+                let is_small = self.fact(operands[0]).is_within(Fact::between(0, self.layout.small_max()));
+                (is_small && operands[1..].iter().all(|&word| self.number(word) == Some(0)))
+                    .then(|| self.unary(Unary::Tag, operands[0]))
+            }
             _ => None,
         }
     }

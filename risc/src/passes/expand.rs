@@ -1,0 +1,54 @@
+//! Replaces `Pack` and `Part`, which exist for the other passes alone.
+
+use super::edit::{Substitution, any_instruction, split_block};
+use super::tidy;
+use crate::*;
+
+pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
+    if !any_instruction(function, |op| matches!(op, Op::Pack(_) | Op::Part)) {
+        return false;
+    }
+    let mut substitution = Substitution::default();
+    for id in function.reverse_postorder() {
+        for index in (0..function.block(id).instructions.len()).rev() {
+            match &function.block(id).instructions[index] {
+                Instruction { op: Op::Part, operands, result: Some(result), .. } => {
+                    substitution.set(*result, operands[2])
+                }
+                Instruction { op: Op::Pack(_), .. } => expand_pack(function, id, index, runtime),
+                _ => {}
+            }
+        }
+    }
+    substitution.apply(function);
+    tidy::run(function);
+    false
+}
+
+/// Tags a number that is small, and calls the function for any other.
+fn expand_pack(function: &mut Function, block: BlockId, index: usize, runtime: &Runtime) {
+    let rest = split_block(function, block, index + 1);
+    let Some(Instruction { op: Op::Pack(make), operands, result: Some(result), position }) =
+        function.block_mut(block).instructions.pop()
+    else {
+        unreachable!("the block was split after a pack")
+    };
+    function.block_mut(rest).parameters.push(result);
+    let (small, large) = (function.add_block(), function.add_block());
+    let placeholder = Function::new(String::new(), &[], Repr::Value);
+    let mut builder = Builder { function: std::mem::replace(function, placeholder), block, position };
+    let (low, high, sign) = (operands[0], operands[1], operands[2]);
+    let (count, zero) = (builder.word(i64::from(runtime.layout.word_bits()) - 2), builder.word(0));
+    let leading = builder.binary(Binary::ShiftRight, low, count);
+    let [first, second] = [leading, high].map(|word| builder.binary(Binary::Xor, word, sign));
+    let excess = builder.binary(Binary::Or, first, second);
+    builder.end(End::Branch(Test::Equal), &[excess, zero], [small.into(), large.into()]);
+    for (arm, op, operands) in
+        [(small, Op::Unary(Unary::Tag), &operands[..1]), (large, Op::Call(Callee::Direct(make)), &operands[..])]
+    {
+        builder.block = arm;
+        let value = builder.emit(op, operands, Repr::Value);
+        builder.end(End::Jump, &[], [Edge { target: rest, arguments: Values::from_slice(&[value]) }]);
+    }
+    *function = builder.function;
+}
