@@ -15,8 +15,16 @@ class Pathname
     end
 
     def mktmpdir
-      Kernel.require "tmpdir"
-      block_given? ? Dir.mktmpdir { |folder| yield new(folder) } : new(Dir.mktmpdir)
+      folder =
+        new(ENV.fetch("TMPDIR", "/tmp")) / "d#{Time.now.strftime("%Y%m%d")}-#{$$}-#{Random.urandom(6).unpack1("H*")}"
+      folder.mkdir(0o700)
+      return folder unless block_given?
+
+      begin
+        yield folder
+      ensure
+        folder.rmtree
+      end
     end
   end
 
@@ -53,7 +61,7 @@ class Pathname
     yield self
     rest = without_last(@path)
     until rest.nil? || rest.empty?
-      yield self.class.new(trimmed(rest))
+      yield self.class.new(trimmed(rest).sub(%r{\A/+\z}, "/"))
       rest = without_last(rest)
     end
   end

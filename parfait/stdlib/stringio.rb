@@ -12,9 +12,14 @@ class StringIO
 
   # What copies of a StringIO share. The position counts bytes. The encoding is nil unless it differs from the String's.
   class State
-    attr_accessor :string, :position, :lineno, :encoding, :appends
+    attr_accessor :string, :position, :lineno, :encoding, :reads, :writes, :appends
   end
   private_constant :State
+
+  def self.new(*arguments, **options)
+    warn("#{self}::new() does not take block; use #{self}::open() instead", uplevel: 1) if block_given?
+    super
+  end
 
   def self.open(*arguments, **options)
     io = new(*arguments, **options)
@@ -52,7 +57,7 @@ class StringIO
     elsif arguments.empty? then @readable = @writable = true
     else initialize(*arguments, **options)
     end
-    @state.position = 0
+    rewind
     self
   end
 
@@ -61,8 +66,8 @@ class StringIO
   def string=(string)
     @state.string = string.nil? ? nil : text(string)
     @state.appends = false
-    @readable = true
-    @writable = !@state.string.frozen?
+    @state.reads = @readable = true
+    @state.writes = @writable = !@state.string.frozen?
     rewind
   end
 
@@ -96,8 +101,8 @@ class StringIO
   alias length size
 
   def close = @readable = @writable = nil
-  def close_read = @readable ? @readable = nil : raise(IOError, "closing non-duplex IO for reading")
-  def close_write = @writable ? @writable = nil : raise(IOError, "closing non-duplex IO for writing")
+  def close_read = @state.reads ? @readable = nil : raise(IOError, "closing non-duplex IO for reading")
+  def close_write = @state.writes ? @writable = nil : raise(IOError, "closing non-duplex IO for writing")
   def closed? = !@readable && !@writable
   def closed_read? = !@readable
   def closed_write? = !@writable
@@ -153,8 +158,8 @@ class StringIO
   def open_as(mode, options)
     letters, _, encoding = Integer.try_convert(mode) ? "" : text(mode).partition(":")
     flags = Integer.try_convert(mode) || flags_of(letters)
-    @readable = flags & 3 != IO::WRONLY
-    @writable = flags & 3 != IO::RDONLY
+    @state.reads = @readable = flags & 3 != IO::WRONLY
+    @state.writes = @writable = flags & 3 != IO::RDONLY
     @state.appends = flags.anybits?(IO::APPEND)
     choose_encoding(encoding || "", binary?(letters, options), options)
     raise Errno::EACCES if @writable && string && string.frozen?

@@ -19,6 +19,7 @@ module SolderBridge
   # The implicit conversions, with the core library's errors.
   def self.text(object) = Convert.to_str(object)
   def self.integer(object) = Convert.to_long(object)
+  def self.describe(object) = Convert.describe(object)
 
   def self.system_names = Linux.system_names
 end

@@ -16,13 +16,13 @@ module Parfait
     SA_ONSTACK = 0x800_0000
     STACK_BYTES = 0x4000
 
-    # In order of number.
+    # In order of number. Sixteen has no name.
     def self.names
-      @names ||= %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP
-                    TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS]
+      @names ||= %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM - CHLD CONT STOP
+                    TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS].tap { |list| list[16] = nil }
     end
 
-    def self.list = names.each_with_index.to_h.merge!("IOT" => 6, "CLD" => CHLD, "POLL" => 29)
+    def self.list = names.each_with_index.to_h.except(nil).merge!("IOT" => 6, "CLD" => CHLD, "POLL" => 29)
 
     # The signals that CRuby turns into exceptions.
     def self.raises?(signal) = [HUP, INT, 3, 10, 12, 14, TERM].include?(signal)
@@ -30,7 +30,8 @@ module Parfait
     # `name` is a String or a Symbol, with or without "SIG".
     def self.number_of(name)
       text = Symbol === name ? name.name : Convert.try_str(name)
-      raise ArgumentError, "bad signal type: '#{Objects.class_of(name)}'" unless text
+      raise ArgumentError, "bad signal type #{Objects.class_of(name)}" unless text
+      raise ArgumentError, "negative signal name: #{text}" if text.start_with?("-")
 
       short = text.delete_prefix("SIG")
       list[short] || raise(ArgumentError, "unsupported signal 'SIG#{short}'")
@@ -41,9 +42,7 @@ module Parfait
       return System.int(signal) if Integer === signal
 
       text = Symbol === signal ? signal.name : Convert.try_str(signal)
-      raise ArgumentError, "bad signal type #{Objects.class_of(signal)}" unless text
-
-      text.start_with?("-") ? -number_of(text[1..]) : number_of(text)
+      text&.start_with?("-") ? -number_of(text[1..]) : number_of(text || signal)
     end
 
     def self.restore(signal, action) = Linux.handle_signal(signal, action, SA_ONSTACK, @pending)

@@ -58,6 +58,7 @@ module Parfait
         @stamp._append_part(format, kept, start - kept)
         at = _read_flags(format, start + 1)
         raise System.error(System::ERANGE, format) if @stamp_width && @stamp_width > 8192 * format._bytesize
+        raise ArgumentError, "invalid format: #{format}" if at == format._bytesize && @colons == 0
 
         letter = format._peek_byte(at)
         known = (@colons == 0 || letter == 122) && _stamp_directive(letter)
@@ -151,7 +152,7 @@ module Parfait
                when 114 then "%I:%M:%S %p" # r
                when 68, 120 then "%m/%d/%y" # D x
                when 99 then "%a %b %e %H:%M:%S %Y" # c
-               when 118 then "%e-%^b-%Y" # v
+               when 118 then "%e-%^b-%4Y" # v
                end
       return nil unless format
 
@@ -206,8 +207,7 @@ module Parfait
       offset = offset.abs
       parts = @colons == 3 ? [3600, 60, 1].index { |unit| offset % unit == 0 } : [@colons, 1].max
       width = (@stamp_width || 0) - (parts * (@colons == 0 ? 2 : 3))
-      least = @unpadded && offset >= 3600 ? 2 : 3
-      _stamp_signed(sign, (offset / 3600).to_s, width < least ? least : width, @pad_byte || 48)
+      _stamp_signed(sign, (offset / 3600).to_s, width < 3 ? 3 : width, @pad_byte || 48)
       [offset / 60 % 60, offset % 60].first(parts).each do |part|
         @stamp._append_byte(58) if @colons > 0
         _stamp_pair(part)

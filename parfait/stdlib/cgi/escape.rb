@@ -8,7 +8,7 @@ class CGI
     private_constant :ENTITIES, :NAMED
 
     def escape(string)
-      Escape.percent(string, /[^a-zA-Z0-9*._~ -]/n).tr(" ", "+").force_encoding(string.to_str.encoding)
+      Escape.percent(string, /[^a-zA-Z0-9._~ -]/n).tr(" ", "+").force_encoding(string.to_str.encoding)
     end
 
     def unescape(string, encoding = Encoding::UTF_8) = Escape.unpercent(string, /%\h\h|\+/n, encoding)

@@ -3,7 +3,7 @@
 module JSON
   # Reads one document, byte by byte. Each `read_` method starts at `@at`, and leaves it after what it read.
   class Parser
-    ESCAPES = { 98 => 8, 102 => 12, 110 => 10, 114 => 13, 116 => 9 }.freeze
+    ESCAPES = { 34 => 34, 47 => 47, 92 => 92, 98 => 8, 102 => 12, 110 => 10, 114 => 13, 116 => 9 }.freeze
     NO_OPTIONS = {}.freeze
     # Keys repeat, so recent ones are kept under a code of their bytes, and found again without making a String.
     KEY_SLOTS = 256
@@ -201,13 +201,13 @@ module JSON
       at + 1
     end
 
-    # Gives the place after the escape. An unknown one stands for its own character.
+    # Gives the place after the escape.
     def read_escape(string, at)
       byte = @source.getbyte(at)
       return read_code(string, at + 1) if byte == 117
-      return at if byte.nil? || byte < 32 || byte > 127
+      return at if byte.nil? || byte < 32
 
-      string << (ESCAPES[byte] || byte)
+      string << (ESCAPES[byte] || refuse("invalid escape character in string: %s", at - 1))
       at + 1
     end
 
