@@ -107,6 +107,7 @@ pub fn run<const BYTES: u32>(code: &Code, memory: &mut Memory, runtime: &Runtime
                     *word = memory.read_word(place.address(registers.message));
                 }
                 if call == Syscall::ExitGroup {
+                    system::end_if_forked(words[0] as i32);
                     return Pause::Exited(words[0] as i32 & 0xff);
                 }
                 let result = system::call(memory, call, words);

@@ -4,6 +4,7 @@
 //! translated here, and those about memory never reach the host.
 
 use std::ffi::c_long;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use libc::{EFAULT, EINVAL, ENODEV, ENOMEM};
 use solder_parfait::Layout;
@@ -12,6 +13,8 @@ use solder_parfait::layout::IMAGE_BASE;
 use super::memory::{Memory, PAGE_BYTES, Page};
 use super::signals;
 use crate::Syscall;
+
+static FORKED: AtomicBool = AtomicBool::new(false);
 
 /// A result, or an error number.
 type Answer<T = c_long> = Result<T, i32>;
@@ -218,7 +221,16 @@ fn fork([flags, ..]: [u32; 6]) -> Answer {
     // SAFETY: the child goes on interpreting on this thread alone.
     let child = answer(unsafe { libc::fork() }.into());
     signals::adopt_thread();
+    FORKED.fetch_or(child == Ok(0), Ordering::Relaxed);
     child
+}
+
+/// A forked child has only the interpreter's thread, so nobody is there to turn its result into a status.
+pub fn end_if_forked(status: i32) {
+    if FORKED.load(Ordering::Relaxed) {
+        // SAFETY: the program has flushed its own buffers, and the host's belong to the parent.
+        unsafe { libc::_exit(status) }
+    }
 }
 
 fn execute(memory: &Memory, [path, arguments, environment, ..]: [u32; 6]) -> Answer {
