@@ -4,7 +4,7 @@ module Zlib
   # Undoes compression, as far as its input goes.
   #
   # Past the end of the input it reads zeros. A header or a symbol that went there is taken back, and read again when
-  # there is more.
+  # there is more. The output is the first `@filled` bytes of `@history`.
   class Expander
     include Codes
 
@@ -36,11 +36,15 @@ module Zlib
     def initialize
       @input = String.new
       @history = String.new
-      @bit = @stored = 0
+      @bit = @stored = @filled = 0
     end
 
     def finished? = @last && !@symbols && @stored.zero?
-    def prime(dictionary) = @history.append_as_bytes(dictionary)
+
+    def prime(bytes)
+      @history.bytesplice(@filled, bytes.bytesize, bytes.b)
+      @filled += bytes.bytesize
+    end
 
     # What follows the last block.
     def unused = @input.byteslice(((@bit + 7) / 8)..)
@@ -50,17 +54,20 @@ module Zlib
       @input = @input.byteslice((@bit >> 3)..).append_as_bytes(bytes)
       @bit &= 7
       @limit = @input.bytesize * 8
-      start = @history.bytesize
+      start = @filled
       @bit = catch(:starved) do
         step until finished?
         @bit
       end
-      result = @history.byteslice(start..)
-      @history = @history.byteslice(-REACH..) if @history.bytesize > 4 * REACH
-      result
+      @history.byteslice(start...@filled).tap { forget_old if @filled > 4 * REACH }
     end
 
     private
+
+    def forget_old
+      @history = @history.byteslice(@filled - REACH, REACH)
+      @filled = REACH
+    end
 
     def step
       @mark = @bit
@@ -127,7 +134,7 @@ module Zlib
     def copy_stored
       throw :starved, @bit if @bit == @limit
       part = @input.byteslice(@bit >> 3, @stored)
-      @history << part
+      prime(part)
       @stored -= part.bytesize
       @bit += part.bytesize * 8
     end
@@ -161,11 +168,17 @@ module Zlib
     def read_symbols
       until (code = symbol(@symbols)) == END_OF_BLOCK
         check_input
-        code < END_OF_BLOCK ? @history << code : read_match(code - 257)
+        @history << ("\0".b * (@filled + 1024)) if @filled + 258 > @history.bytesize
+        code < END_OF_BLOCK ? put(code) : read_match(code - 257)
         @mark = @bit
       end
       check_input
       @symbols = nil
+    end
+
+    def put(byte)
+      @history.setbyte(@filled, byte)
+      @filled += 1
     end
 
     def read_match(code)
@@ -173,14 +186,10 @@ module Zlib
       length = LENGTH_BASES[code] + bits(LENGTH_BITS[code])
       code = symbol(@distances)
       refuse("invalid distance code") if code > 29
-      start = @history.bytesize - DISTANCE_BASES[code] - bits(DISTANCE_BITS[code])
+      start = @filled - DISTANCE_BASES[code] - bits(DISTANCE_BITS[code])
       refuse("invalid distance too far back") if start < 0
       check_input
-      while length > 0
-        part = @history.byteslice(start, length)
-        @history << part
-        length -= part.bytesize
-      end
+      length.times { |index| put(@history.getbyte(start + index)) }
     end
   end
   private_constant :Expander
