@@ -10,6 +10,7 @@ macro_rules! trials {
     };
 }
 
+mod arithmetic;
 mod command;
 mod examples;
 mod object_model;
@@ -23,7 +24,14 @@ use std::process::Command;
 use libtest_mimic::Arguments;
 
 fn main() {
-    let modules = [command::trials, examples::trials, object_model::trials, programs::trials, snapshots::trials];
+    let modules = [
+        arithmetic::trials,
+        command::trials,
+        examples::trials,
+        object_model::trials,
+        programs::trials,
+        snapshots::trials,
+    ];
     let trials = modules.into_iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

@@ -14,10 +14,10 @@ module Parfait
       raise ArgumentError, "negative size (#{count})" if count < 0
       raise ArgumentError, "too big size" if count > Convert::LONG_MAX / 4
 
-      count == 0 ? nil : Risc.instantiate(Selection)._prepare(count, direction, comparator)
+      count == 0 ? nil : Risc.instantiate(Selection)._set_up(count, direction, comparator)
     end
 
-    def _prepare(count, direction, comparator)
+    def _set_up(count, direction, comparator)
       @count = count
       @direction = direction
       @comparator = comparator

@@ -8,7 +8,7 @@ module Parfait
   module ValueRuns
     BYTES = Risc::WORD_BYTES
     # A double is the widest thing that one instruction moves, and moving it changes no bit.
-    BLOCK_BYTES = 64
+    BLOCK_BYTES = 128
 
     signature %i[value word], :word, inline: true
     def self.at(storage, index) = Risc.address(storage) + (index << Risc::WORD_SHIFT)
@@ -55,26 +55,35 @@ module Parfait
     # The runs may overlap only if `to` is the lower.
     signature %i[word word word], :value, inline: true
     def self.copy(to, from, count)
-      stop = to + (count << Risc::WORD_SHIFT)
-      while stop - to >= BLOCK_BYTES
-        copy_pair(to, from, 0, 8)
-        copy_pair(to, from, 16, 24)
-        copy_pair(to, from, 32, 40)
-        copy_pair(to, from, 48, 56)
-        to += BLOCK_BYTES
-        from += BLOCK_BYTES
-      end
-      while to != stop
-        Risc.poke_word(to, 0, Risc.peek_word(from))
-        to += BYTES
-        from += BYTES
+      bytes = count << Risc::WORD_SHIFT
+      at = bytes < BLOCK_BYTES ? Risc.word(0) : copy_blocks(to, from, bytes)
+      while at != bytes
+        Risc.poke_word(to, at, Risc.peek_word(from, at))
+        at += BYTES
       end
     end
 
+    # Gives the number of bytes that it has copied.
+    signature %i[word word word], :word, inline: false, allocates: false, checks_stack: false
+    def self.copy_blocks(to, from, bytes)
+      stop = to + (bytes & -BLOCK_BYTES)
+      while to != stop
+        copy_quarter(to, from, 0, 8)
+        copy_quarter(to, from, 32, 8)
+        copy_quarter(to, from, 64, 8)
+        copy_quarter(to, from, 96, 8)
+        to += BLOCK_BYTES
+        from += BLOCK_BYTES
+      end
+      bytes & -BLOCK_BYTES
+    end
+
     signature %i[word word word word], :value, inline: true
-    def self.copy_pair(to, from, first, second)
-      Risc.poke_double(to, first, Risc.peek_double(from, first))
-      Risc.poke_double(to, second, Risc.peek_double(from, second))
+    def self.copy_quarter(to, from, at, step)
+      Risc.poke_double(to, at, Risc.peek_double(from, at))
+      Risc.poke_double(to, at + step, Risc.peek_double(from, at + step))
+      Risc.poke_double(to, at + (step * 2), Risc.peek_double(from, at + (step * 2)))
+      Risc.poke_double(to, at + (step * 3), Risc.peek_double(from, at + (step * 3)))
     end
 
     # The runs may overlap, and the Storage may be old.
@@ -86,10 +95,10 @@ module Parfait
 
       while bytes >= BLOCK_BYTES
         bytes -= BLOCK_BYTES
-        copy_pair(to + bytes, from + bytes, 56, 48)
-        copy_pair(to + bytes, from + bytes, 40, 32)
-        copy_pair(to + bytes, from + bytes, 24, 16)
-        copy_pair(to + bytes, from + bytes, 8, 0)
+        copy_quarter(to + bytes, from + bytes, 120, -8)
+        copy_quarter(to + bytes, from + bytes, 88, -8)
+        copy_quarter(to + bytes, from + bytes, 56, -8)
+        copy_quarter(to + bytes, from + bytes, 24, -8)
       end
       while bytes > 0
         bytes -= BYTES
@@ -100,15 +109,24 @@ module Parfait
     signature %i[word word value], :value, inline: true
     def self.fill(to, count, value)
       stop = to + (count << Risc::WORD_SHIFT)
-      while stop - to >= 8 * BYTES
-        fill_four(to, value)
-        fill_four(to + (4 * BYTES), value)
-        to += 8 * BYTES
-      end
+      to = fill_blocks(to, stop, value) if count >= 32
       while to != stop
         Risc.poke_value(to, 0, value)
         to += BYTES
       end
+    end
+
+    # Gives the address that it has come to.
+    signature %i[word word value], :word, inline: false, allocates: false, checks_stack: false
+    def self.fill_blocks(to, stop, value)
+      while stop - to >= 16 * BYTES
+        fill_four(to, value)
+        fill_four(to + (4 * BYTES), value)
+        fill_four(to + (8 * BYTES), value)
+        fill_four(to + (12 * BYTES), value)
+        to += 16 * BYTES
+      end
+      to
     end
 
     signature %i[word value], :value, inline: true
@@ -131,20 +149,25 @@ module Parfait
     def self.reverse(left, count)
       dirty(left, count)
       right = left + (count << Risc::WORD_SHIFT)
-      while right - left >= 4 * BYTES
-        right -= 2 * BYTES
-        exchange(left, right + BYTES)
-        exchange(left + BYTES, right)
-        left += 2 * BYTES
+      while right - left >= 8 * BYTES
+        right -= 4 * BYTES
+        exchange(left, 0, right, 3 * BYTES)
+        exchange(left, BYTES, right, 2 * BYTES)
+        exchange(left, 2 * BYTES, right, BYTES)
+        exchange(left, 3 * BYTES, right, 0)
+        left += 4 * BYTES
       end
-      exchange(left, right - BYTES) if right - left > BYTES
+      while (right -= BYTES) - left > 0
+        exchange(left, 0, right, 0)
+        left += BYTES
+      end
     end
 
-    signature %i[word word], :value, inline: true
-    def self.exchange(left, right)
-      word = Risc.peek_word(left)
-      Risc.poke_word(left, 0, Risc.peek_word(right))
-      Risc.poke_word(right, 0, word)
+    signature %i[word word word word], :value, inline: true
+    def self.exchange(left, left_offset, right, right_offset)
+      word = Risc.peek_word(left, left_offset)
+      Risc.poke_word(left, left_offset, Risc.peek_word(right, right_offset))
+      Risc.poke_word(right, right_offset, word)
     end
 
     # Moves what is not nil to the front, leaves nil behind it, and tells how much it is. The Storage may be old.
@@ -152,7 +175,9 @@ module Parfait
     def self.compact(start, count)
       dirty(start, count)
       stop = start + (count << Risc::WORD_SHIFT)
-      from = to = start
+      from = start
+      from += BYTES while from != stop && Risc.peek_word(from) != Risc.bits(nil)
+      to = from
       while from != stop
         word = Risc.peek_word(from)
         from += BYTES

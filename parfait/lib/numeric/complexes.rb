@@ -117,7 +117,7 @@ module Parfait
       return nil unless first
       return Complexes.make(0, first) if skip_unit
 
-      start = @at
+      start = @place
       if skip(Complexes::AT)
         angle = read_signed_part
         return Complexes.from_polar(first, angle) if angle && !unit?
@@ -125,7 +125,7 @@ module Parfait
         second = read_signed_part
         return Complexes.make(first, second) if second && skip_unit
       end
-      @at = start
+      @place = start
       Complexes.make(first, 0)
     end
 
@@ -141,16 +141,16 @@ module Parfait
 
     # An Integer, a Float or a Rational, as it is written.
     def read_part
-      start = @at
+      start = @place
       whole = read_natural(10)
-      whole_end = @at
-      @at += 1 if peek == POINT && digit(10, 1)
+      whole_end = @place
+      @place += 1 if peek == POINT && digit(10, 1)
       read_digits(10)
       read_exponent(101)
-      return whole if @at == start || (@at == whole_end && !(peek == Rationals::SLASH && digit(10, 1)))
+      return whole if @place == start || (@place == whole_end && !(peek == Rationals::SLASH && digit(10, 1)))
 
       divided = peek == Rationals::SLASH && digit(10, 1)
-      @at = start
+      @place = start
       return read_float(false) unless divided
 
       top = read_exact

@@ -35,10 +35,10 @@ module Parfait
     # What `Float#to_s` gives.
     def self.float_text(float)
       text = String._buffer(24, Codec::US_ASCII)
-      return text._append("NaN") if float.nan?
+      return text._append("NaN") if Floats.nan?(Risc.unbox(float))
 
-      text._append("-") if Floats.signed?(Risc.unbox(float))
-      return text._append("Infinity") if float.infinite?
+      text._append_byte(Digits::MINUS) if Floats.signed?(Risc.unbox(float))
+      return text._append("Infinity") unless Floats.finite?(Risc.unbox(float))
 
       pair = shortest(float)
       point = pair._at(1)
@@ -51,12 +51,16 @@ module Parfait
     end
 
     # Writes at least one digit on each side of the point.
-    def self.append_plain(text, digits, point)
-      count = digits._bytesize
-      index = point > 0 ? 0 : point - 1
-      while index < count || index <= point
-        text._append_byte(46) if index == point
-        text._append_byte(index >= 0 && index < count ? digits._byte(index) : Digits::ZERO)
+    def self.append_plain(text, digits, places)
+      count = Risc.untag(digits._bytesize)
+      point = Risc.untag(places)
+      index = point > 0 ? Risc.word(0) : point - 1
+      stop = count > point ? count : point + 1
+      to = Texts.lengthen(text, stop - index + 1) - index
+      Risc.poke_u8(to, point, NumberScanner::POINT)
+      while index < stop
+        byte = Risc.below?(index, count) ? Risc.load_u8(digits._bytes, index) : Risc.word(Digits::ZERO)
+        Risc.poke_u8(to, index < point ? index : index + 1, byte)
         index += 1
       end
       text
@@ -72,9 +76,10 @@ module Parfait
       if places >= 0 && places <= EXACT_POWERS
         scale = exact_power(Risc.untag(places))
         whole = Floats.truncate((double * scale) + 0.5)
-        return whole_pair(whole, places) if whole / scale == double
+        return whole_pair(whole, Risc.untag(places)) if whole / scale == double
       end
-      shortest_exactly(Floats.significand(double), Floats.unit_exponent(double), places + 3)
+      Scaling.shortest(double, Risc.untag(places) + 3) ||
+        shortest_exactly(Floats.significand(double), Floats.unit_exponent(double), places + 3)
     end
 
     # The decimal exponent of `2**count`. 78913 / 2**18 is near enough to log10(2) for every double.
@@ -187,23 +192,40 @@ module Parfait
       count < 0 ? factor : double / factor
     end
 
-    # Splitting a whole double of up to 16 digits keeps a short result clear of big Integers.
-    signature %i[double value], :value
+    # The digits and point of a whole double of up to 16 digits, over `10**places`.
+    signature %i[double word], :value, inline: true
     def self.whole_pair(whole, places)
-      upper = Risc.truncate(whole / 1e8)
-      lower = Risc.truncate(whole - (Risc.to_double(upper) * 1e8))
-      lower == 0 ? pair(Risc.tag(upper), places - 8) : pair((Risc.tag(upper) * 100_000_000) + Risc.tag(lower), places)
+      upper = Risc.truncate(whole / 1e9)
+      pair_of_parts(upper, Risc.truncate(whole - (Risc.to_double(upper) * 1e9)), places)
+    end
+
+    # The same for `upper * 10**9 + lower`, which is not zero. Each part is below 2**31.
+    signature %i[word word word], :value
+    def self.pair_of_parts(upper, lower, places)
+      while lower >= Digits::BILLION
+        lower -= Digits::BILLION
+        upper += 1
+      end
+      return pair(Risc.tag(upper), Risc.tag(places - 9)) if lower == 0
+      return pair(Risc.tag(lower), Risc.tag(places)) if upper == 0
+
+      bytes = Bytes.unfilled(20)
+      count = Digits.length(upper, 10)
+      Digits.write_limb(bytes, count, upper, 10)
+      Digits.write_padded(bytes, count, 9, lower)
+      trimmed(String._from_bytes(bytes, Risc.tag(count + 9), Codec::US_ASCII), Risc.tag(places))
     end
 
     # The digits and point of `number / 10**places`.
     def self.pair(number, places)
-      digits = Digits.decimal(number)
-      return [digits, 1] if Risc.same?(number, 0)
+      Risc.same?(number, 0) ? [Digits.decimal(0), 1] : trimmed(Digits.decimal(number), places)
+    end
 
-      count = digits._bytesize
-      point = count - places
-      count -= 1 while digits._byte(count - 1) == Digits::ZERO
-      digits._bytesize = count
+    def self.trimmed(digits, places)
+      count = Risc.untag(digits._bytesize)
+      point = digits._bytesize - places
+      count -= 1 while Risc.load_u8(digits._bytes, count - 1) == Digits::ZERO
+      digits._bytesize = Risc.tag(count)
       [digits, point]
     end
   end

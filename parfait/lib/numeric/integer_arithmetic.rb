@@ -26,6 +26,9 @@ module Parfait
       from_limbs(!number._negative, number._limbs, size(number))
     end
 
+    signature %i[value], :value, inline: true
+    def self.magnitude(number) = negative?(number) ? negate(number) : number
+
     signature %i[value value], :value, inline: true
     def self.add(left, right) = add_signed(left, right, negative?(right))
 
@@ -123,9 +126,36 @@ module Parfait
       from_limbs(negative, limbs, bytes + Limbs::BYTES)
     end
 
+    # `left * left_factor - right * right_factor`, for big magnitudes. The result is not negative.
+    signature %i[value word value word], :value
+    def self.difference_of_multiples(left, left_factor, right, right_factor)
+      bytes = (size(left) > size(right) ? size(left) : size(right)) + Limbs::BYTES
+      limbs = make_limbs(bytes)
+      target = Risc.address(limbs)
+      at = size(left)
+      Risc.poke_word(target, at, 0)
+      if left_factor == 1
+        Limbs.copy(target, run(left), at)
+      else
+        Risc.poke_word(target, at, Limbs.scale(target, run(left), at, left_factor, 0))
+      end
+      Risc.poke_word(target, at, 0) while (at += Limbs::BYTES) < bytes
+      owed = Limbs.subtract_scaled(target, run(right), size(right), right_factor)
+      at = size(right)
+      while owed != 0
+        limb = Risc.peek_word(target, at)
+        Risc.poke_word(target, at, limb - owed)
+        owed = Limbs.carry(limb, owed)
+        at += Limbs::BYTES
+      end
+      from_limbs(false, limbs, bytes)
+    end
+
     signature %i[value value value], :value
     def self.multiply_long(negative, left, right)
       bytes = size(left) + size(right)
+      return from_limbs(negative, Transform.multiply(left, right), bytes) if Transform.suits?(size(left), size(right))
+
       limbs = make_limbs(bytes)
       spare = Limbs.scratch_size(size(left), size(right))
       scratch = spare == 0 ? limbs : make_limbs(spare)

@@ -41,7 +41,17 @@ module Parfait
       index + 1 < length ? limb | Limbs.spill_right(Risc.load_word(big._limbs, index + 1), count) : limb
     end
 
-    def self.low_bits(number, count) = bit_and(number, subtract(shift_left(1, count), 1))
+    def self.low_bits(number, count)
+      return bit_and(number, subtract(shift_left(1, count), 1)) if short?(number) || number._negative
+      return number unless count < magnitude_bits(number)
+
+      whole = Risc.untag(count) >> LIMB_SHIFT << Risc::WORD_SHIFT
+      limbs = make_limbs(whole + Limbs::BYTES)
+      Limbs.copy(Risc.address(limbs), run(number), whole)
+      mask = (Risc.word(1) << (Risc.untag(count) & Limbs::TOP_BIT)) - 1
+      Risc.poke_word(Risc.address(limbs), whole, Risc.peek_word(run(number), whole) & mask)
+      from_limbs(false, limbs, whole + Limbs::BYTES)
+    end
 
     # A short mask picks from the two lowest words of any number.
     signature %i[value value], :value
@@ -98,7 +108,7 @@ module Parfait
     # The lowest `bytes` bytes of the two's complement, and a limb more for the sign.
     signature %i[value word], :value
     def self.complement(big, bytes)
-      limbs = make_limbs(bytes + Limbs::BYTES)
+      limbs = Bytes.make(Risc.tag(bytes + Limbs::BYTES))
       Limbs.copy(Risc.address(limbs), run(big), size(big) < bytes ? size(big) : bytes)
       Limbs.negate(Risc.address(limbs), bytes + Limbs::BYTES) if big._negative
       limbs
@@ -126,7 +136,7 @@ module Parfait
     def self.shift_long_left(big, count)
       skipped = count >> LIMB_SHIFT << Risc::WORD_SHIFT
       bytes = skipped + size(big) + Limbs::BYTES
-      limbs = make_limbs(bytes)
+      limbs = skipped == 0 ? make_limbs(bytes) : Bytes.make(Risc.tag(bytes))
       target = Risc.address(limbs) + skipped
       Risc.poke_word(target, size(big), Limbs.shift_left(target, run(big), size(big), count & Limbs::TOP_BIT))
       from_limbs(big._negative, limbs, bytes)

@@ -8,39 +8,73 @@ module Parfait
     LETTER_OFFSET = 87
     SPLIT_LIMBS = 40
     SPLIT_DIGITS = 800
+    BILLION = 1_000_000_000
+    PAIR_ROOM = 6 * Risc::WORD_BYTES
 
     signature %i[word], :word, inline: true
     def self.character(digit) = digit < 10 ? digit + ZERO : digit + LETTER_OFFSET
 
+    signature %i[word word], :word, inline: true
+    def self.length(limb, base)
+      count = Risc.word(1)
+      count += 1 while (limb = Risc.divide_unsigned(limb, base)) != 0
+      count
+    end
+
     signature %i[value word], :value, inline: true
     def self.of_small(number, base)
       rest = Integers.low(number)
-      length = Risc.small_less?(number, 0) ? Risc.word(2) : Risc.word(1)
-      shorter = Risc.divide_unsigned(rest, base)
-      while shorter != 0
-        shorter = Risc.divide_unsigned(shorter, base)
-        length += 1
-      end
-      bytes = Bytes.make(Risc.tag(length))
+      length = length(rest, base) - (Risc.untag(number) >> Limbs::TOP_BIT)
+      bytes = Bytes.unfilled(Risc.tag(length))
       Risc.store_u8(bytes, 0, Risc.small_less?(number, 0) ? Risc.word(MINUS) : Risc.word(ZERO))
       write_limb(bytes, length, rest, base)
       String._from_bytes(bytes, Risc.tag(length), Codec::US_ASCII)
     end
 
     signature %i[value], :value
-    def self.decimal(number) = Risc.small?(number) ? of_small(number, 10) : of_big(number, 10)
+    def self.decimal(number)
+      return of_small(number, 10) if Risc.small?(number)
+      return of_big(number, 10) unless Integers.short?(number)
+
+      of_pair(number._negative, Integers.high(number), Integers.low(number))
+    end
+
+    # The decimal digits of a magnitude of two limbs.
+    signature %i[value word word], :value
+    def self.of_pair(negative, upper, lower)
+      bytes = Bytes.unfilled(PAIR_ROOM)
+      start = Risc.word(PAIR_ROOM)
+      while upper != 0
+        shorter = Risc.divide_unsigned(upper, BILLION)
+        quotient = Limbs.divide_pair(upper - (shorter * BILLION), lower, BILLION)
+        write_padded(bytes, start -= 9, 9, lower - (quotient * BILLION))
+        upper = shorter
+        lower = quotient
+      end
+      start = write_limb(bytes, start, lower, 10)
+      Risc.store_u8(bytes, start -= 1, Risc.word(MINUS)) if negative
+      length = Risc.tag(Risc.word(PAIR_ROOM) - start)
+      Bytes.copy(bytes, 0, bytes, Risc.tag(start), length)
+      String._from_bytes(bytes, length, Codec::US_ASCII)
+    end
+
+    # Writes the last `count` decimal digits of a limb.
+    signature %i[value word word word], :value, inline: true
+    def self.write_padded(bytes, start, count, limb)
+      while count > 0
+        shorter = Risc.divide_unsigned(limb, 10)
+        Risc.store_u8(bytes, start + (count -= 1), limb - (shorter * 10) + ZERO)
+        limb = shorter
+      end
+    end
 
     def self.of(number, base) = Risc.small?(number) ? of_small(number, Risc.untag(base)) : of_big(number, base)
 
     # The digits are written from the right into a row of zeros that is too long, and then moved up.
     def self.of_big(number, base)
       room = (Integers.magnitude_bits(number) / (base.bit_length - 1)) + 2
-      bytes = Bytes.make(room)
-      index = 0
-      while index < room
-        Risc.store_u8(bytes, index, Risc.word(ZERO))
-        index += 1
-      end
+      bytes = Bytes.unfilled(room)
+      ByteRuns.fill(Risc.address(bytes), ZERO, Risc.untag(room))
       (base & (base - 1)).zero? ? write_bits(bytes, room, number, base) : write(bytes, room, number.abs, base, [])
       start = 0
       start += 1 while Risc.load_u8(bytes, start) == ZERO
@@ -52,8 +86,8 @@ module Parfait
       String._from_bytes(bytes, room - start, Codec::US_ASCII)
     end
 
-    # Writes the digits of a limb, if it has any, so that they end before `finish`.
-    signature %i[value word word word], :value, inline: true
+    # Writes the digits of a limb, if it has any, so that they end before `finish`. Gives their start.
+    signature %i[value word word word], :word, inline: true
     def self.write_limb(bytes, finish, limb, base)
       while limb != 0
         shorter = Risc.divide_unsigned(limb, base)
@@ -61,7 +95,7 @@ module Parfait
         Risc.store_u8(bytes, finish, character(limb - (shorter * base)))
         limb = shorter
       end
-      nil
+      finish
     end
 
     def self.write_bits(bytes, finish, big, base)
@@ -124,21 +158,30 @@ module Parfait
 
     # The Integer whose digits, as numbers and not as characters, are `count` of `digits`.
     def self.value(digits, start, count, base)
-      if count * base.bit_length < Integers::SMALL_BITS || count < 10
-        finish = start + count
-        number = 0
-        while start < finish
-          number = (number * base) + Risc.tag(Risc.load_u8(digits, start))
-          start += 1
-        end
-        return number
-      end
+      return read_pair(digits, Risc.untag(start), Risc.untag(count), Risc.untag(base)) if short?(count, base)
       return read_by_limbs(digits, Risc.untag(start), Risc.untag(count), Risc.untag(base)) if count < SPLIT_DIGITS
 
       half = count >> 1
       upper = value(digits, start, count - half, base)
       twos = Integers.trailing_zeros(base)
       ((upper * Integers.power(base >> twos, half)) << (twos * half)) + value(digits, start + count - half, half, base)
+    end
+
+    # Whether so many digits surely fit in two limbs.
+    def self.short?(count, base) = Risc.same?(base, 10) ? count < 20 : count * (base - 1).bit_length <= 64
+
+    signature %i[value word word word], :value
+    def self.read_pair(digits, at, count, base)
+      finish = at + count
+      upper = Risc.word(0)
+      lower = Risc.word(0)
+      while at < finish
+        digit = Risc.load_u8(digits, at)
+        upper = (upper * base) + Limbs.multiply_add_high(lower, base, digit, 0)
+        lower = (lower * base) + digit
+        at += 1
+      end
+      Integers.from_pair(false, upper, lower)
     end
 
     signature %i[value word word word], :value

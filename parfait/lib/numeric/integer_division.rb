@@ -33,8 +33,10 @@ module Parfait
       divided_by_zero if Risc.same?(divisor, 0)
       return modulo_by_limb(dividend, negative?(divisor), low(divisor)) if one_limb?(divisor)
 
-      exponent = trailing_zeros(divisor)
-      return low_bits(dividend, exponent) if !divisor._negative && magnitude_bits(divisor) == exponent + 1
+      if low(divisor) == 0 && !divisor._negative
+        exponent = trailing_zeros(divisor)
+        return low_bits(dividend, exponent) if magnitude_bits(divisor) == exponent + 1
+      end
 
       divmod(dividend, divisor)._at(1)
     end
@@ -59,7 +61,7 @@ module Parfait
         whole = quotient(dividend, divisor)
         return [whole, subtract(dividend, multiply(whole, divisor))]
       end
-      pair = divide_magnitudes(dividend.abs, divisor.abs)
+      pair = divide_magnitudes(magnitude(dividend), magnitude(divisor))
       return pair unless negative?(dividend) || divisor._negative
 
       whole = pair._at(0)
@@ -76,13 +78,35 @@ module Parfait
       return [0, dividend] if compare(dividend, divisor) < 0
 
       length = dividend._length - divisor._length
-      if length < RECURSIVE_DIVISION_LENGTH || divisor._length < RECURSIVE_DIVISION_LENGTH
+      if length <= 0 || (length == 1 && Risc.below?(top(dividend), top(divisor)))
+        divide_once(dividend, divisor)
+      elsif length < RECURSIVE_DIVISION_LENGTH || divisor._length < RECURSIVE_DIVISION_LENGTH
         divide_long(dividend, divisor)
       elsif length + 2 < divisor._length
         divide_tops(dividend, divisor, (divisor._length - length - 2) * Limbs::BITS)
       else
         divide_in_two(dividend, divisor, (length >> 1) * Limbs::BITS)
       end
+    end
+
+    signature %i[value], :word, inline: true
+    def self.top(big) = Risc.peek_word(run(big), size(big) - Limbs::BYTES)
+
+    # The quotient is one limb, which the leading bits tell nearly always, so nothing needs shifting.
+    signature %i[value value], :value
+    def self.divide_once(dividend, divisor)
+      position = Risc.untag(magnitude_bits(divisor)) - Limbs::BITS
+      leading = limb_at(divisor, position)
+      upper = limb_at(dividend, position + Limbs::BITS)
+      return divide_long(dividend, divisor) unless Risc.below?(upper, leading) && leading != -1
+
+      whole = Limbs.divide_pair(upper, limb_at(dividend, position), leading + 1)
+      rest = difference_of_multiples(dividend, 1, divisor, whole)
+      until compare(rest, divisor) < 0
+        rest = subtract(rest, divisor)
+        whole += 1
+      end
+      [from_unsigned(whole), rest]
     end
 
     def self.divide_in_two(dividend, divisor, bits)

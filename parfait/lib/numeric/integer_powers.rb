@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Parfait
-  # Powers, roots and common divisors of Integers.
+  # Powers and roots of Integers.
   module Integers
     # Every Integer below this is exact as a double, and so is the whole part of its root.
     EXACT_ROOT_BITS = 52
@@ -29,16 +29,16 @@ module Parfait
     def self.inverse_power(base, exponent)
       divided_by_zero if base.zero?
       denominator = power(base, exponent)
-      if base.abs == 1
-        denominator
-      else
-        Rationals.make(denominator < 0 ? -1 : 1, denominator.abs)
-      end
+      return denominator if base.abs == 1
+
+      Rationals.make(denominator < 0 ? -1 : 1, denominator.abs)
     end
 
     # The exponent is not negative. Long exponents are taken four bits at a time.
     def self.power_modulo(base, exponent, modulus)
       base %= modulus
+      return power_modulo_limb(low(base), exponent, low(modulus)) if one_limb?(modulus) && !negative?(modulus)
+
       position = magnitude_bits(exponent)
       width = position > 64 ? 4 : 1
       powers = [1, base]
@@ -58,6 +58,24 @@ module Parfait
       result
     end
 
+    signature %i[word value word], :value
+    def self.power_modulo_limb(base, exponent, modulus)
+      count = Risc.leading_zeros(modulus)
+      normal = modulus << count
+      inverse = Limbs.reciprocal(normal)
+      result = modulus == 1 ? Risc.word(0) : Risc.word(1)
+      position = Risc.untag(magnitude_bits(exponent))
+      while position > 0
+        position -= 1
+        result = Risc.shift_right(Limbs.multiply_modulo(result << count, result, normal, inverse), count)
+        bits = Risc.small?(exponent) ? Risc.untag(exponent) >> position : limb_at(exponent, position)
+        next if (bits & 1) == 0
+
+        result = Risc.shift_right(Limbs.multiply_modulo(result << count, base, normal, inverse), count)
+      end
+      from_unsigned(result)
+    end
+
     # One step of Newton's method doubles the bits that the root of the upper half gets right.
     def self.square_root(number)
       bits = magnitude_bits(number)
@@ -68,58 +86,6 @@ module Parfait
       root = ((guess << dropped) + ((number >> dropped) / guess)) >> 1
       root -= 1 while root * root > number
       root
-    end
-
-    def self.gcd(left, right)
-      left = left.abs
-      right = right.abs
-      until one_limb?(left) && one_limb?(right)
-        return left if right.zero?
-
-        steps = short?(right) || left < right ? nil : leading_steps(left, right)
-        rest = steps ? (left * steps._at(2)) + (right * steps._at(3)) : left % right
-        left = steps ? (left * steps._at(0)) + (right * steps._at(1)) : right
-        right = rest
-      end
-      from_unsigned(limb_gcd(low(left), low(right)))
-    end
-
-    signature %i[word word], :word
-    def self.limb_gcd(left, right)
-      while right != 0
-        rest = left - (Risc.divide_unsigned(left, right) * right)
-        left = right
-        right = rest
-      end
-      left
-    end
-
-    # Lehmer's idea: the leading bits alone decide Euclid's first steps. Gives the matrix that does
-    # them all at once, or nil if they decide none.
-    signature %i[value value], :value
-    def self.leading_steps(left, right)
-      position = Risc.untag(magnitude_bits(left)) - Limbs::BITS + 3
-      larger = limb_at(left, position)
-      smaller = limb_at(right, position)
-      a = Risc.word(1)
-      b = Risc.word(0)
-      c = Risc.word(0)
-      d = Risc.word(1)
-      while smaller + c != 0 && smaller + d != 0
-        times = (larger + a) / (smaller + c)
-        break if times != (larger + b) / (smaller + d)
-
-        following = a - (times * c)
-        a = c
-        c = following
-        following = b - (times * d)
-        b = d
-        d = following
-        following = larger - (times * smaller)
-        larger = smaller
-        smaller = following
-      end
-      b == 0 ? nil : [Risc.tag(a), Risc.tag(b), Risc.tag(c), Risc.tag(d)]
     end
   end
 end

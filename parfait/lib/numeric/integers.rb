@@ -45,7 +45,7 @@ module Parfait
     def self.run(big) = Risc.address(big._limbs)
 
     # The lowest word of the two's complement.
-    signature %i[value], :word
+    signature %i[value], :word, inline: true
     def self.to_word(number)
       return Risc.untag(number) if Risc.small?(number)
 
@@ -53,7 +53,7 @@ module Parfait
     end
 
     # The second word of the two's complement.
-    signature %i[value], :word
+    signature %i[value], :word, inline: true
     def self.to_high_word(number)
       return Risc.untag(number) >> Limbs::TOP_BIT if Risc.small?(number)
       return high(number) unless number._negative
@@ -92,7 +92,7 @@ module Parfait
     end
 
     # The Integer with a sign and a magnitude of two limbs.
-    signature %i[value word word], :value
+    signature %i[value word word], :value, inline: false
     def self.from_pair(negative, upper, lower)
       if upper == 0
         return Risc.tag(negative ? -lower : lower) unless Risc.below?(Risc.word(Risc::SMALL_MAX), lower)
@@ -105,7 +105,7 @@ module Parfait
     def self.from_quad(negative, fourth, third, second, first)
       return from_pair(negative, second, first) if (fourth | third) == 0
 
-      limbs = Bytes.make(QUAD_BYTES)
+      limbs = Bytes.unfilled(QUAD_BYTES)
       Risc.store_word(limbs, 0, first)
       Risc.store_word(limbs, 1, second)
       Risc.store_word(limbs, 2, third)
@@ -136,12 +136,13 @@ module Parfait
     def self.widen(number)
       return number unless Risc.small?(number)
 
-      limbs = Bytes.make(Limbs::BYTES)
+      limbs = Bytes.unfilled(Limbs::BYTES)
       Risc.store_word(limbs, 0, low(number))
       wrap(negative?(number), Risc.same?(number, 0) ? 0 : 1, limbs)
     end
 
-    signature %i[word], :value, inline: true
-    def self.make_limbs(bytes) = Bytes.make(Risc.tag(bytes))
+    # The caller writes each limb before it reads it.
+    signature %i[word], :value, inline: false
+    def self.make_limbs(bytes) = Bytes.unfilled(Risc.tag(bytes))
   end
 end

@@ -39,14 +39,25 @@ module Parfait
     signature %i[word word word word], :word, inline: true
     def self.divide_by_reciprocal(high, low, divisor, inverse)
       fraction = (high * inverse) + low
-      guess = Risc.multiply_high(high, inverse) + high + carry(fraction, low) + 1
+      guess = multiply_add_high(high, inverse, low, 0) + high + 1
       guess -= carry(fraction, low - (guess * divisor))
-      Risc.below?(low - (guess * divisor), divisor) ? guess : guess + 1
+      return guess if Risc.below?(low - (guess * divisor), divisor)
+
+      Risc.cold
+      guess + 1
+    end
+
+    # `left` is below the normal modulus.
+    signature %i[word word word word], :word, inline: true
+    def self.multiply_modulo(left, right, modulus, inverse)
+      (left * right) - (divide_by_reciprocal(Risc.multiply_high(left, right), left * right, modulus, inverse) * modulus)
     end
 
     # Divides a run that is not empty by one limb, and gives the remainder.
     signature %i[word word word word], :word
     def self.divide_by_limb(target, source, size, divisor)
+      return divide_by_half(target, source, size, divisor) if Risc.below?(divisor - 2, Risc.word(HALF_MASK - 1))
+
       count = Risc.leading_zeros(divisor)
       divisor <<= count
       inverse = reciprocal(divisor)
@@ -60,6 +71,31 @@ module Parfait
         Risc.poke_word(target, size, digit)
       end
       Risc.shift_right(rest, count)
+    end
+
+    # Half a limb at a time, no step needs more than a limb. The quotient of a limb by a constant is a product and a
+    # shift (Granlund and Montgomery, 1994); the multiplier has one bit more than a limb, which is added separately.
+    signature %i[word word word word], :word
+    def self.divide_by_half(target, source, size, divisor)
+      count = Risc.word(TOP_BIT) - Risc.leading_zeros(divisor - 1)
+      multiplier = divide_pair((Risc.word(2) << count) - divisor, 0, divisor) + 1
+      rest = Risc.word(0)
+      while size > 0
+        size -= BYTES
+        limb = Risc.peek_word(source, size)
+        part = (rest << HALF_BITS) | Risc.shift_right(limb, HALF_BITS)
+        upper = divide_by_multiplier(part, multiplier, count) << HALF_BITS
+        digit = upper + divide_by_multiplier(limb - (upper * divisor), multiplier, count)
+        Risc.poke_word(target, size, digit)
+        rest = limb - (digit * divisor)
+      end
+      rest
+    end
+
+    signature %i[word word word], :word, inline: true
+    def self.divide_by_multiplier(limb, multiplier, count)
+      high = Risc.multiply_high(limb, multiplier)
+      Risc.shift_right(Risc.shift_right(limb - high, 1) + high, count)
     end
 
     signature %i[word word word], :word

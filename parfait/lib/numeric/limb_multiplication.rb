@@ -3,56 +3,70 @@
 module Parfait
   # Products of runs of limbs.
   module Limbs
-    KARATSUBA_SIZE = 24 * Risc::WORD_BYTES
+    KARATSUBA_SIZE = 28 * Risc::WORD_BYTES
     # Each level of Karatsuba's recursion needs a few limbs beyond its share of the scratch space.
     SCRATCH_MARGIN = 16 * Risc::WORD_BITS * Risc::WORD_BYTES
 
     # target = source * factor + over. Gives the limb that does not fit.
     signature %i[word word word word word], :word
     def self.scale(target, source, size, factor, over)
-      at = Risc.word(0)
+      at = size & BYTES
+      over = scale_limb(target, source, 0, factor, over) if at != 0
       while at < size
-        limb = Risc.peek_word(source, at)
-        low = (limb * factor) + over
-        over = Risc.multiply_high(limb, factor) + carry(low, over)
-        Risc.poke_word(target, at, low)
-        at += BYTES
+        over = scale_limb(target, source, at + BYTES, factor, scale_limb(target, source, at, factor, over))
+        at += 2 * BYTES
       end
       over
+    end
+
+    signature %i[word word word word word], :word, inline: true
+    def self.scale_limb(target, source, at, factor, over)
+      limb = Risc.peek_word(source, at)
+      Risc.poke_word(target, at, (limb * factor) + over)
+      multiply_add_high(limb, factor, over, 0)
     end
 
     # target += source * factor. Gives the limb that does not fit.
     signature %i[word word word word], :word
     def self.add_scaled(target, source, size, factor)
       over = Risc.word(0)
-      at = Risc.word(0)
+      at = size & BYTES
+      over = add_product(target, source, 0, factor, over) if at != 0
       while at < size
-        limb = Risc.peek_word(source, at)
-        low = (limb * factor) + over
-        over = Risc.multiply_high(limb, factor) + carry(low, over)
-        sum = Risc.peek_word(target, at) + low
-        over += carry(sum, low)
-        Risc.poke_word(target, at, sum)
-        at += BYTES
+        over = add_product(target, source, at + BYTES, factor, add_product(target, source, at, factor, over))
+        at += 2 * BYTES
       end
       over
+    end
+
+    signature %i[word word word word word], :word, inline: true
+    def self.add_product(target, source, at, factor, over)
+      limb = Risc.peek_word(source, at)
+      before = Risc.peek_word(target, at)
+      Risc.poke_word(target, at, (limb * factor) + over + before)
+      multiply_add_high(limb, factor, over, before)
     end
 
     # target -= source * factor. Gives the limb that is still owed.
     signature %i[word word word word], :word
     def self.subtract_scaled(target, source, size, factor)
       over = Risc.word(0)
-      at = Risc.word(0)
+      at = size & BYTES
+      over = take_product(target, source, 0, factor, over) if at != 0
       while at < size
-        limb = Risc.peek_word(source, at)
-        low = (limb * factor) + over
-        over = Risc.multiply_high(limb, factor) + carry(low, over)
-        before = Risc.peek_word(target, at)
-        over += carry(before, low)
-        Risc.poke_word(target, at, before - low)
-        at += BYTES
+        over = take_product(target, source, at + BYTES, factor, take_product(target, source, at, factor, over))
+        at += 2 * BYTES
       end
       over
+    end
+
+    # Subtracting from a number is adding to its complement.
+    signature %i[word word word word word], :word, inline: true
+    def self.take_product(target, source, at, factor, over)
+      limb = Risc.peek_word(source, at)
+      before = ~Risc.peek_word(target, at)
+      Risc.poke_word(target, at, ~((limb * factor) + over + before))
+      multiply_add_high(limb, factor, over, before)
     end
 
     # How many bytes of scratch space `multiply` needs.

@@ -12,7 +12,17 @@ module Parfait
 
     # One if the addition of `addend` that gave `sum` wrapped around, else zero.
     signature %i[word word], :word, inline: true
-    def self.carry(sum, addend) = Risc.below?(sum, addend) ? Risc.word(1) : Risc.word(0)
+    def self.carry(sum, addend) = Risc.shift_right((~sum & addend) | ((~sum | addend) & (sum - addend)), TOP_BIT)
+
+    # The upper limb of `left * right + first + second`, which always fits in two. Quarters of the three parts of the
+    # lower limb add up without wrapping, and miss a quarter of their sum by less than three.
+    signature %i[word word word word], :word, inline: true
+    def self.multiply_add_high(left, right, first, second)
+      low = left * right
+      quarters = Risc.shift_right(low, 2) + Risc.shift_right(first, 2) + Risc.shift_right(second, 2)
+      lost = quarters - Risc.shift_right(low + first + second, 2) + 3
+      Risc.multiply_high(left, right) + Risc.shift_right(lost, BITS - 2)
+    end
 
     # The bits that leave a limb when it is shifted left by `count`, which may be zero.
     signature %i[word word], :word, inline: true
@@ -21,24 +31,8 @@ module Parfait
     signature %i[word word], :word, inline: true
     def self.spill_right(limb, count) = limb << 1 << (count ^ TOP_BIT)
 
-    signature %i[word word word], :value
-    def self.copy(target, source, size)
-      at = Risc.word(0)
-      while at < size
-        Risc.poke_word(target, at, Risc.peek_word(source, at))
-        at += BYTES
-      end
-      nil
-    end
-
-    signature %i[word word], :value
-    def self.clear(target, size)
-      while size > 0
-        size -= BYTES
-        Risc.poke_word(target, size, Risc.word(0))
-      end
-      nil
-    end
+    signature %i[word word word], :value, inline: false
+    def self.copy(target, source, size) = ValueRuns.copy(target, source, size >> Risc::WORD_SHIFT)
 
     # The size of a run without the zeros at its top.
     signature %i[word word], :word, inline: true
@@ -65,14 +59,11 @@ module Parfait
     signature %i[word word word word word], :word
     def self.add(target, left, size, right, right_size)
       over = Risc.word(0)
-      at = Risc.word(0)
+      at = right_size & BYTES
+      over = add_limb(target, left, right, 0, over) if at != 0
       while at < right_size
-        mine = Risc.peek_word(left, at)
-        theirs = Risc.peek_word(right, at)
-        sum = mine + theirs + over
-        over = Risc.shift_right((mine & theirs) | ((mine | theirs) & ~sum), TOP_BIT)
-        Risc.poke_word(target, at, sum)
-        at += BYTES
+        over = add_limb(target, left, right, at + BYTES, add_limb(target, left, right, at, over))
+        at += 2 * BYTES
       end
       while at < size && over != 0
         sum = Risc.peek_word(left, at) + 1
@@ -84,18 +75,24 @@ module Parfait
       over
     end
 
+    signature %i[word word word word word], :word, inline: true
+    def self.add_limb(target, left, right, at, over)
+      mine = Risc.peek_word(left, at)
+      theirs = Risc.peek_word(right, at)
+      sum = mine + theirs + over
+      Risc.poke_word(target, at, sum)
+      Risc.shift_right((mine & theirs) | ((mine | theirs) & ~sum), TOP_BIT)
+    end
+
     # Subtracts a run from one that is at least as long, and gives the borrow.
     signature %i[word word word word word], :word
     def self.subtract(target, left, size, right, right_size)
       borrow = Risc.word(0)
-      at = Risc.word(0)
+      at = right_size & BYTES
+      borrow = subtract_limb(target, left, right, 0, borrow) if at != 0
       while at < right_size
-        mine = Risc.peek_word(left, at)
-        theirs = Risc.peek_word(right, at)
-        difference = mine - theirs - borrow
-        borrow = Risc.shift_right((theirs & difference) | ((theirs | difference) & ~mine), TOP_BIT)
-        Risc.poke_word(target, at, difference)
-        at += BYTES
+        borrow = subtract_limb(target, left, right, at + BYTES, subtract_limb(target, left, right, at, borrow))
+        at += 2 * BYTES
       end
       while at < size && borrow != 0
         mine = Risc.peek_word(left, at)
@@ -105,6 +102,15 @@ module Parfait
       end
       copy(target + at, left + at, size - at) if target != left
       borrow
+    end
+
+    signature %i[word word word word word], :word, inline: true
+    def self.subtract_limb(target, left, right, at, borrow)
+      mine = Risc.peek_word(left, at)
+      theirs = Risc.peek_word(right, at)
+      difference = mine - theirs - borrow
+      Risc.poke_word(target, at, difference)
+      Risc.shift_right((theirs & difference) | ((theirs | difference) & ~mine), TOP_BIT)
     end
 
     # Replaces a run by its two's complement.
@@ -121,15 +127,16 @@ module Parfait
       nil
     end
 
-    # Shifts by less than a limb, and gives the bits that leave the top.
+    # Shifts by less than a limb, and gives the bits that leave the top. A multiplication is both halves of a shift.
     signature %i[word word word word], :word
     def self.shift_left(target, source, size, count)
       spilled = Risc.word(0)
+      factor = Risc.word(1) << count
       at = Risc.word(0)
       while at < size
         limb = Risc.peek_word(source, at)
-        Risc.poke_word(target, at, (limb << count) | spilled)
-        spilled = spill_left(limb, count)
+        Risc.poke_word(target, at, (limb * factor) + spilled)
+        spilled = Risc.multiply_high(limb, factor)
         at += BYTES
       end
       spilled
@@ -137,12 +144,15 @@ module Parfait
 
     signature %i[word word word word], :value
     def self.shift_right(target, source, size, count)
+      return copy(target, source, size) if count == 0
+
       spilled = Risc.word(0)
+      factor = Risc.word(1) << (Risc.word(BITS) - count)
       while size > 0
         size -= BYTES
         limb = Risc.peek_word(source, size)
-        Risc.poke_word(target, size, Risc.shift_right(limb, count) | spilled)
-        spilled = spill_right(limb, count)
+        Risc.poke_word(target, size, Risc.multiply_high(limb, factor) | spilled)
+        spilled = limb * factor
       end
       nil
     end

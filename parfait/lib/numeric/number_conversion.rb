@@ -6,6 +6,8 @@ module Parfait
     # Runs the block, and gives nil for its error if the `exception:` option is false.
     def self.guarded(exception)
       return yield if Risc.same?(exception, true)
+
+      Risc.cold
       unless Risc.same?(exception, false)
         raise ArgumentError, "expected true or false as exception: #{exception.inspect}"
       end

@@ -5,7 +5,7 @@ module Parfait
   # understands, and gives nil if there is none.
   class NumberScanner
     # `digits` collects the values of the digits that have been read, and `count` says how many.
-    slots :text, :at, :digits, :count
+    slots :text, :place, :digits, :count
 
     UNDERSCORE = 95
     PLUS = 43
@@ -18,30 +18,30 @@ module Parfait
 
     def _start_on(text)
       @text = text
-      @at = 0
-      @digits = Bytes.make(text._bytesize)
+      @place = 0
+      @digits = Bytes.unfilled(text._bytesize)
       skip_spaces
       self
     end
 
-    def peek(ahead = 0) = @at + ahead < @text._bytesize ? @text._byte(@at + ahead) : -1
+    def peek(ahead = 0) = @place + ahead < @text._bytesize ? @text._byte(@place + ahead) : -1
     def letter?(lower_case, ahead = 0) = peek(ahead) | 32 == lower_case
     def sign?(ahead = 0) = peek(ahead) == PLUS || peek(ahead) == MINUS
 
     def skip(byte)
       return false unless peek == byte
 
-      @at += 1
+      @place += 1
       true
     end
 
     def skip_spaces
-      @at += 1 while Ascii.space?(peek)
+      @place += 1 while Ascii.space?(peek)
     end
 
     def finished?
       skip_spaces
-      @at == @text._bytesize
+      @place == @text._bytesize
     end
 
     # Skips a sign, and tells whether it was a minus.
@@ -59,7 +59,7 @@ module Parfait
       while (value = digit(base))
         Risc.store_u8(@digits, @count, Risc.untag(value))
         @count += 1
-        @at += peek(1) == UNDERSCORE && digit(base, 2) ? 2 : 1
+        @place += peek(1) == UNDERSCORE && digit(base, 2) ? 2 : 1
       end
       @count - before
     end
@@ -74,7 +74,7 @@ module Parfait
       negative = read_minus
       named = prefix_base
       if named && (base <= 0 || base == named)
-        @at += 2
+        @place += 2
         base = named
       elsif base <= 0
         base = base < -1 ? -base : 10
@@ -100,7 +100,7 @@ module Parfait
     def read_float(allow_hexadecimal)
       negative = read_minus
       hexadecimal = allow_hexadecimal && prefix_base == 16 && digit(16, 2)
-      @at += 2 if hexadecimal
+      @place += 2 if hexadecimal
       base = hexadecimal ? 16 : 10
       places = read_fraction(base)
       return nil unless places
@@ -123,43 +123,11 @@ module Parfait
     def read_exponent(letter)
       return 0 unless letter?(letter) && digit(10, sign?(1) ? 2 : 1)
 
-      @at += 1
+      @place += 1
       negative = read_minus
       exponent = read_natural(10)
       exponent = EXPONENT_LIMIT if exponent > EXPONENT_LIMIT
       negative ? -exponent : exponent
-    end
-  end
-
-  # Strings to numbers. A strict reading takes the whole String or gives nil.
-  module Decimal
-    def self.parse_integer(string, base, strict)
-      scanner = NumberScanner.over(string)
-      number = scanner.read_integer(base)
-      return number || 0 unless strict
-
-      scanner.finished? ? number : nil
-    end
-
-    def self.parse_float(string, strict)
-      scanner = NumberScanner.over(string)
-      float = scanner.read_float(strict)
-      return float || 0.0 unless strict
-
-      scanner.finished? ? float : nil
-    end
-
-    # The Float nearest to `number * 10**exponent`. If both are exact as doubles, one operation rounds right.
-    def self.float(number, exponent)
-      bits = number.bit_length
-      if bits <= Float::MANT_DIG && exponent.abs <= EXACT_POWERS
-        scale = exact_power(Risc.untag(exponent.abs))
-        return Risc.box(exponent < 0 ? Integers.to_double(number) / scale : Integers.to_double(number) * scale)
-      end
-      return 0.0 if bits == 0 || bits + (3 * exponent) < Floats::LEAST_UNIT - 1
-      return Float::INFINITY if exponent > Float::MAX_10_EXP
-
-      Integers.ratio(number * numerator(0, exponent), numerator(0, -exponent))
     end
   end
 end

@@ -133,7 +133,7 @@ module Parfait
       top = read_exact
       return top unless top && peek == Rationals::SLASH && digit(10, 1)
 
-      @at += 1
+      @place += 1
       top / read_exact
     end
 

@@ -10,6 +10,9 @@ module Parfait
     MOST_DIGITS = 300_000_000
 
     def self.digits(value)
+      return value if Risc.small?(value) && value > -MOST_DIGITS && value < MOST_DIGITS
+
+      Risc.out_of_line
       digits = Convert.to_long(value)
       Convert.to_index(digits) if digits.bit_length > 31
       digits.clamp(-MOST_DIGITS, MOST_DIGITS)
@@ -18,6 +21,7 @@ module Parfait
     def self.mode(half)
       return :up if half.nil?
 
+      Risc.out_of_line
       name = Symbol === half ? half.name : Convert.try_str(half)
       mode = name && %i[up even down].find { |known| known.name.casecmp(name) == 0 }
       mode or raise ArgumentError, "invalid rounding mode: #{name || half.inspect}"

@@ -48,10 +48,6 @@ module Parfait
     # applies. Unless `strict`, a wrong number of arguments is put up with, as a block does.
     signature %i[value value value value value value value], :value, inline: false
     def self.bind(definition, strict, shape, first, second, third, fourth)
-      # `{ |*values| }` lies beneath every Enumerable method.
-      return [[first]]._storage if Risc.same?(shape, 2) && definition._takes_only_rest?
-      return [[first, second]]._storage if Risc.same?(shape, 4) && definition._takes_only_rest?
-
       # Registers beyond the count hold anything, which must not get into an object.
       count = shape >> 1
       given = collect(shape, count > 0 ? first : nil, count > 1 ? second : nil, count > 2 ? third : nil,

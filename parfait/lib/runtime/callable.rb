@@ -22,7 +22,6 @@ module Parfait
     end
 
     def _generic = @generic_definition || self
-    def _takes_only_rest? = @takes_rest && Risc.same?(@parameter_list._item_count, 2)
     def _takes_keywords? = @takes_keyword_rest || @keyword_names._item_count > 0
   end
 

@@ -218,7 +218,7 @@ module Parfait
     end
 
     def self.changed(mod, name)
-      Keys.note_change(mod, name)
+      Stock.note_change(mod, name)
       Dispatch.forget(name)
       Assumptions.review(mod, name)
     end

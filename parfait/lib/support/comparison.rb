@@ -48,7 +48,41 @@ module Parfait
 
         return Risc.same?(left, right) ? 0 : 1
       end
-      Convert.to_order(left <=> right, left, right)
+      Convert.to_order(plain_order(left, right) || (left <=> right), left, right)
+    end
+
+    # What `<=>` gives for two Strings, or for two Arrays that small Integers and Strings decide. Otherwise nil.
+    signature %i[value value], :value, inline: false
+    def self.plain_order(left, right)
+      return nil unless Risc.object?(left) && Risc.object?(right) && Stock.order?
+      return string_order(left, right) unless Stock.exactly?(left, Array) && Stock.exactly?(right, Array)
+
+      index = Risc.word(0)
+      while index < Risc.untag(left._size) && index < Risc.untag(right._size)
+        mine = left._at(Risc.tag(index))
+        theirs = right._at(Risc.tag(index))
+        if Risc.small?(mine) && Risc.small?(theirs)
+          return Risc.small_less?(mine, theirs) ? -1 : 1 unless Risc.same?(mine, theirs)
+        else
+          order = Risc.object?(mine) && Risc.object?(theirs) ? string_order(mine, theirs) : nil
+          return order unless Risc.same?(order, 0)
+        end
+        index += 1
+      end
+      left._size <=> right._size
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.string_order(left, right)
+      return nil unless Stock.exactly?(left, String) && Stock.exactly?(right, String)
+
+      mine = Risc.untag(left._bytesize)
+      theirs = Risc.untag(right._bytesize)
+      order = ByteRuns.order(Risc.address(left._bytes), Risc.address(right._bytes), mine < theirs ? mine : theirs)
+      return Risc.tag(order) if order != 0
+      return mine < theirs ? -1 : 1 if mine != theirs
+
+      Risc.same?(left._encoding, right._encoding) ? 0 : nil
     end
 
     def self.less?(left, right)

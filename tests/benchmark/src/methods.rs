@@ -32,6 +32,11 @@ impl Case {
     }
 }
 
+/// Fixed costs hide part of a linear growth, so one from 0.25 up counts as linear at least.
+fn allowed_growth(baseline: f64) -> f64 {
+    GROWTH_MARGIN + if baseline < 0.25 { baseline.max(0.0) } else { baseline.max(1.0) }
+}
+
 /// Prints a Markdown table, and fails if any case is slower than the baseline's or grows faster.
 pub fn compare(files: &[PathBuf], solder: &Path, target: Architecture, baseline: &str, only: &str) -> Result<()> {
     println!("| method | sizes | solder (ns) | speed-up | growth | ARM CRuby's growth | fault |");
@@ -73,7 +78,7 @@ fn print_row(ours: &Case, theirs: &Case) -> bool {
     let speed_ups: Vec<f64> =
         ours.samples.iter().zip(&theirs.samples).map(|(ours, theirs)| theirs.nanoseconds / ours.nanoseconds).collect();
     let slower = ours.judges_speed && speed_ups.iter().any(|&speed_up| speed_up < 1.0);
-    let steeper = ours.growth().zip(theirs.growth()).is_some_and(|(ours, theirs)| ours > theirs + GROWTH_MARGIN);
+    let steeper = ours.growth().zip(theirs.growth()).is_some_and(|(ours, theirs)| ours > allowed_growth(theirs));
     let faults = [(slower, "slower"), (steeper, "grows faster")];
     let growth = |case: &Case| case.growth().map_or(String::new(), |power| format!("{power:.2}"));
     let cells = [

@@ -157,7 +157,7 @@ class Array
 
   def take_while(&) = block_given? ? _take_while(&) : _enumerate(:take_while)
   def drop_while(&) = block_given? ? _drop_while(&) : _enumerate(:drop_while)
-  def sum(initial = 0, &) = (_small_sum(initial) unless block_given?) || _sum(initial, &)
+  def sum(initial = 0, &) = (_small_sum(initial) || _float_sum(initial) unless block_given?) || _sum(initial, &)
 
   # Nil unless all are small Integers, and every total on the way is.
   def _small_sum(total)
@@ -172,5 +172,23 @@ class Array
       total = Risc.tag(sum)
     end
     total
+  end
+
+  # Nil unless all are Floats, and every total on the way is finite.
+  def _float_sum(initial)
+    return nil unless Risc.float?(_element(0)) && (Risc.small?(initial) || Risc.float?(initial))
+
+    total = Risc.unbox(Convert.to_float(initial))
+    error = Risc.double(0.0)
+    index = Risc.word(0)
+    while index < Risc.untag(@size)
+      element = _at(Risc.tag(index))
+      return nil unless Risc.float?(element)
+
+      error += Folding.rounding_error(total, Risc.unbox(element))
+      total += Risc.unbox(element)
+      index += 1
+    end
+    Floats.finite?(total) ? Risc.box(total + error) : nil
   end
 end

@@ -6,9 +6,10 @@ class Array
 
   def shuffle!(random: Random)
     _modify
+    state = Array._twister_of(random)
     size = remaining = @size
     while remaining > 1
-      chosen = Array._draw(random, remaining)
+      chosen = state ? MersenneTwister.up_to(state, remaining - 1) : Array._draw(random, remaining)
       raise "modified during shuffle" unless size == @size
 
       remaining -= 1
@@ -54,12 +55,15 @@ class Array
     end
   end
 
+  # The state that `random.rand` draws from, unless a program has had a hand in that method.
+  def self._twister_of(random)
+    source = Randomness.source(random)
+    source._twister if Random === source && Objects.stock?(random, :rand)
+  end
+
   # A number from 0 up to, but not including, `limit`.
   def self._draw(random, limit)
     return 0 if limit == 1
-
-    source = Randomness.source(random)
-    return MersenneTwister.up_to(source._twister, limit - 1) if Random === source && Objects.stock?(random, :rand)
 
     number = Convert.to_int(random.__send__(:rand, limit))
     raise RangeError, "random number too small #{number}" if number < 0

@@ -55,7 +55,7 @@ class Array
   end
 
   signature %i[value value], :word, inline: true
-  def self._address(array, index) = ValueRuns.at(array._storage, Risc.untag(array._start) + Risc.untag(index))
+  def self._address(array, index) = ValueRuns.at(array._storage, Risc.untag(array._first_index) + Risc.untag(index))
 
   def _at(index) = Risc.load_element(@storage, Risc.untag(@start) + Risc.untag(index))
 
@@ -75,6 +75,8 @@ class Array
     @size = Risc.tag(Risc.untag(size))
   end
 
+  # Unlike `_start`, this name is Array's alone, so it is called without a test.
+  def _first_index = @start
   def _from_end(index) = Risc.tag(Risc.untag(@size) + Risc.untag(index))
   def _has?(index) = Risc.small_below?(index, @size)
   def _element(index) = _has?(index) ? _at(index) : nil
@@ -125,6 +127,8 @@ class Array
   def _grow(count)
     Risc.cold
     size = Risc.untag(@size)
+    return _adopt([nil, nil, nil, nil, nil, nil]._storage) if size == 0 && Risc.small_less?(count, 7)
+
     before = Risc.untag(@start) < size >> 1 ? @start : Risc.tag(size >> 1)
     size = Risc.word(6) if size < 6
     _relocate(before, Risc.untag(count) < size ? Risc.tag(size) : count)
@@ -191,7 +195,7 @@ class Array
 
   def _share(source, from, count)
     @storage = source._storage
-    @start = Risc.tag(Risc.untag(source._start) + Risc.untag(from))
+    @start = Risc.tag(Risc.untag(source._first_index) + Risc.untag(from))
     @shared = source._shared = true
     _filled_from(source, from, count)
   end

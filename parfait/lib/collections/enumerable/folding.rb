@@ -5,11 +5,10 @@ module Parfait
   module Folding
     def self.real?(value) = Float === value || Integer === value || Rational === value
 
-    # Exactly what `left + right` loses to rounding: Knuth's two-sum, which needs no comparison.
+    # Exactly what `left + right` loses to rounding (Dekker). Their exponents say which is the larger.
+    signature %i[double double], :double, inline: true
     def self.rounding_error(left, right)
-      sum = Risc.unbox(left) + Risc.unbox(right)
-      part = sum - Risc.unbox(left)
-      Risc.box((Risc.unbox(left) - (sum - part)) + (Risc.unbox(right) - part))
+      Floats.top(left) < Floats.top(right) ? right - (left + right) + left : left - (left + right) + right
     end
 
     # Naming the usual operators makes their sends as quick as a block's.
@@ -79,7 +78,8 @@ module Enumerable
         float = Convert.to_float(total) unless floating
         floating = true
         addend = Convert.to_float(value)
-        error += Folding.rounding_error(float, addend) if float.finite? && addend.finite?
+        finite = float.finite? && addend.finite?
+        error += Risc.box(Folding.rounding_error(Risc.unbox(float), Risc.unbox(addend))) if finite
         float += addend
       else
         total = (floating ? float : total).__send__(:+, value)

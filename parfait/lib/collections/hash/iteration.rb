@@ -23,7 +23,7 @@ class Hash
   def _selection
     result = _blank
     _each_entry do |entry|
-      code = _code_at(entry)
+      code = _entry_code(entry)
       key = _key_at(entry)
       value = _value_at(entry)
       result._insert(code, key, value) if yield key, value
@@ -54,7 +54,7 @@ class Hash
   end
 
   # Whether an entry has survived what a block did.
-  def _live?(entry) = Risc.small_less?(entry, @stop) && _code_at(entry)
+  def _live?(entry) = Risc.small_less?(entry, @stop) && _entry_code(entry)
 
   def transform_values
     return _sized(:transform_values) unless block_given?
@@ -62,7 +62,7 @@ class Hash
     result = Hash._with_capacity(@size)
     result._identity = @identity
     result._salt = @salt
-    _each_entry { |entry| result._insert(_code_at(entry), _key_at(entry), yield(_value_at(entry))) }
+    _each_entry { |entry| result._insert(_entry_code(entry), _key_at(entry), yield(_value_at(entry))) }
     result
   end
 

@@ -3,26 +3,13 @@
 module Parfait
   # The search for a key that is an object. The commonest, Strings and Arrays such as `[x, y]`, need no send.
   module Keys
-    # Called when a program changes a method. A module may come to stand before Array.
-    def self.note_change(mod, name)
-      return unless Risc.same?(name, :hash) || Risc.same?(name, :eql?)
-
-      @arrays_changed = true if Risc.same?(mod, Array) || !(Class === mod)
-    end
-
-    # `object` is no immediate.
-    signature %i[value value], :value, inline: true
-    def self.exactly?(object, klass)
-      type = Risc.load_slot(object, 0)
-      Risc.same?(type, klass._instance_type) || Risc.same?(type, klass._instance_type._frozen_twin)
-    end
-
     # A program's codes may differ in their high bits only, so every code is scattered again.
     signature %i[value], :value, inline: false
     def self.code(key)
-      return Hashing.identity(Hashing.run(key._bytes, key._bytesize, 0)) if exactly?(key, String)
+      return Hashing.identity(Hashing.run(key._bytes, key._bytesize, 0)) if Stock.exactly?(key, String)
 
-      Hashing.identity((tuple_code(key) if exactly?(key, Array) && !@arrays_changed) || Hashing.of_object(key))
+      code = tuple_code(key) if Stock.exactly?(key, Array) && Stock.keys?
+      Hashing.identity(code || Hashing.of_object(key))
     end
 
     # What `Array#hash` gives, or nil unless each element is like nothing but itself.
@@ -46,26 +33,27 @@ module Parfait
     def self.entry(hash, key, code)
       entry = hash._first_with_code(code)
       return entry if entry.nil? || Risc.same?(hash._key_at(entry), key)
-      return hash._search(key, code, nil) if hash._identity
+      return hash._search_on(key, code, nil) if hash._identity
 
       stored = hash._key_at(entry)
       return entry if Risc.object?(stored) && plainly_alike?(key, stored)
 
       entries = hash._entries
       matches = key.eql?(stored)
-      return hash._search(key, code, nil) unless hash._unmoved?(entries, entry)
+      return hash._search_on(key, code, nil) unless hash._unmoved?(entries, entry)
 
-      matches ? entry : hash._search(key, code, entry)
+      matches ? entry : hash._search_on(key, code, entry)
     end
 
     # False if they differ, and also if it takes a send to tell.
     signature %i[value value], :value, inline: true
     def self.plainly_alike?(key, stored)
-      if exactly?(key, String) && exactly?(stored, String)
+      if Stock.exactly?(key, String) && Stock.exactly?(stored, String)
         Risc.same?(key._bytesize, stored._bytesize) && Risc.same?(key._encoding, stored._encoding) &&
           same_bytes?(Risc.address(key._bytes), Risc.address(stored._bytes), Risc.untag(key._bytesize))
       else
-        exactly?(key, Array) && exactly?(stored, Array) && !@arrays_changed && Risc.same?(key._size, stored._size) &&
+        Stock.exactly?(key, Array) && Stock.exactly?(stored, Array) && Stock.keys? &&
+          Risc.same?(key._size, stored._size) &&
           same_bytes?(Array._address(key, 0), Array._address(stored, 0), Risc.untag(key._size) << Risc::WORD_SHIFT)
       end
     end

@@ -42,7 +42,7 @@ class Hash
     hash
   end
 
-  def _code_at(entry) = Risc.load_element(@entries, entry, :code)
+  def _entry_code(entry) = Risc.load_element(@entries, entry, :code)
   def _key_at(entry) = Risc.load_element(@entries, Risc.untag(entry) + 1, :key)
   def _value_at(entry) = Risc.load_element(@entries, Risc.untag(entry) + 2, :value)
 
@@ -82,7 +82,7 @@ class Hash
     bin = Risc.untag(Hashing.identity(key)) & mask
     while (content = Risc.load_u32(bins, bin)) != 0
       entry = Risc.tag(content - 1)
-      return entry if Risc.same?(_key_at(entry), key) && _code_at(entry)
+      return entry if Risc.same?(_key_at(entry), key) && _entry_code(entry)
 
       bin = (bin + 1) & mask
     end
@@ -91,13 +91,13 @@ class Hash
 
   def _salted_entry(key)
     Risc.cold
-    _search(key, _special_code_of(key), nil)
+    _search_on(key, _special_code_of(key), nil)
   end
 
   def _scan_for_identical(key)
     entry = Risc.untag(@first)
     while entry < Risc.untag(@stop)
-      return Risc.tag(entry) if Risc.same?(_key_at(Risc.tag(entry)), key) && _code_at(Risc.tag(entry))
+      return Risc.tag(entry) if Risc.same?(_key_at(Risc.tag(entry)), key) && _entry_code(Risc.tag(entry))
 
       entry += Table::WIDTH
     end
@@ -110,19 +110,19 @@ class Hash
   end
 
   # Passes over the entry `rejected`. A program's `eql?` may change this Hash, and the search then starts again.
-  def _search(key, code, rejected)
+  def _search_on(key, code, rejected)
     entries = @entries
     _each_with_code(code) do |entry|
       next if Risc.same?(entry, rejected)
 
       matches = _keys_match?(key, _key_at(entry))
-      return _search(key, code, nil) unless _unmoved?(entries, entry)
+      return _search_on(key, code, nil) unless _unmoved?(entries, entry)
       return entry if matches
     end
     nil
   end
 
-  def _unmoved?(entries, entry) = Risc.same?(entries, @entries) && _code_at(entry)
+  def _unmoved?(entries, entry) = Risc.same?(entries, @entries) && _entry_code(entry)
 
   def _keys_match?(key, stored)
     return Comparison.same_key?(key, stored) unless @identity
@@ -132,12 +132,12 @@ class Hash
 
   def _each_with_code(code)
     bins = @bins
-    return _each_entry_unguarded { |entry| yield entry if Risc.same?(_code_at(entry), code) } unless bins
+    return _each_entry_unguarded { |entry| yield entry if Risc.same?(_entry_code(entry), code) } unless bins
 
     mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
     bin = Risc.untag(code) & mask
     while (content = Risc.load_u32(bins, bin)) != 0
-      yield Risc.tag(content - 1) if Risc.same?(_code_at(Risc.tag(content - 1)), code)
+      yield Risc.tag(content - 1) if Risc.same?(_entry_code(Risc.tag(content - 1)), code)
       bin = (bin + 1) & mask
     end
   end
@@ -206,7 +206,7 @@ class Hash
     bins = @bins
     mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
     bin = Risc.untag(code) & mask
-    bin = (bin + 1) & mask while (content = Risc.load_u32(bins, bin)) != 0 && _code_at(Risc.tag(content - 1))
+    bin = (bin + 1) & mask while (content = Risc.load_u32(bins, bin)) != 0 && _entry_code(Risc.tag(content - 1))
     Risc.store_u32(bins, bin, Risc.untag(entry) + 1)
     Risc.tag((bin - Risc.untag(code)) & mask)
   end
@@ -241,7 +241,7 @@ class Hash
     Risc.store_element(@entries, Risc.untag(entry) + 2, nil, :spare)
     @size = Risc.tag(Risc.untag(@size) - 1)
     first = Risc.untag(@first)
-    first += Table::WIDTH while first < Risc.untag(@stop) && !_code_at(Risc.tag(first))
+    first += Table::WIDTH while first < Risc.untag(@stop) && !_entry_code(Risc.tag(first))
     @first = Risc.tag(first)
     value
   end
@@ -250,7 +250,7 @@ class Hash
   def _each_entry_unguarded
     entry = Risc.untag(@first)
     while entry < Risc.untag(@stop)
-      yield Risc.tag(entry) if _code_at(Risc.tag(entry))
+      yield Risc.tag(entry) if _entry_code(Risc.tag(entry))
       entry += Table::WIDTH
     end
     self
@@ -283,7 +283,7 @@ class Hash
     room = Risc.untag(Risc.capacity(other._entries))
     Risc.untag(other._size) * (4 * Table::WIDTH) < room ? _rebuild(other._size, other) : _copy_table(other)
     @size = other._size
-    _note_types(other._code_at(other._first), other._key_at(other._first), other._value_at(other._first))
+    _note_types(other._entry_code(other._first), other._key_at(other._first), other._value_at(other._first))
   end
 
   def _copy_table(other)

@@ -6,7 +6,10 @@ module Marshal
   MINOR_VERSION = 8
 
   def self.load(source, callback = nil, freeze: false) = Risc.instantiate(MarshalReader)._load(source, callback, freeze)
-  def self.restore(...) = load(...)
+
+  class << self
+    alias restore load
+  end
 
   module_function
 
@@ -26,7 +29,7 @@ module Parfait
   # The core classes that Marshal writes as the fields of a plain object, or in a form of their own.
   module MarshalForms
     # Written in the library, these names would mean hidden methods.
-    def self.dump_hook = Symbols.intern("_dump")
+    def self.dump_hook = @dump_hook ||= Symbols.intern("_dump")
     def self.load_hook = Symbols.intern("_load")
 
     # Whether instances hold nothing but instance variables and what `fields` gives.
@@ -117,8 +120,11 @@ module Parfait
       return time if day[30] == 1
 
       offset = attributes.delete(:offset)
+      offset = time.getlocal(offset).utc_offset unless offset.nil?
       local = time.getlocal
-      offset.nil? || (local.utc_offset == offset && local.zone == attributes[:zone]) ? local : time.getlocal(offset)
+      return local if offset.nil? || (local.utc_offset == offset && local.zone == attributes[:zone])
+
+      time._show_in(:fixed, ZonePeriod.make(offset, false, Convert.try_str(attributes[:zone])))
     end
   end
 end

@@ -4,7 +4,7 @@ module Parfait
   # `Marshal.load`: the reverse of MarshalWriter. Lengths in the input are never trusted with an allocation.
   class MarshalReader
     # input    a String, read at `offset`; or, when `offset` is nil, an IO, from which no byte too many is taken
-    # open     the objects whose contents are still being read
+    # open     the objects whose contents are still being read, if there is a callback
     slots :input, :offset, :symbols, :objects, :open, :callback, :freezes
 
     def self.resolve(path)
@@ -25,7 +25,7 @@ module Parfait
       _attach(source)
       @symbols = []
       @objects = []
-      @open = {}.compare_by_identity
+      @open = callback && {}.compare_by_identity
       @callback = callback
       @freezes = freezes
       major = _next_byte
@@ -50,15 +50,26 @@ module Parfait
     def _too_short = raise(ArgumentError, "marshal data too short")
 
     def _next_byte
-      return @input.__send__(:getbyte) || raise(EOFError, "end of file reached") unless @offset
+      return _byte_of_io unless @offset
 
-      @input.getbyte((@offset += 1) - 1) || _too_short
+      _too_short unless Risc.small_less?(@offset, @input._bytesize)
+      @input._byte((@offset += 1) - 1)
     end
 
+    def _byte_of_io = @input.__send__(:getbyte) || raise(EOFError, "end of file reached")
+
     def _take(count)
-      bytes = @offset ? @input.byteslice(@offset, count) : @input.__send__(:read, count)
+      return _bytes_of_io(count) unless @offset
+
+      _too_short unless count >= 0 && count <= @input._bytesize - @offset
+      bytes = Bytes.unfilled(count)
+      Bytes.copy(bytes, 0, @input._bytes, (@offset += count) - count, count)
+      String._from_bytes(bytes, count, Codec::BINARY)
+    end
+
+    def _bytes_of_io(count)
+      bytes = @input.__send__(:read, count)
       _too_short if bytes.nil? || Convert.to_str(bytes)._bytesize != count
-      @offset += count if @offset
       Convert.to_str(bytes).b
     end
 
@@ -67,19 +78,26 @@ module Parfait
     def _number
       first = _next_byte
       first -= 256 if first > 127
-      return first - (5 * (first <=> 0)) if first == 0 || first.abs > 4
+      return first - 5 if first > 4
+      return first + 5 if first < -4
 
-      number = first.abs.times.sum { |index| _next_byte << (8 * index) }
-      first < 0 ? number - (1 << (-8 * first)) : number
+      number = shift = 0
+      bits = 8 * (first < 0 ? -first : first)
+      while shift < bits
+        number |= _next_byte << shift
+        shift += 8
+      end
+      first < 0 ? number - (1 << bits) : number
     end
 
     def _read
-      letter = _next_byte.chr
-      return _linked if letter == "@"
-      return _symbol_after(letter) if letter == ";"
+      tag = _next_byte
+      return _linked if tag == Tag::LINK
+      return _symbol_after(tag) if tag == Tag::SYMBOL_LINK
 
-      object = _value(letter, false, [])
-      @open.delete(object)
+      object = _value(tag, false, nil)
+      # CRuby does not show the callback a second time what a class has loaded for itself.
+      @open&.delete(object) unless tag == Tag::USER_OBJECT || tag == Tag::USER_BYTES
       object = _frozen(object) if @freezes
       @callback ? @callback.call(object) : object
     end
@@ -100,67 +118,78 @@ module Parfait
     end
 
     def _remember(object, number = @objects._size)
-      @objects[number] = object
-      @open[object] = true
+      number == @objects._size ? @objects._push(object) : @objects._put(number, object)
+      @open[object] = true if @open
       object
     end
 
     # Keeps a number for an object that cannot be made until more has been read.
     def _reserve = @objects._push(nil)._size - 1
 
-    # `attributed` says that attributes follow. `wrappers` are the subclass and modules that came before.
-    def _value(letter, attributed, wrappers)
-      case letter
-      when "I" then _value(_next_byte.chr, true, wrappers)
-      when "e" then _wrapped(_module_named(_symbol.name), attributed, wrappers)
-      when "C" then _wrapped(_class_named(_symbol.name), attributed, wrappers)
-      when ":" then _new_symbol(attributed)
-      when "u" then _user_bytes(attributed)
-      when "/" then _regexp(attributed, wrappers)
-      when "c", "m", "M" then _remember(_module_after(letter, attributed))
+    # `attributed` says that attributes follow. `wrappers` are the subclass and modules that came before, or nil.
+    def _value(tag, attributed, wrappers)
+      case tag
+      when Tag::SHORT_INTEGER then attributed ? _attributed(_number) : _number
+      when Tag::ATTRIBUTED then _value(_next_byte, true, wrappers)
+      when Tag::EXTENDED then _wrapped(_module_named(_symbol.name), attributed, wrappers)
+      when Tag::SUBCLASSED then _wrapped(_class_named(_symbol.name), attributed, wrappers)
+      when Tag::SYMBOL then _new_symbol(attributed)
+      when Tag::USER_BYTES then _user_bytes(attributed)
+      when Tag::REGEXP then _regexp(attributed, wrappers)
+      when Tag::CLASS, Tag::MODULE, Tag::CLASS_OR_MODULE then _remember(_module_after(tag, attributed))
       else
-        object = _contents(letter, wrappers)
-        attributed ? _apply(object, _fields) : object
+        object = _contents(tag, wrappers)
+        attributed ? _attributed(object) : object
       end
     end
 
+    # Nearly every String has one attribute, which says that it is UTF-8.
+    def _attributed(object)
+      count = _number
+      return _apply(object, _fields(count)) unless count == 1 && String === object
+
+      name = _symbol
+      value = _read
+      Risc.same?(name, :E) && value ? object._relabel(Codec::UTF_8) : _apply(object, { name => value })
+    end
+
     def _wrapped(wrapper, attributed, wrappers)
-      object = _value(_next_byte.chr, attributed, wrappers._push(wrapper))
+      object = _value(_next_byte, attributed, (wrappers || [])._push(wrapper))
       return object.extend(wrapper) unless Class === wrapper
       raise ArgumentError, "dump format error (user class)" unless Objects.kind?(object, wrapper)
 
       object
     end
 
-    def _contents(letter, wrappers)
-      case letter
-      when "0" then nil
-      when "T" then true
-      when "F" then false
-      when "i" then _number
-      when "l" then _remember(_big_integer)
-      when "f" then _remember(MarshalForms.parse_float(_text))
-      when '"' then _remember(_instance(String, wrappers).replace(_text))
-      when "[" then _array(_remember(_instance(Array, wrappers)))
-      when "{", "}" then _hash(_remember(_instance(Hash, wrappers)), letter == "}", wrappers.include?(Hash))
-      when "S" then _record
-      when "U" then _user_object
-      when "o" then _plain
-      else raise ArgumentError, "dump format error(0x#{letter._byte(0).to_s(16)})"
+    def _contents(tag, wrappers)
+      case tag
+      when Tag::NIL then nil
+      when Tag::TRUE then true
+      when Tag::FALSE then false
+      when Tag::LONG_INTEGER then _remember(_big_integer)
+      when Tag::FLOAT then _remember(MarshalForms.parse_float(_text))
+      when Tag::STRING then _remember(wrappers ? _instance(String, wrappers).replace(_text) : _text)
+      when Tag::ARRAY then _array(_remember(_instance(Array, wrappers)))
+      when Tag::HASH, Tag::DEFAULTED_HASH
+        _hash(_remember(_instance(Hash, wrappers)), tag == Tag::DEFAULTED_HASH, wrappers&.include?(Hash))
+      when Tag::RECORD then _record
+      when Tag::USER_OBJECT then _user_object
+      when Tag::OBJECT then _plain
+      else raise ArgumentError, "dump format error(0x#{tag.to_s(16)})"
       end
     end
 
     def _subclass(base, wrappers)
-      klass = wrappers.find { |wrapper| Class === wrapper } || base
+      klass = wrappers&.find { |wrapper| Class === wrapper } || base
       raise ArgumentError, "dump format error (user class)" unless klass <= base
 
       klass
     end
 
-    def _instance(base, wrappers) = _subclass(base, wrappers)._allocate
+    def _instance(base, wrappers) = (wrappers ? _subclass(base, wrappers) : base)._allocate
 
     def _big_integer
-      negative = _next_byte.chr == "-"
+      negative = _next_byte == Tag::MINUS
       magnitude = _take(_number * 2).reverse.unpack1("H*").to_i(16)
       negative ? -magnitude : magnitude
     end
@@ -185,15 +214,17 @@ module Parfait
       _apply(_remember(_subclass(Regexp, wrappers).new(_encode(source, fields), options), number), fields)
     end
 
-    def _symbol = _symbol_after(_next_byte.chr)
+    def _symbol = _symbol_after(_next_byte)
 
-    def _symbol_after(letter)
-      case letter
-      when ":" then _new_symbol(false)
-      when ";" then (number = _number) >= 0 && @symbols[number] || raise(ArgumentError, "bad symbol")
-      when "I"
-        _next_byte.chr == ":" ? _new_symbol(true) : raise(ArgumentError, "dump format error (symlink with encoding)")
-      else raise ArgumentError, "dump format error for symbol(0x#{letter._byte(0).to_s(16)})"
+    def _symbol_after(tag)
+      case tag
+      when Tag::SYMBOL then _new_symbol(false)
+      when Tag::SYMBOL_LINK then ((number = _number) >= 0 && @symbols[number]) || raise(ArgumentError, "bad symbol")
+      when Tag::ATTRIBUTED
+        raise ArgumentError, "dump format error (symlink with encoding)" unless _next_byte == Tag::SYMBOL
+
+        _new_symbol(true)
+      else raise ArgumentError, "dump format error for symbol(0x#{tag.to_s(16)})"
       end
     end
 
@@ -203,12 +234,12 @@ module Parfait
       @symbols._put(number, (attributed ? _encode(name, _fields) : name).to_sym)
     end
 
-    def _module_after(letter, attributed)
+    def _module_after(tag, attributed)
       path = _text
       attributed ? _encode(path, _fields) : path.force_encoding(Encoding::UTF_8)
-      return MarshalReader.resolve(path) if letter == "M"
+      return MarshalReader.resolve(path) if tag == Tag::CLASS_OR_MODULE
 
-      letter == "c" ? _class_named(path) : _module_named(path)
+      tag == Tag::CLASS ? _class_named(path) : _module_named(path)
     end
 
     def _class_named(path)
@@ -283,9 +314,9 @@ module Parfait
       Risc.same?(klass, Range) ? Objects.freeze(object) : object
     end
 
-    def _fields
+    def _fields(count = _number)
       fields = {}
-      _number.times { fields._store(_symbol, _read) }
+      count.times { fields._store(_symbol, _read) }
       fields
     end
 

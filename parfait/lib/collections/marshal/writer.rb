@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Parfait
-  # `Marshal.dump`. Each value is a letter and its contents. Symbols and objects are numbered as they appear, and
+  # `Marshal.dump`. Each value is a Tag and its contents. Symbols and objects are numbered as they appear, and
   # are written by number from then on.
   class MarshalWriter
     slots :output, :symbols, :objects, :object_count, :encoding_names, :room
@@ -18,7 +18,7 @@ module Parfait
       @output
     end
 
-    def _letter(letter) = @output._append_byte(letter._byte(0))
+    def _tag(tag) = @output._append_byte(tag)
 
     # Small numbers take one byte. Others have a count of bytes, negated for a negative number.
     def _number(number)
@@ -31,7 +31,7 @@ module Parfait
 
     def _text(string)
       _number(string._bytesize)
-      @output << string.b
+      @output._append_part(string, 0, string._bytesize)
     end
 
     def _write(object)
@@ -39,9 +39,9 @@ module Parfait
 
       @room -= 1
       case object
-      when nil then _letter("0")
-      when true then _letter("T")
-      when false then _letter("F")
+      when nil then _tag(Tag::NIL)
+      when true then _tag(Tag::TRUE)
+      when false then _tag(Tag::FALSE)
       when Symbol then _symbol(object)
       when Integer then _integer(object)
       else _link(object) || _object(object)
@@ -53,7 +53,7 @@ module Parfait
       number = @objects[object]
       return false unless number
 
-      _letter("@")
+      _tag(Tag::LINK)
       _number(number)
       true
     end
@@ -66,26 +66,26 @@ module Parfait
     def _symbol(symbol)
       number = @symbols[symbol]
       if number
-        _letter(";")
+        _tag(Tag::SYMBOL_LINK)
         return _number(number)
       end
       @symbols[symbol] = @symbols.size
       _with_attributes(symbol.name.ascii_only? ? {} : _encoding_attributes(symbol.encoding)) do
-        _letter(":")
+        _tag(Tag::SYMBOL)
         _text(symbol.name)
       end
     end
 
     def _integer(number)
       if number.bit_length <= 30
-        _letter("i")
+        _tag(Tag::SHORT_INTEGER)
         return _number(number)
       end
       return if number.bit_length > 62 && _link(number)
 
       _remember(number)
-      _letter("l")
-      _letter(number < 0 ? "-" : "+")
+      _tag(Tag::LONG_INTEGER)
+      _tag(number < 0 ? Tag::MINUS : Tag::PLUS)
       hex = number.abs.to_s(16)
       hex = hex.rjust((hex.length + 3) / 4 * 4, "0")
       _number(hex.length / 4)
@@ -102,9 +102,10 @@ module Parfait
       case object
       when Float then _float(object)
       when Module then _module(object)
-      when String then _core(object, String, _encoding_attributes(object.encoding)) { _string(object) }
+      when String then _string(object)
       when Regexp then _core(object, Regexp, _encoding_attributes(object.encoding)) { _regexp(object) }
-      when Array then _core(object, Array, {}) { _array(object) }
+      when Array
+        Stock.exactly?(object, Array) ? _array(object) : _core(object, Array, {}) { _array(object) }
       when Hash then _core(object, Hash, object._keywords ? { K: true } : {}) { _hash(object) }
       when Struct, Data then _with_attributes(_variables(object)) { _record(object) }
       when Rational then _pair(object, object.numerator, object.denominator)
@@ -113,18 +114,23 @@ module Parfait
       end
     end
 
-    def _offers?(object, name) = Objects.responds?(object, :respond_to?) && object.respond_to?(name, true)
+    def _offers?(object, name)
+      stock = Objects.stock?(object, :respond_to?) && Objects.stock?(object, :respond_to_missing?)
+      return Objects.responds?(object, name) if stock
+
+      Objects.responds?(object, :respond_to?) && object.respond_to?(name, true)
+    end
 
     def _user_object(object)
       _remember(object)
       state = object.__send__(:marshal_dump)
-      _letter("U")
+      _tag(Tag::USER_OBJECT)
       _class_name(object)
       _write(state)
     end
 
     def _pair(number, first, second)
-      _letter("U")
+      _tag(Tag::USER_OBJECT)
       _class_name(number)
       _write([first, second])
     end
@@ -139,7 +145,7 @@ module Parfait
     def _encoded(object, bytes, extra)
       owner = Time === object ? object : bytes
       _with_attributes(_encoding_attributes(bytes.encoding).update(_variables(owner), extra)) do
-        _letter("u")
+        _tag(Tag::USER_BYTES)
         _class_name(object)
         _text(bytes)
       end
@@ -147,7 +153,7 @@ module Parfait
     end
 
     def _float(float)
-      _letter("f")
+      _tag(Tag::FLOAT)
       _text(MarshalForms.float_text(float))
     end
 
@@ -156,7 +162,7 @@ module Parfait
 
       path = _path(mod)
       _with_attributes(path.ascii_only? ? {} : _encoding_attributes(path.encoding)) do
-        _letter(Class === mod ? "c" : "m")
+        _tag(Class === mod ? Tag::CLASS : Tag::MODULE)
         _text(path)
       end
     end
@@ -165,7 +171,7 @@ module Parfait
       _with_attributes(attributes.update(_variables(object))) do
         _extensions(object)
         unless Risc.same?(Objects.class_of(object), base)
-          _letter("C")
+          _tag(Tag::SUBCLASSED)
           _class_name(object)
         end
         yield
@@ -173,19 +179,30 @@ module Parfait
     end
 
     def _string(string)
-      _letter('"')
+      bare = Stock.exactly?(string, String) && string._encoding == Codec::UTF_8
+      return _core(string, String, _encoding_attributes(string.encoding)) { _string_bytes(string) } unless bare
+
+      _tag(Tag::ATTRIBUTED)
+      _string_bytes(string)
+      _number(1)
+      _symbol(:E)
+      _tag(Tag::TRUE)
+    end
+
+    def _string_bytes(string)
+      _tag(Tag::STRING)
       _text(string)
     end
 
     def _regexp(regexp)
-      _letter("/")
+      _tag(Tag::REGEXP)
       _text(regexp.source)
       @output._append_byte(regexp.options & 255)
     end
 
     def _array(array)
       size = array._size
-      _letter("[")
+      _tag(Tag::ARRAY)
       _number(size)
       array._each_own do |element|
         _write(element)
@@ -197,10 +214,10 @@ module Parfait
       raise TypeError, "can't dump hash with default proc" if hash._default_proc
 
       if hash._identity
-        _letter("C")
+        _tag(Tag::SUBCLASSED)
         _symbol(:Hash)
       end
-      _letter(hash._default.nil? ? "{" : "}")
+      _tag(hash._default.nil? ? Tag::HASH : Tag::DEFAULTED_HASH)
       _number(hash._size)
       hash._each_pair do |key, value|
         _write(key)
@@ -211,7 +228,7 @@ module Parfait
 
     def _record(record)
       _extensions(record)
-      _letter("S")
+      _tag(Tag::RECORD)
       _class_name(record)
       _fields(Records.as_hash(record))
     end
@@ -222,7 +239,7 @@ module Parfait
       raise TypeError, "no _dump_data is defined for class #{klass}" unless MarshalForms.plain?(klass)
 
       _extensions(object)
-      _letter("o")
+      _tag(Tag::OBJECT)
       _class_name(object)
       _fields(MarshalForms.fields(object).update(_variables(object)))
     end
@@ -233,7 +250,7 @@ module Parfait
       raise TypeError, "singleton can't be dumped" if singleton._first_method || !Variables.names(singleton).empty?
 
       (Ancestry.list(singleton) - Ancestry.list(Objects.class_of(object)) - [singleton])._each_own do |mod|
-        _letter("e")
+        _tag(Tag::EXTENDED)
         _symbol(_path(mod).to_sym)
       end
     end
@@ -259,7 +276,7 @@ module Parfait
     end
 
     def _with_attributes(attributes)
-      _letter("I") unless attributes.empty?
+      _tag(Tag::ATTRIBUTED) unless attributes.empty?
       yield
       _fields(attributes) unless attributes.empty?
     end
@@ -269,7 +286,7 @@ module Parfait
       fields._each_pair do |name, value|
         _symbol(name)
         if Risc.same?(name, :E) && (value == true || value == false)
-          _letter(value ? "T" : "F")
+          _tag(value ? Tag::TRUE : Tag::FALSE)
         else
           _write(value)
         end

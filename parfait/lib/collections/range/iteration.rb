@@ -65,7 +65,7 @@ class Range
     return _enumerate(:reverse_each) { _reverse_size } unless block_given?
 
     _cannot_iterate(@end) if @end.nil?
-    if Integer === @end && (Integer === @begin || @begin.nil?)
+    if _counts_down?
       index = @exclusive ? @end - 1 : @end
       while @begin.nil? || index >= @begin
         yield index
@@ -79,6 +79,7 @@ class Range
 
   def _reverse_size
     _cannot_iterate(@end) if @end.nil?
+    _cannot_iterate(@end) if Float === @begin
     return size unless @begin.nil? || Integer === @begin
 
     _cannot_iterate(@end) unless @begin.nil? ? Integer === @end : Numeric === @end
@@ -157,7 +158,7 @@ class Range
 
   def max(count = Risc.unset, &)
     raise RangeError, "cannot get the maximum of endless range" if @end.nil?
-    return _greatest_integers(count) if !block_given? && !Risc.unset?(count) && @begin.nil? && Integer === @end
+    return _greatest_integers(count) if !block_given? && !Risc.unset?(count) && !count.nil? && _counts_down?
 
     if block_given? || !Risc.unset?(count) || (@exclusive && !(Numeric === @end))
       raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if @begin.nil?
@@ -170,7 +171,13 @@ class Range
     @exclusive ? _before_end(order) : @end
   end
 
+  def _counts_down? = Integer === @end && (@begin.nil? || Integer === @begin)
+
   def _greatest_integers(count)
+    count = Convert.to_long(count)
+    raise ArgumentError, "negative size (#{count})" if count < 0
+
+    count = Array._smaller(count, _integer_count) unless @begin.nil?
     greatest = @exclusive ? @end - 1 : @end
     Array.new(count) { |offset| greatest - offset }
   end

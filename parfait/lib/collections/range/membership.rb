@@ -57,6 +57,7 @@ class Range
     return _covers?(value) if Range._linear?(@begin) || Range._linear?(@end)
 
     Risc.out_of_line
+    return true if @begin.nil? && @end.nil? && Range._linear?(value)
     return _covers?(value) if Convert.try_int(@begin) || Convert.try_int(@end)
     return _includes_string?(value) if String === @begin && String === @end
     raise TypeError, "cannot determine inclusion in beginless/endless ranges" if @begin.nil? || @end.nil?

@@ -63,6 +63,7 @@ module Parfait
          (function == TANGENT || ((steps + function) & 127) == 0)
         return evaluate_exactly(Risc.box(x), function)
       end
+
       head = Floats.head(rest)
       finish(steps, head, rest - head - (count * STEP_TAIL), function)
     end
