@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Float's arithmetic and comparisons. What stands before `Risc.out_of_line` is copied into every
-# program. It relies on a small Integer being exact as a double.
+# program.
 class Float
   def +(other)
     return Risc.box(Risc.unbox(self) + Risc.unbox(other)) if Risc.float?(other)
@@ -76,7 +76,7 @@ class Float
 
   def ==(other)
     return Risc.unbox(self) == Risc.unbox(other) if Risc.float?(other)
-    return Risc.unbox(self) == Risc.to_double(Risc.untag(other)) if Risc.small?(other)
+    return Risc.unbox(self) == Risc.to_double(Risc.untag(other)) if Risc.small?(other) && Integers.exact?(other)
 
     Risc.out_of_line
     other == self ? true : false
@@ -85,7 +85,7 @@ class Float
 
   def !=(other)
     return Risc.unbox(self) != Risc.unbox(other) if Risc.float?(other)
-    return Risc.unbox(self) != Risc.to_double(Risc.untag(other)) if Risc.small?(other)
+    return Risc.unbox(self) != Risc.to_double(Risc.untag(other)) if Risc.small?(other) && Integers.exact?(other)
 
     Risc.out_of_line
     self == other ? false : true
@@ -95,7 +95,7 @@ class Float
 
   def <(other)
     return Risc.unbox(self) < Risc.unbox(other) if Risc.float?(other)
-    return Risc.unbox(self) < Risc.to_double(Risc.untag(other)) if Risc.small?(other)
+    return Risc.unbox(self) < Risc.to_double(Risc.untag(other)) if Risc.small?(other) && Integers.exact?(other)
 
     Risc.out_of_line
     return !nan? && Integers.compare_double(other, Risc.unbox(self)) > 0 if Integer === other
@@ -105,7 +105,7 @@ class Float
 
   def <=(other)
     return Risc.unbox(self) <= Risc.unbox(other) if Risc.float?(other)
-    return Risc.unbox(self) <= Risc.to_double(Risc.untag(other)) if Risc.small?(other)
+    return Risc.unbox(self) <= Risc.to_double(Risc.untag(other)) if Risc.small?(other) && Integers.exact?(other)
 
     Risc.out_of_line
     return !nan? && Integers.compare_double(other, Risc.unbox(self)) >= 0 if Integer === other
@@ -115,7 +115,7 @@ class Float
 
   def >(other)
     return Risc.unbox(self) > Risc.unbox(other) if Risc.float?(other)
-    return Risc.unbox(self) > Risc.to_double(Risc.untag(other)) if Risc.small?(other)
+    return Risc.unbox(self) > Risc.to_double(Risc.untag(other)) if Risc.small?(other) && Integers.exact?(other)
 
     Risc.out_of_line
     return !nan? && Integers.compare_double(other, Risc.unbox(self)) < 0 if Integer === other
@@ -125,7 +125,7 @@ class Float
 
   def >=(other)
     return Risc.unbox(self) >= Risc.unbox(other) if Risc.float?(other)
-    return Risc.unbox(self) >= Risc.to_double(Risc.untag(other)) if Risc.small?(other)
+    return Risc.unbox(self) >= Risc.to_double(Risc.untag(other)) if Risc.small?(other) && Integers.exact?(other)
 
     Risc.out_of_line
     return !nan? && Integers.compare_double(other, Risc.unbox(self)) <= 0 if Integer === other

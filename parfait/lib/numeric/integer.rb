@@ -99,7 +99,7 @@ class Integer < Numeric
   end
 
   def fdiv(other)
-    if Risc.small?(self) && Risc.small?(other)
+    if Risc.small?(self) && Risc.small?(other) && Integers.exact?(self) && Integers.exact?(other)
       return Risc.box(Risc.to_double(Risc.untag(self)) / Risc.to_double(Risc.untag(other)))
     end
 

@@ -9,6 +9,10 @@ module Parfait
     PIECE_MASK = (1 << PIECE_BITS) - 1
     PIECE_SCALE = 268_435_456.0
 
+    # Whether a small Integer is surely exact as a double.
+    signature %i[value], :value, inline: true
+    def self.exact?(small) = Risc.word(Risc::WORD_BITS) == 32 || Risc.below?((Risc.untag(small) >> 26 >> 27) + 1, 2)
+
     signature %i[value], :double
     def self.to_double(number)
       return Risc.to_double(Risc.untag(number)) if Risc.small?(number)
@@ -72,7 +76,7 @@ module Parfait
 
     # The quotient as a Float. Like CRuby, it rounds both sides first if the divisor is short.
     def self.float_quotient(dividend, divisor)
-      unless divisor.zero? || (Risc.small?(dividend) && Risc.small?(divisor))
+      unless divisor.zero?
         common = gcd(dividend, divisor)
         dividend /= common
         divisor /= common

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Integer's arithmetic and comparisons. What stands before `Risc.out_of_line` is copied into every
-# program. It relies on a small Integer being exact as a double.
+# program.
 class Integer
   def +(other)
     if Risc.small?(self) && Risc.small?(other)
@@ -115,7 +115,9 @@ class Integer
 
   def ==(other)
     return Risc.same?(self, other) if Risc.small?(self) && Risc.small?(other)
-    return Risc.to_double(Risc.untag(self)) == Risc.unbox(other) if Risc.small?(self) && Risc.float?(other)
+    if Risc.small?(self) && Risc.float?(other) && Integers.exact?(self)
+      return Risc.to_double(Risc.untag(self)) == Risc.unbox(other)
+    end
 
     Risc.out_of_line
     return Risc.same?(Integers.compare(self, other), 0) if Integer === other
@@ -127,7 +129,9 @@ class Integer
 
   def !=(other)
     return !Risc.same?(self, other) if Risc.small?(self) && Risc.small?(other)
-    return Risc.to_double(Risc.untag(self)) != Risc.unbox(other) if Risc.small?(self) && Risc.float?(other)
+    if Risc.small?(self) && Risc.float?(other) && Integers.exact?(self)
+      return Risc.to_double(Risc.untag(self)) != Risc.unbox(other)
+    end
 
     Risc.out_of_line
     self == other ? false : true
@@ -142,7 +146,9 @@ class Integer
 
   def <(other)
     return Risc.small_less?(self, other) if Risc.small?(self) && Risc.small?(other)
-    return Risc.to_double(Risc.untag(self)) < Risc.unbox(other) if Risc.small?(self) && Risc.float?(other)
+    if Risc.small?(self) && Risc.float?(other) && Integers.exact?(self)
+      return Risc.to_double(Risc.untag(self)) < Risc.unbox(other)
+    end
 
     Risc.out_of_line
     return Integers.compare(self, other) < 0 if Integer === other
@@ -153,7 +159,9 @@ class Integer
 
   def <=(other)
     return !Risc.small_less?(other, self) if Risc.small?(self) && Risc.small?(other)
-    return Risc.to_double(Risc.untag(self)) <= Risc.unbox(other) if Risc.small?(self) && Risc.float?(other)
+    if Risc.small?(self) && Risc.float?(other) && Integers.exact?(self)
+      return Risc.to_double(Risc.untag(self)) <= Risc.unbox(other)
+    end
 
     Risc.out_of_line
     return Integers.compare(self, other) <= 0 if Integer === other
@@ -164,7 +172,9 @@ class Integer
 
   def >(other)
     return Risc.small_less?(other, self) if Risc.small?(self) && Risc.small?(other)
-    return Risc.to_double(Risc.untag(self)) > Risc.unbox(other) if Risc.small?(self) && Risc.float?(other)
+    if Risc.small?(self) && Risc.float?(other) && Integers.exact?(self)
+      return Risc.to_double(Risc.untag(self)) > Risc.unbox(other)
+    end
 
     Risc.out_of_line
     return Integers.compare(self, other) > 0 if Integer === other
@@ -175,7 +185,9 @@ class Integer
 
   def >=(other)
     return !Risc.small_less?(self, other) if Risc.small?(self) && Risc.small?(other)
-    return Risc.to_double(Risc.untag(self)) >= Risc.unbox(other) if Risc.small?(self) && Risc.float?(other)
+    if Risc.small?(self) && Risc.float?(other) && Integers.exact?(self)
+      return Risc.to_double(Risc.untag(self)) >= Risc.unbox(other)
+    end
 
     Risc.out_of_line
     return Integers.compare(self, other) >= 0 if Integer === other
