@@ -97,8 +97,9 @@ module Parfait
       if cell == 0
         Collector.collect(Collector::THOROUGH)
         Pages.unmap_free
+        Pages.keep_reserve
         cell = take(bytes)
-        Pages.release_reserve if cell == 0
+        Pages.release_reserve if cell == 0 && bytes <= Runs::LARGEST_CELL
       end
       Stacks.leave_system(cell)
     end

@@ -131,9 +131,14 @@ module Parfait
     # Maps at least so much more, and gives its end, or zero.
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
     def self.grow(bytes)
-      usual = Page.of(Risc.shift_right(State.get(State::MAPPED_BYTES), 3)) + SMALLEST_CHUNK
-      stop = Risc.below?(bytes, usual) ? add_chunk(usual) : Risc.word(0)
-      stop == 0 ? add_chunk(bytes) : stop
+      chunk = Page.of(Risc.shift_right(State.get(State::MAPPED_BYTES), 3)) + SMALLEST_CHUNK
+      while Risc.below?(bytes, chunk)
+        stop = add_chunk(chunk)
+        return stop if stop != 0
+
+        chunk = Page.of(chunk >> 2)
+      end
+      add_chunk(bytes)
     end
 
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
