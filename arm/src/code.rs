@@ -13,19 +13,21 @@ pub enum Routine {
     /// Stands in for every function that was left out.
     Trap,
     Refill,
+    Grow,
     Divide,
     DivideUnsigned,
 }
 
 impl Routine {
-    pub const ALL: [Routine; 5] =
-        [Routine::Start, Routine::Trap, Routine::Refill, Routine::Divide, Routine::DivideUnsigned];
+    pub const ALL: [Routine; 6] =
+        [Routine::Start, Routine::Trap, Routine::Refill, Routine::Grow, Routine::Divide, Routine::DivideUnsigned];
 
     pub fn name(self) -> &'static str {
         match self {
             Routine::Start => "_start",
             Routine::Trap => "_left_out",
             Routine::Refill => "_refill",
+            Routine::Grow => "_grow",
             Routine::Divide => "_divide",
             Routine::DivideUnsigned => "_divide_unsigned",
         }

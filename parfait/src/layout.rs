@@ -75,6 +75,15 @@ pub mod message_type {
     pub const CALL_WORDS: u32 = 3;
 }
 
+/// A link is the Message at the top of each stack segment but a fiber's first. Its Type follows it,
+/// has no calls, and gives the distance to the caller's Message in the outer segment as its size.
+pub mod link {
+    pub const OWN_TYPE: u32 = super::message::FIRST_LOCAL;
+    /// The stack limit of the outer segment, in the one word of the Type that nothing else reads.
+    pub const OUTER_LIMIT: u32 = OWN_TYPE + super::message_type::TYPE;
+    pub const DISTANCE: u32 = OWN_TYPE + super::message_type::BYTES;
+}
+
 /// Raw words at the state register. They lie where the cards of code addresses would.
 pub mod state {
     /// A function whose Message would start below this address calls the overflow hook.
@@ -83,6 +92,11 @@ pub mod state {
     pub const HAS_DIVIDE: u32 = 1;
     /// What is being unwound, for the handler to pick up.
     pub const THROWN: u32 = 2;
+    /// Zero, or a function to try before the overflow hook. It takes the caller's Message and the
+    /// return address, and gives a link to make the call below, with the limit moved, or zero.
+    pub const GROW: u32 = 3;
+    /// Written and never read, which keeps a value alive.
+    pub const SCRATCH: u32 = 4;
     /// Cells of `words` words (an even number) have their cursor at `RUNS + words` and their limit
     /// in the word after it.
     pub const RUNS: u32 = 8;
@@ -171,6 +185,9 @@ pub fn constants(layout: Layout) -> Vec<(&'static str, i64)> {
         ("CALL_BYTES", bytes(message_type::CALL_WORDS)),
         ("STACK_LIMIT_OFFSET", bytes(state::STACK_LIMIT)),
         ("THROWN_OFFSET", bytes(state::THROWN)),
+        ("GROW_OFFSET", bytes(state::GROW)),
+        ("LINK_TYPE_OFFSET", bytes(link::OWN_TYPE)),
+        ("LINK_LIMIT_OFFSET", bytes(link::OUTER_LIMIT)),
         ("RUNS_OFFSET", bytes(state::RUNS)),
         ("FREE_STATE_OFFSET", bytes(state::FIRST_FREE)),
     ]

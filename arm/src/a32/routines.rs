@@ -1,15 +1,17 @@
 //! The machine code that every executable has.
 
-use solder_parfait::layout::{STATE_BASE, state};
+use solder_parfait::layout::{STATE_BASE, link, message, state};
 use solder_risc::Runtime;
 
 use super::instruction::*;
-use super::{A32, state_word};
+use super::{A32, LAYOUT, state_word};
 use crate::backend::{self, Emission, InstructionSet};
 use crate::code::{Code, Routine, Target};
 
 type Assembler = backend::Assembler<A32>;
 
+const WORDS: RegSet = A32::ALLOCATED & CORE;
+const DOUBLES: RegSet = A32::ALLOCATED & !CORE;
 const RETURN: Op = Op::Jump(Destination::Register(LR));
 
 pub fn code(version: A32, routine: Routine, runtime: &Runtime) -> Code {
@@ -18,6 +20,7 @@ pub fn code(version: A32, routine: Routine, runtime: &Runtime) -> Code {
         Routine::Start => start(&mut code, runtime),
         Routine::Trap => code.put(Op::Undefined),
         Routine::Refill => refill(&mut code, runtime),
+        Routine::Grow => grow(&mut code, runtime),
         Routine::Divide => divide(&mut code),
         Routine::DivideUnsigned => divide_unsigned(&mut code),
     }
@@ -56,8 +59,6 @@ fn start(code: &mut Assembler, runtime: &Runtime) {
 /// Takes the size of a cell in `ip`, and gives the cell there. Every other register waits on the
 /// stack, where the collector sees it.
 fn refill(code: &mut Assembler, runtime: &Runtime) {
-    const WORDS: RegSet = A32::ALLOCATED & CORE;
-    const DOUBLES: RegSet = A32::ALLOCATED & !CORE;
     code.put_all([
         Op::Push(WORDS),
         Op::Push(DOUBLES),
@@ -67,6 +68,45 @@ fn refill(code: &mut Assembler, runtime: &Runtime) {
         Op::Pop(DOUBLES),
         Op::Pop(WORDS),
         RETURN,
+    ]);
+}
+
+/// Called by a function that has no room for its Message, with its own return address in `ip`. Calls
+/// the rest of that function on a new segment, with every register as it was.
+fn grow(code: &mut Assembler, runtime: &Runtime) {
+    const FIRST: RegSet = R0.bit() | IP.bit();
+    let saved_bytes = 4 * (FIRST.count_ones() + WORDS.count_ones()) + 8 * DOUBLES.count_ones();
+    let word = |index| Memory::Offset(SP, LAYOUT.offset(index));
+    let overflow = code.label();
+    code.put_all([
+        Op::Push(FIRST),
+        Op::Push(WORDS),
+        Op::Push(DOUBLES),
+        Op::Alu(Alu::Add, R0, SP, saved_bytes.into()),
+        Op::copy(R1, IP),
+        Op::Load(Size::Word, IP, state_word(state::GROW)),
+        Op::Compare(Comparison::Teq, IP, 0.into()),
+    ]);
+    code.branch(Cond::Eq, overflow);
+    code.put_all([Op::Call(Destination::Register(IP)), Op::AluSettingFlags(Alu::Add, IP, R0, 0.into())]);
+    code.branch(Cond::Eq, overflow);
+    code.put_all([
+        Op::Pop(DOUBLES),
+        Op::Pop(WORDS),
+        Op::copy(SP, IP),
+        Op::Call(Destination::Register(LR)),
+        Op::Load(Size::Word, IP, word(link::OUTER_LIMIT)),
+        Op::Store(Size::Word, IP, state_word(state::STACK_LIMIT)),
+        Op::Load(Size::Word, LR, word(message::RETURN_ADDRESS)),
+        Op::Load(Size::Word, IP, word(link::DISTANCE)),
+        Op::Alu(Alu::Add, SP, SP, IP.into()),
+        RETURN,
+    ]);
+    code.bind(overflow);
+    code.put_all([
+        Op::Load(Size::Word, LR, Memory::Offset(SP, saved_bytes as i32 - 4)),
+        Op::Alu(Alu::Add, SP, SP, saved_bytes.into()),
+        Op::Jump(Destination::Target(Target::Function(runtime.stack_overflow))),
     ]);
 }
 

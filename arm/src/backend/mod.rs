@@ -96,7 +96,7 @@ impl<I: Selection + Emission> Backend for I {
 
 fn assemble<I: Selection + Emission>(set: &I, function: &Function, runtime: &Runtime) -> Assembler<I> {
     assert_eq!(runtime.layout, I::LAYOUT, "the function was made for this size of word");
-    let mut code = emit::emit(function, runtime, select::select(function, runtime));
+    let mut code = emit::emit(function, select::select(function, runtime));
     set.fit(&mut code);
     code
 }

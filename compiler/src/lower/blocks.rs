@@ -117,6 +117,7 @@ impl<'a> Unit<'a, '_> {
         // A cold path shares the copy of the block that assumes least.
         let contour = literal.contour.filter(|_| !self.cold);
         let definition = self.shared.world.definition(self.sol, literal.body, contour);
+        self.list_outer_variables(literal.body, definition);
         let scope = if facts.needs_scope { self.scope(literal.creator) } else { self.nil() };
         let slots = [
             ("definition", self.object(definition)),

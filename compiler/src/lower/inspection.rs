@@ -80,7 +80,11 @@ impl Unit<'_, '_> {
         if !self.shared.inspection.explains || self.cold {
             return;
         }
-        let known = self.known_type(call.receiver).map(|base| Expectation { types: vec![base], unknown: false, ..Expectation::default() });
+        let known = self.known_type(call.receiver).map(|base| Expectation {
+            types: vec![base],
+            unknown: false,
+            ..Expectation::default()
+        });
         let expected = known.or_else(|| self.expected(call.site).cloned());
         let receiver = expected.unwrap_or(Expectation { types: Vec::new(), unknown: true, ..Expectation::default() });
         let obstacle = receiver.types.iter().find_map(|&base| {

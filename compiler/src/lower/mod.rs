@@ -23,6 +23,7 @@ mod regions;
 mod sends;
 mod values;
 mod variables;
+mod wariness;
 mod wide;
 
 use std::rc::Rc;
@@ -66,6 +67,7 @@ pub struct Lowering<'a> {
     allocating: FxHashSet<FunctionId>,
     /// Present if Regexp literals are to be compiled ahead.
     pub regexps: Option<crate::regexps::Regexps<'a>>,
+    wariness: wariness::Wariness,
     pub errors: Vec<Error>,
     pub inspection: inspection::Inspection,
 }
@@ -156,6 +158,7 @@ impl<'a> Lowering<'a> {
             large_values: FxHashMap::default(),
             allocating: FxHashSet::default(),
             regexps: None,
+            wariness: wariness::Wariness::of_program(sol),
             errors: Vec::new(),
             inspection: inspection::Inspection::default(),
         }
@@ -311,7 +314,11 @@ impl<'a> Unit<'a, '_> {
                 let value = self.expression(value)?;
                 self.leave(self.activation().loops[label].exit, value)
             }
-            Kind::Repeat(label) => self.repeat(*label),
+            Kind::Repeat(label) => {
+                self.prolong_variables(self.current);
+                self.poll()?;
+                self.repeat(*label)
+            }
             Kind::Finish(value) => {
                 let value = self.expression(value)?;
                 self.mark(expression.line);
@@ -406,6 +413,9 @@ impl<'a> Unit<'a, '_> {
         let caller = (std::mem::replace(&mut self.current, id), self.builder.position);
         self.mark(self.activation().line);
         let result = self.prepare_and_keep_variables().and_then(|()| {
+            if id == 0 || self.sol.body(self.activation().body).kind == solder_sol::BodyKind::Block {
+                self.poll()?;
+            }
             if !self.activation().facts.nested_returns {
                 return self.expression(code);
             }
@@ -424,6 +434,7 @@ impl<'a> Unit<'a, '_> {
         let Activation { result, finish, outer, .. } = self.activations[id];
         // An inlined block's result may be raw, as long as nobody uses it.
         let value = if matches!(outer, Outer::Inlined(_)) { value } else { self.convert(value, result) };
+        self.prolong_variables(id);
         self.leave(finish, value)
     }
 }

@@ -15,7 +15,6 @@ module Parfait
     MINORS_PER_FULL = 128
     # Under stress, a full collection comes after one allocation for every so many live bytes.
     STRESS_SHIFT = 8
-    MONOTONIC_CLOCK = 1
 
     signature [], :value, inline: true
     def self.start
@@ -69,16 +68,14 @@ module Parfait
       sweep(kind)
       plan(kind, stack_bytes)
       time(1.0)
+      # Code that allocates much between two polls must not keep the other threads waiting.
+      State.set(State::POLLS_LEFT, 0) if State.get(State::STRESS) == 0
     end
 
     # Adds the clock's reading, with this sign, to the time spent.
     signature %i[double], :value, inline: false, checks_stack: false, allocates: false
     def self.time(sign)
-      return if State.get(State::STRESS) != 0
-
-      Risc.syscall(:clock_gettime, MONOTONIC_CLOCK, Risc.state + State::CLOCK)
-      now = Risc.to_double(State.get(State::CLOCK)) + (Risc.to_double(State.get(State::CLOCK + 8)) * 1e-9)
-      accumulate(State::COLLECTION_SECONDS, now * sign)
+      accumulate(State::COLLECTION_SECONDS, Timers.reading * sign) if State.get(State::STRESS) == 0
     end
 
     signature %i[word double], :value, inline: true

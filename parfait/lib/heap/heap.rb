@@ -60,20 +60,11 @@ module Parfait
       cell
     end
 
-    # What inline allocation calls when the run of cells of this size is used up. No exception can leave from there, so
-    # when memory runs out it goes on in the reserve, and leaves the raising to `allocate`.
+    # What inline allocation calls when the run of cells of this size is used up.
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
     def self.refill(bytes)
       cell = State.get(State::STRESS) == 0 ? Runs.advance(Risc.shift_right(bytes, Page::GRANULE_SHIFT)) : Risc.word(0)
-      return cell if cell != 0
-
-      cell = Stacks.on_system(Risc.code(:Heap, :supply), bytes)
-      return cell if cell != 0
-
-      State.set(State::EXHAUSTED, 1)
-      cell = Stacks.on_system(Risc.code(:Heap, :supply_from_reserve), bytes)
-      give_up if cell == 0
-      cell
+      cell == 0 ? Stacks.on_system(Risc.code(:Heap, :supply_without_fail), bytes) : cell
     end
 
     # A cell from a new run or a new span, or zero.
@@ -84,34 +75,49 @@ module Parfait
       cell == 0 ? Stacks.on_system(Risc.code(:Heap, :supply), bytes) : cell
     end
 
-    # Runs on the system stack.
+    # These two run on the system stack.
     signature %i[word], :value, inline: false, checks_stack: false, allocates: false
-    def self.supply(bytes)
-      cell = State.get(State::BOOT_CURSOR)
-      if cell != 0
-        State.set(State::BOOT_CURSOR, cell + bytes)
-        Stacks.leave_system(cell)
-      end
-      Collector.collect_if_due(bytes)
-      cell = take(bytes)
+    def self.supply(bytes) = Stacks.leave_system(take_or_collect(bytes))
+
+    # For where no exception can leave from. When memory runs out, it goes on in the reserve, and leaves the raising to
+    # `allocate`.
+    signature %i[word], :value, inline: false, checks_stack: false, allocates: false
+    def self.supply_without_fail(bytes)
+      cell = take_or_collect(bytes)
       if cell == 0
-        Collector.collect(Collector::THOROUGH)
-        Pages.unmap_free
-        Pages.keep_reserve
+        State.set(State::EXHAUSTED, 1)
+        Pages.release_reserve
         cell = take(bytes)
-        Pages.release_reserve if cell == 0 && bytes <= Runs::LARGEST_CELL
+        give_up if cell == 0
       end
       Stacks.leave_system(cell)
     end
 
-    signature %i[word], :value, inline: false, checks_stack: false, allocates: false
-    def self.supply_from_reserve(bytes) = Stacks.leave_system(take(bytes))
+    signature %i[word], :word, inline: false, checks_stack: false, allocates: false
+    def self.take_or_collect(bytes)
+      cell = State.get(State::BOOT_CURSOR)
+      if cell != 0
+        State.set(State::BOOT_CURSOR, cell + bytes)
+        return cell
+      end
+      Collector.collect_if_due(bytes)
+      cell = take(bytes)
+      return cell if cell != 0
+
+      Collector.collect(Collector::THOROUGH)
+      Pages.unmap_free
+      Pages.keep_reserve
+      cell = take(bytes)
+      Pages.release_reserve if cell == 0 && bytes <= Runs::LARGEST_CELL
+      cell
+    end
 
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
     def self.take(bytes)
       return take_large(bytes) if bytes > Runs::LARGEST_CELL
 
       size_class = Runs.class_of(bytes)
+      Runs.close(size_class)
       while (cell = Runs.advance(size_class)) == 0
         page = Page.make(Runs.cell_bytes(size_class), Page::BYTES)
         return page if page == 0

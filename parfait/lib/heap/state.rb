@@ -51,11 +51,17 @@ module Parfait
     SYSTEM_CALLER = FIRST + (32 * WORD)
     # Where the main fiber stopped, or zero while it runs.
     MAIN_MESSAGE = FIRST + (33 * WORD)
+    MAIN_LIMIT = FIRST + (34 * WORD)
+    # Whether SystemStackError is being raised, for which the stack has more room.
+    OVERFLOWING = FIRST + (35 * WORD)
+    # The function that takes what is thrown past a fiber's first Message.
+    ESCAPE = FIRST + (36 * WORD)
+    POLLS_LEFT = FIRST + (37 * WORD)
     # On 64 bits, where the kernel last gave memory.
-    LAST_MAPPED = FIRST + (34 * WORD)
+    LAST_MAPPED = FIRST + (38 * WORD)
 
     # Two doubles, and a `timespec`.
-    EARLIER_OBJECTS = FIRST + (36 * WORD)
+    EARLIER_OBJECTS = FIRST + (40 * WORD)
     COLLECTION_SECONDS = EARLIER_OBJECTS + 8
     CLOCK = COLLECTION_SECONDS + 8
 

@@ -17,6 +17,15 @@ module Parfait
     def self.last = @last
     def self.forget = @fresh = false
 
+    # For other code that runs between a match and its taking.
+    def self.preserving
+      fresh = @fresh
+      last = @last
+      yield
+      @fresh = fresh
+      @last = last
+    end
+
     def self.take(earlier)
       return earlier unless @fresh
 

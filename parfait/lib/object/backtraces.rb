@@ -34,8 +34,9 @@ module Parfait
     end
 
     # The calls in progress. The program's innermost one is at 0.
-    def self.callers(start, length)
-      all = places(Unwind.locations)
+    def self.callers(start, length) = part(places(Unwind.locations), start, length)
+
+    def self.part(all, start, length)
       return all[start] if Range === start && length.nil?
 
       start = Convert.to_index(start)

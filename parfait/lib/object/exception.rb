@@ -118,6 +118,12 @@ module Parfait
 
     # `cause` is unset unless the program gave one.
     def self.start(error, cause)
+      choose_cause(error, cause)
+      error._raised_at = Unwind.locations if error._raised_at.nil? && error.backtrace.nil?
+      Unwind.throw(error)
+    end
+
+    def self.choose_cause(error, cause)
       if !Risc.unset?(cause)
         raise TypeError, "exception object expected" unless cause.nil? || Exception === cause
         raise ArgumentError, "circular causes" if cause && !Risc.same?(cause, error) && causes?(error, cause)
@@ -126,8 +132,6 @@ module Parfait
       elsif !error._cause_settled && @current && !causes?(error, @current)
         settle(error, @current)
       end
-      error._raised_at = Unwind.locations if error._raised_at.nil? && error.backtrace.nil?
-      Unwind.throw(error)
     end
 
     def self.settle(error, cause)
@@ -142,11 +146,23 @@ module Parfait
 
     signature %i[value value value value value], :value, inline: false
     def self.raise_from(source, message, lines, cause, keywords)
-      if Risc.unset?(source) && !Risc.unset?(cause) && keywords.empty?
-        raise ArgumentError, "only cause is given with no arguments"
-      end
-
+      check_cause_alone(source, cause, keywords)
       start(build(source, message, lines, keywords), cause)
+    end
+
+    # An exception that another fiber is to raise. Its cause is chosen here.
+    def self.prepare(source, message, lines, cause, keywords)
+      check_cause_alone(source, cause, keywords)
+      error = build(source, message, lines, keywords)
+      choose_cause(error, cause)
+      error._cause_settled = true
+      error
+    end
+
+    def self.check_cause_alone(source, cause, keywords)
+      return unless Risc.unset?(source) && !Risc.unset?(cause) && keywords.empty?
+
+      raise ArgumentError, "only cause is given with no arguments"
     end
   end
 

@@ -108,6 +108,7 @@ module Parfait
         status = status_of(later)
         Exceptions.current = later
       end
+      Blocking.scheduler&.call(:exit)
       report(failure)
       @last&.call
       Signals.end_by(failure) if status == 1

@@ -10,11 +10,13 @@ module Parfait
     # generic_definition  for a copy of a block that was compiled for some Types, the Definition of the block itself
     # marks_keywords  whether `ruby2_keywords` applies to it
     # parameter_list  pairs of kind (:req, :opt, :rest, :keyreq, :key, :keyrest, :nokey, :block) and name or nil
+    # outer_variables  for a block of a program that has Ractors: pairs of the name of a variable from around it, and
+    #               the word of the Proc that holds it, or nil if it is in a Frame
     # keyword_names, keywords_required   one item for each keyword, in order
     slots :code, :variants, :body_kind, :body_name, :enclosing, :source_path, :source_line, :in_library, :latest_scope,
           :parameter_list, :required_count, :optional_count, :takes_rest, :post_count, :keyword_names,
           :keywords_required, :takes_keyword_rest, :refuses_keywords, :spreads, :library_home,
-          :generic_definition, :marks_keywords
+          :generic_definition, :marks_keywords, :outer_variables
 
     def _code_for(base)
       @variants&._each_item { |item, index| return @variants._item(index + 1) if Risc.same?(item, base) }

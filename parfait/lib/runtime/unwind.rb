@@ -70,26 +70,38 @@ module Parfait
     signature %i[value], :value, inline: false
     def self.throw(thrown)
       message = Risc.current_message
+      limit = State.get(Risc::STACK_LIMIT_OFFSET)
       until (address = Risc.peek_word(message, Risc::MESSAGE_RETURN_OFFSET)) == 0
+        limit = Risc.peek_word(message, Risc::LINK_LIMIT_OFFSET) if link?(message)
         message = caller_of(message)
         record = call_record(message, address)
         next if record == 0 || Risc.peek_word(record, Risc::CALL_HANDLER_OFFSET) == 0
 
+        restore_limit(limit)
         Risc.poke_value(Risc.state, Risc::THROWN_OFFSET, thrown)
         Risc.resume(message, Risc.peek_word(record, Risc::CALL_HANDLER_OFFSET), nil)
       end
-      Start.fail("a break or return crossed the edge of a fiber")
+      Start.fail("a break or return crossed the edge of a fiber") if Stacks.on_main?
+      restore_limit(limit)
+      Risc.resume(caller_of(message), State.get(State::ESCAPE), thrown)
     end
+
+    # Whether a Message joins two Segments of a fiber's stack.
+    signature %i[word], :value, inline: true
+    def self.link?(message) = Risc.peek_word(message) == message + Risc::LINK_TYPE_OFFSET
 
     # `reason` is :break or :return.
     def self.jump(target, value, reason)
-      unless target&._jump_live
-        raise explain(LocalJumpError.new(reason == :break ? "break from proc-closure" : "unexpected return"), reason,
-                      value)
-      end
+      @reason = reason
+      raise stray_jump(value) unless target&._jump_live
 
       target._jump_value = value
       throw(target)
+    end
+
+    # The error for the latest `jump`, whose target has ended or is in another fiber.
+    def self.stray_jump(value)
+      explain(LocalJumpError.new(@reason == :break ? "break from proc-closure" : "unexpected return"), @reason, value)
     end
 
     def self.explain(error, reason, value)
@@ -100,9 +112,11 @@ module Parfait
 
     # The Location of every call in progress, innermost first. Cheap: `frames` does the rest later.
     signature [], :value, inline: false
-    def self.locations
+    def self.locations = locations_from(Risc.current_message)
+
+    signature %i[word], :value, inline: true
+    def self.locations_from(message)
       found = []
-      message = Risc.current_message
       until (address = Risc.peek_word(message, Risc::MESSAGE_RETURN_OFFSET)) == 0
         message = caller_of(message)
         record = call_record(message, address)
@@ -168,15 +182,23 @@ module Parfait
     # How far the limit is lowered to make room for the exception itself.
     OVERFLOW_ROOM = 0x6000
 
+    # Its own Message may lie below the limit, so it is `throw` that takes the room away again.
     signature [], :value, inline: false, checks_stack: false
     def self.stack_overflow
-      limit = Risc.peek_word(Risc.state, Risc::STACK_LIMIT_OFFSET)
-      Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, limit - OVERFLOW_ROOM)
-      begin
-        raise SystemStackError, "stack level too deep"
-      ensure
-        Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, limit)
-      end
+      Risc.unreachable if State.get(State::OVERFLOWING) != 0
+      State.set(State::OVERFLOWING, 1)
+      State.add(Risc::STACK_LIMIT_OFFSET, -OVERFLOW_ROOM) if Stacks.on_main?
+      raise_overflow
+    end
+
+    signature [], :value, inline: false
+    def self.raise_overflow = raise(SystemStackError, "stack level too deep")
+
+    signature %i[word], :value, inline: true
+    def self.restore_limit(limit)
+      limit += OVERFLOW_ROOM if State.get(State::OVERFLOWING) != 0 && Stacks.on_main?
+      State.set(State::OVERFLOWING, 0)
+      State.set(Risc::STACK_LIMIT_OFFSET, limit)
     end
   end
 end

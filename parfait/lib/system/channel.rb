@@ -61,7 +61,7 @@ module Parfait
     # Makes a call that may block, whether or not the descriptor is one that does.
     def _blocking(events)
       Signals.deliver
-      _await(events) if @patience
+      _await(events) if @patience || Blocking.shared?
       until (result = yield) >= 0
         break unless result == -System::EINTR || result == -System::EAGAIN
 
@@ -79,7 +79,7 @@ module Parfait
     def _poll(events, seconds)
       entry = Linux.poll_entry(Bytes.make(8), 0, @descriptor, events)
       timeout = seconds && Clock.interval(seconds)
-      System.check(System.patiently { Linux.poll(entry, 1, timeout) })
+      System.check(Blocking.poll(entry, 1, timeout))
       Linux.polled(entry, 0)
     end
 
@@ -108,7 +108,8 @@ module Parfait
     def _emit_directly(string)
       done = 0
       while done < string._bytesize
-        written = _blocking(Linux::POLLOUT) { Linux.write(@descriptor, string._bytes, done, string._bytesize - done) }
+        length = Blocking.portion(string._bytesize - done)
+        written = _blocking(Linux::POLLOUT) { Linux.write(@descriptor, string._bytes, done, length) }
         done += _checked(written, "io_write")
       end
     end
@@ -127,7 +128,9 @@ module Parfait
     # Gives zero, or an error. The buffer is right at every step, since a signal's handler may write too.
     def _try_drain
       while @output_count > 0
-        written = _blocking(Linux::POLLOUT) { Linux.write(@descriptor, @output_buffer, 0, @output_count) }
+        written = _blocking(Linux::POLLOUT) do
+          Linux.write(@descriptor, @output_buffer, 0, Blocking.portion(@output_count))
+        end
         return written if written < 0
 
         @output_count -= written
@@ -154,6 +157,7 @@ module Parfait
 
     def _release(closing)
       result = _try_drain
+      Blocking.scheduler&.call(:closing, @descriptor)
       closed = closing && @descriptor > 2 ? Linux.close(@descriptor) : 0
       Channel.unlist(self) if @listed
       @descriptor = @listed = @input_buffer = @output_buffer = nil
@@ -164,6 +168,10 @@ module Parfait
 
     # Whether there is input in the buffer, after reading more if there was none.
     def _input?
+      return true if @input_start < @input_stop
+
+      # Another thread may fill the buffer meanwhile.
+      _drain("io_fflush") && _await(Linux::POLLIN) if Blocking.shared?
       return true if @input_start < @input_stop
 
       @input_buffer ||= Bytes.make(BUFFER_BYTES)

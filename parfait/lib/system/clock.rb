@@ -94,7 +94,7 @@ module Kernel
   def sleep(seconds = nil)
     timeout = seconds.nil? ? nil : Clock.interval(seconds)
     start = Clock.in_unit(Clock.read(Process::CLOCK_MONOTONIC), :millisecond)
-    Signals.interruptibly { Linux.poll(nil, 0, timeout) }
+    Blocking.sleep(timeout)
     (Clock.in_unit(Clock.read(Process::CLOCK_MONOTONIC), :millisecond) - start + 500) / 1000
   end
 end

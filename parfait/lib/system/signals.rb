@@ -4,7 +4,7 @@ module Parfait
   # Signals and their handlers.
   #
   # The kernel only notes that a signal came. Its handler runs at the next `deliver`: when the program sleeps, waits,
-  # reads or writes a file, reads a clock or sends a signal. So a signal that has no `trap` is left to end the program
+  # reads or writes a file, reads a clock, sends a signal or polls. So one that has no `trap` is left to end the program
   # at once, except in `interruptibly`, where it is the exception that it would be in CRuby.
   module Signals
     HUP = 1
@@ -67,7 +67,10 @@ module Parfait
       deliver_pending if @pending && Linux.u8(@pending, 0) != 0
     end
 
+    # Handlers run in the main thread, which the scheduler wakes for that.
     def self.deliver_pending
+      return if Blocking.scheduler&.call(:signal)
+
       while (signal = (1...COUNT).find { |number| Linux.u8(@pending, number) != 0 })
         Risc.store_u8(@pending, signal, 0)
         handle(signal)

@@ -214,6 +214,8 @@ pub struct Entry {
     pub words: u8,
     pub doubles: u8,
     pub checks_stack: bool,
+    /// A leaf has no Message on the target, so it must not be the one to overflow a stack that cannot grow.
+    pub is_leaf: bool,
 }
 
 /// What a fault needs to know of a function.

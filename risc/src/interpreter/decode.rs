@@ -48,7 +48,8 @@ pub fn decode(
         message_type: decoder.message_type(runtime),
         words: (function.parameters().len() - doubles) as u8,
         doubles: doubles as u8,
-        checks_stack: function.checks_stack && !decoder.is_leaf,
+        checks_stack: function.checks_stack,
+        is_leaf: decoder.is_leaf,
     };
     code.entries[id.index()] = entry;
     code.origins.push(Origin { function: id, name: function.name.clone(), positions: function.positions.clone() });
@@ -68,7 +69,6 @@ struct Decoder<'a> {
     labels: Vec<Target>,
     /// The step, handler and Location of each call that has either.
     calls: Vec<(Target, Option<Label>, u32)>,
-    /// A leaf has no Message on the target, so it must not be the one to overflow the stack.
     is_leaf: bool,
     /// Edges whose steps lie after the last block, and whether each leads to a handler.
     detours: Vec<(Label, &'a Edge, bool)>,

@@ -8,7 +8,7 @@ use solder_parfait::layout::{self, CARD_SHIFT, STATE_BASE, message, object, stat
 
 use super::code::{Code, Entry, Fork, List, Place, Step, Target, step_address};
 use super::memory::{Memory, Plain, View};
-use super::{state_word, system};
+use super::{growth, state_word, system};
 use crate::{Binary, FunctionId, MAX_ARGUMENTS, Runtime, Syscall, Unary, Width};
 
 const LOW_HALF: u64 = u32::MAX as u64;
@@ -19,20 +19,22 @@ pub struct Registers {
     pub step: Option<Target>,
     /// A call that has left its caller and not yet entered its callee.
     pub transfer: Option<Transfer>,
+    /// A call that waits for a new stack segment.
+    pub waiting: Option<Transfer>,
     /// Where the first function's caller would be.
     bottom: u32,
 }
 
 #[derive(Clone, Copy)]
 pub struct Transfer {
-    function: FunctionId,
+    pub function: FunctionId,
     pub return_address: u64,
-    words: [u64; MAX_ARGUMENTS],
-    doubles: [u64; MAX_ARGUMENTS],
+    pub words: [u64; MAX_ARGUMENTS],
+    pub doubles: [u64; MAX_ARGUMENTS],
 }
 
 impl Transfer {
-    fn new(function: FunctionId, return_address: u64, arguments: &[u64]) -> Transfer {
+    pub fn new(function: FunctionId, return_address: u64, arguments: &[u64]) -> Transfer {
         let mut words = [0; MAX_ARGUMENTS];
         words[..arguments.len()].copy_from_slice(arguments);
         Transfer { function, return_address, words, doubles: [0; MAX_ARGUMENTS] }
@@ -41,7 +43,13 @@ impl Transfer {
 
 impl Registers {
     pub fn starting(stack: u32, function: FunctionId, arguments: &[u64]) -> Registers {
-        Registers { message: stack, step: None, transfer: Some(Transfer::new(function, 0, arguments)), bottom: stack }
+        Registers {
+            message: stack,
+            step: None,
+            transfer: Some(Transfer::new(function, 0, arguments)),
+            waiting: None,
+            bottom: stack,
+        }
     }
 }
 
@@ -126,8 +134,14 @@ fn finish_transfer(code: &Code, memory: View, runtime: &Runtime, registers: &mut
         let entry = entry.ok_or(Pause::Needs(transfer.function))?;
         let message = registers.message.wrapping_sub(entry.message_bytes);
         if passes_limit(layout, memory, entry, message) && transfer.function != runtime.stack_overflow {
-            transfer.function = runtime.stack_overflow;
-            continue;
+            if let Some(hook) = growth::hook(code, layout, memory) {
+                growth::begin(hook, layout, memory, registers);
+                continue;
+            }
+            if !entry.is_leaf {
+                transfer.function = runtime.stack_overflow;
+                continue;
+            }
         }
         if !memory.is_usable(message) || !message.is_multiple_of(layout.cell_alignment()) {
             return Err(Pause::Trap(Trap::NoStack(message.into())));
@@ -421,11 +435,14 @@ impl<const BYTES: u32> Machine<'_, BYTES> {
     #[inline(always)]
     fn return_to(
         &mut self,
-        message: u32,
-        address: u64,
+        mut message: u32,
+        mut address: u64,
         result: u64,
         set: impl Fn(&Self, Place, u64),
     ) -> Result<(), Break> {
+        while address == growth::SHRINKING {
+            (message, address) = growth::shrink(Self::LAYOUT, self.memory, message);
+        }
         if let Some(step) = self.code.step_at(address)
             && let Step::Call { to, .. } | Step::CallIndirect { to, .. } | Step::Allocate { to, .. } =
                 self.steps[step as usize]
@@ -433,6 +450,10 @@ impl<const BYTES: u32> Machine<'_, BYTES> {
             self.message = message;
             set(self, to, result);
             return self.jump(step.wrapping_add(1));
+        }
+        if address == growth::GROWN {
+            self.message = growth::finish(self.runtime, self.registers, message, result as u32);
+            return Err(Break::Transfer);
         }
         Err(Trap::BadReturn(address).into())
     }

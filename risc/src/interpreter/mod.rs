@@ -9,6 +9,7 @@ mod code;
 mod decode;
 mod execute;
 mod fault;
+mod growth;
 mod memory;
 mod signals;
 mod slots;

@@ -47,4 +47,3 @@ at_exit { puts "at_exit" }
 rescue NoMemoryError => e
   p e
 end
-p value

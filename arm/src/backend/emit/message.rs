@@ -5,14 +5,16 @@ use solder_risc::Width;
 
 use super::{Emission, Emitter, Place};
 use crate::backend::operands::{Destination, Direction, Wide};
-use crate::code::Target;
+use crate::code::{Routine, Target};
 
 impl<I: Emission> Emitter<'_, I> {
     pub(super) fn make_message(&mut self) {
         self.code.message_bytes = self.frame.bytes as u32;
+        let again = self.code.here();
         self.code.put_all(I::advance(I::STACK, -self.frame.bytes));
         if self.function.checks_stack {
-            let overflow = *self.overflow.get_or_insert_with(|| self.code.label());
+            let overflow = self.code.label();
+            self.overflows.push((overflow, again));
             I::check_stack(&mut self.code, overflow);
         }
         self.code.put_all(I::set(I::SCRATCH, Wide::Address(Target::MessageType)));
@@ -24,12 +26,16 @@ impl<I: Emission> Emitter<'_, I> {
         self.code.put_all(I::advance(I::STACK, self.frame.bytes));
     }
 
-    pub(super) fn overflow_path(&mut self) {
-        let Some(label) = self.overflow else { return };
-        self.code.bind(label);
-        self.code.locate(&self.function.positions[0]);
-        self.code.put_all(I::advance(I::STACK, self.frame.bytes));
-        self.code.put(I::jump(Destination::Target(Target::Function(self.runtime.stack_overflow))));
+    /// Each tries again on a new segment of the stack, if `_grow` comes back.
+    pub(super) fn overflow_paths(&mut self) {
+        for (overflow, again) in std::mem::take(&mut self.overflows) {
+            self.code.bind(overflow);
+            self.code.locate(&self.function.positions[0]);
+            self.code.put_all(I::advance(I::STACK, self.frame.bytes));
+            self.code.put(I::copy(I::SCRATCH, I::LINK));
+            self.code.put(I::call(Destination::Target(Target::Routine(Routine::Grow))));
+            self.code.put(I::jump(Destination::Label(again)));
+        }
     }
 
     pub(super) fn transfer(&mut self, to: Place, from: Place) {

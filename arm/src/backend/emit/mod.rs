@@ -4,8 +4,8 @@
 mod call;
 mod message;
 
+use solder_risc::Function;
 use solder_risc::allocation::{Allocated, Allocation, Item};
-use solder_risc::{Function, Runtime};
 
 use super::frame::{Frame, SavedRegisters};
 use super::operands::*;
@@ -43,20 +43,20 @@ impl From<Allocation> for Place {
 
 struct Emitter<'a, I: InstructionSet> {
     function: &'a Function,
-    runtime: &'a Runtime,
     allocated: &'a Allocated<Action<I>>,
     selected: &'a [I::Instruction],
     frame: Frame,
     destinations: Vec<usize>,
     code: Assembler<I>,
-    overflow: Option<Label>,
+    /// For each place that makes the Message: where it goes if there is no room, and where it starts.
+    overflows: Vec<(Label, Label)>,
     /// The node being written, and the one to be written next.
     node: usize,
     next: Option<usize>,
     operands: Operands<'a>,
 }
 
-pub fn emit<I: Emission>(function: &Function, runtime: &Runtime, selected: Selected<I>) -> Assembler<I> {
+pub fn emit<I: Emission>(function: &Function, selected: Selected<I>) -> Assembler<I> {
     let allocated = selected.body.allocate(I::environment());
     let frame = Frame::plan(&allocated, function.kept_words);
     let nodes = allocated.nodes();
@@ -74,13 +74,12 @@ pub fn emit<I: Emission>(function: &Function, runtime: &Runtime, selected: Selec
     nodes.iter().for_each(|_| _ = code.label());
     let mut emitter = Emitter {
         function,
-        runtime,
         allocated: &allocated,
         selected: &selected.instructions,
         frame,
         destinations,
         code,
-        overflow: None,
+        overflows: Vec::new(),
         node: 0,
         next: None,
         operands: Operands(&[]),
@@ -91,7 +90,7 @@ pub fn emit<I: Emission>(function: &Function, runtime: &Runtime, selected: Selec
         emitter.node();
     }
     emitter.code.write_asides();
-    emitter.overflow_path();
+    emitter.overflow_paths();
     emitter.code
 }
 

@@ -18,6 +18,7 @@ const BUILT_IN: &[&str] = &[
     "complex",
     "enumerator",
     "fiber",
+    "monitor",
     "pp",
     "rational",
     "rbconfig",

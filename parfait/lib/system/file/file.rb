@@ -128,7 +128,9 @@ class File < IO
   def flock(operation)
     operation = System.int(operation)
     _open_channel._drain("rb_file_flock")
-    result = System.patiently { Linux.flock(fileno, operation) }
+    result = Blocking.repeat(operation & LOCK_NB == 0 && -System::EAGAIN) do |hurried|
+      Linux.flock(fileno, hurried ? operation | LOCK_NB : operation)
+    end
     result == -System::EAGAIN ? false : @channel._checked(result, "rb_file_flock")
   end
 end

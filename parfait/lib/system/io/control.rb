@@ -16,7 +16,7 @@ class IO
       Linux.poll_entry(entries, index, channel._descriptor, [Linux::POLLIN, Linux::POLLOUT, Linux::POLLPRI][role])
     end
     timeout = Linux.timespec(0, 0) if watched.any? { |_, channel, role| role == 0 && channel._unread > 0 }
-    System.check(Signals.interruptibly { Linux.poll(entries, watched.size, Bytes === timeout ? timeout : nil) })
+    System.check(Blocking.poll(entries, watched.size, Bytes === timeout ? timeout : nil))
     _ready_among(watched, entries)
   end
 

@@ -12,7 +12,9 @@ module Parfait
     # A Process::Status, or nil if the child runs on and `flags` say not to wait for it.
     def self.status_of(pid, flags)
       bits = Bytes.make(4)
-      found = Signals.interruptibly { Linux.wait(pid, bits, flags) }
+      found = Blocking.repeat(flags & Process::WNOHANG == 0 && 0) do |hurried|
+        Linux.wait(pid, bits, hurried ? flags | Process::WNOHANG : flags)
+      end
       found == 0 ? nil : Process::Status._make([found, -1].max, Linux.u32(bits, 0), found)
     end
 

@@ -13,6 +13,7 @@ module Parfait
 
       Random._forget_default
       Children.last_status = nil
+      Blocking.scheduler&.call(:fork)
       0
     end
 

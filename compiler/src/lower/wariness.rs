@@ -1,0 +1,112 @@
+//! What a program's code must do on top of its work, because of what the program mentions.
+//!
+//! Threads and signal handlers can only run where the code polls. Weak references and finalizers show
+//! when an object dies, so it must live as long as a variable names it, as it does in CRuby. A Ractor
+//! must know which variables a block shares with the code around it.
+
+use solder_parfait::Address;
+use solder_parfait::layout::{NIL, small_integer, state};
+use solder_risc::{Access, Constant, Op, Region, Repr, Width};
+use solder_sol::{BodyId, Expr, Kind, Sol, Variable};
+
+use super::values::Known;
+use super::{ActivationId, Outer, Unit};
+use crate::facts::Capture;
+use crate::world::in_library;
+
+#[derive(Clone, Copy, Default)]
+pub struct Wariness {
+    polls: bool,
+    prolongs_variables: bool,
+    isolates: bool,
+}
+
+impl Wariness {
+    pub fn of_program(sol: &Sol) -> Wariness {
+        let mut found = Wariness::default();
+        let bodies = (0..sol.bodies.len() as u32).map(BodyId).filter(|&body| !in_library(sol, body));
+        bodies.for_each(|body| found.look_at(sol, &sol.body(body).code));
+        found
+    }
+
+    fn look_at(&mut self, sol: &Sol, code: &Expr) {
+        code.each_operand(|operand| self.look_at(sol, operand));
+        let name = match &code.kind {
+            Kind::Constant { name, .. } => *name,
+            Kind::Send(send) => send.name,
+            _ => return,
+        };
+        match sol.names.text(name) {
+            "Thread" | "Timeout" | "trap" => self.polls = true,
+            "Ractor" => (self.polls, self.isolates) = (true, true),
+            "WeakMap" | "WeakKeyMap" | "WeakRef" | "define_finalizer" => self.prolongs_variables = true,
+            _ => {}
+        }
+    }
+}
+
+fn find_outer_variables(sol: &Sol, block: BodyId, code: &Expr, found: &mut Vec<Variable>) {
+    code.each_operand(|operand| find_outer_variables(sol, block, operand, found));
+    if let Some(inner) = code.nested_body() {
+        find_outer_variables(sol, block, &sol.body(inner).code, found);
+    }
+    let mut around = std::iter::successors(sol.body(block).parent, |&body| sol.body(body).parent);
+    if let Kind::Local(variable) | Kind::SetLocal(variable, _) = code.kind
+        && around.any(|body| body == variable.body)
+        && !found.contains(&variable)
+    {
+        found.push(variable);
+    }
+}
+
+impl Unit<'_, '_> {
+    /// Fills the `outer_variables` of a block's Definition.
+    pub(super) fn list_outer_variables(&mut self, block: BodyId, definition: Address) {
+        if !self.shared.wariness.isolates || in_library(self.sol, block) {
+            return;
+        }
+        let mut variables = Vec::new();
+        find_outer_variables(self.sol, block, &self.sol.body(block).code, &mut variables);
+        let captures = &self.shared.facts.of(self.sol, block).captures;
+        let world = &mut *self.shared.world;
+        let first = world.space.slots_end(world.class_of(world.core.proc));
+        let mut pairs = Vec::new();
+        for variable in variables {
+            let Some(name) = self.sol.body(variable.body).variables[variable.index as usize] else { continue };
+            let word = (first..).zip(captures).find(|&(_, &capture)| capture == Capture::Variable(variable));
+            pairs.push(world.symbol(self.sol, name, false).bits());
+            pairs.push(word.map_or(NIL, |(word, _)| small_integer(word.into())));
+        }
+        let list = world.space.list(&pairs);
+        world.space.set("Parfait::Definition", definition, "outer_variables", list.bits());
+    }
+
+    /// Whatever runs for long passes here: each loop, block and method that was really called.
+    pub(super) fn poll(&mut self) -> Option<()> {
+        if self.shared.wariness.polls && !self.activation().library {
+            self.helper("Polls", "poll", &[])?;
+        }
+        Some(())
+    }
+
+    /// Uses the variables that an activation can see, so that they are live up to here.
+    pub(super) fn prolong_variables(&mut self, id: ActivationId) {
+        if !self.shared.wariness.prolongs_variables || self.activations[id].library {
+            return;
+        }
+        let activation = &self.activations[id];
+        let variables = activation.variables.iter().filter(|variable| variable.known != Known::Mixed);
+        let values: Vec<_> = variables.map(|variable| variable.value).chain(activation.frame).collect();
+        let (outer, offset) = (activation.outer, self.world().space.layout().offset(state::SCRATCH));
+        let access = Access { width: Width::Value, region: Region::Raw, offset, shift: None };
+        let base = self.builder.function.constant(Repr::Word, Constant::State);
+        for value in values {
+            if self.builder.function.repr(value) == Repr::Value && self.builder.function.constant_of(value).is_none() {
+                self.builder.effect(Op::Store { access, barrier: false }, &[base, value]);
+            }
+        }
+        if let Outer::Inlined(outer) = outer {
+            self.prolong_variables(outer);
+        }
+    }
+}
