@@ -33,10 +33,11 @@ class Proc
     Signatures.parameters(@definition, lambda.nil? ? @strict : lambda)
   end
 
-  # Two Procs are equal if they run the same code with the same variables.
+  # A block that is met twice gives two Procs that differ, whatever they capture. Only copies are equal.
   def ==(other)
     return false unless Proc === other && Risc.same?(Objects.class_of(self), Objects.class_of(other))
     return false unless Risc.same?(@definition._generic, other._definition._generic)
+    return false unless @definition._in_library || Risc.same?(Proc._original_of(self), Proc._original_of(other))
 
     index = Risc::FIRST_SLOT + 1
     words = Risc.type_of(self)._words
@@ -44,6 +45,14 @@ class Proc
     index == words
   end
   alias eql? ==
+
+  def self._original_of(block) = @originals&._lookup(block) || block
+  def self._note_copy(copy, block) = (@originals ||= WeakTable.make)._assign(copy, _original_of(block))
+
+  def initialize_copy(original)
+    Proc._note_copy(self, original) unless Risc.same?(self, original)
+    super
+  end
 
   def to_s
     text = Descriptions.opening(self)

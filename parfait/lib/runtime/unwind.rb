@@ -152,7 +152,7 @@ module Parfait
       flatten(locations).reverse_each do |location|
         body = location._location_body
         place = location unless body._in_library
-        if place && (!body._in_library || (shown?(body._body_name) && (called_by_program || body._body_name == :each)))
+        if place && (!body._in_library || (shown?(body) && (called_by_program || body._body_name == :each)))
           frames << [place._location_body._source_path, place._location_line, location._label(true),
                      location._label(false)]
         end
@@ -161,9 +161,10 @@ module Parfait
       frames.reverse!
     end
 
-    def self.shown?(name)
-      case name
-      when :raise, :fail, :call, :yield, :new, :send, :__send__, :method_missing, :caller, :caller_locations then false
+    def self.shown?(body)
+      case body._body_name
+      when :yield then !Risc.same?(body._library_home, Proc)
+      when :raise, :fail, :call, :new, :send, :__send__, :method_missing, :caller, :caller_locations then false
       else true
       end
     end

@@ -68,3 +68,8 @@ sentinels = ObjectSpace::WeakMap.new
 100.times { Fiber.new { held = Object.new; sentinels[held] = true; Fiber.yield; held.to_s }.resume }
 GC.start
 p sentinels.keys.size < 10
+
+puts "each Proc that wakes a fiber is its own"
+def waker(fiber) = -> { fiber.resume }
+wake = waker(main)
+p wake == waker(main), wake == wake.dup, wake.clone == wake.dup.dup
