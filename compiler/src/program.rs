@@ -17,7 +17,7 @@ use crate::infer::Hints;
 use crate::infer::summary::Summary;
 use crate::library::{Library, Sources};
 use crate::lower::inspection::Inspection;
-use crate::lower::{Lowered, Lowering};
+use crate::lower::{Lowered, Lowering, moves_objects};
 use crate::plan::Plan;
 use crate::regexps::Regexps;
 use crate::world::World;
@@ -82,7 +82,7 @@ impl Program {
         let archive = Arc::new(archive);
         let regexps = options.optimise.then(|| Regexps::of_program(&sol, first_body, &mut world, &runtime, &archive));
         let plan = Plan::of_program(&sol, &mut world, loaded.main, first_body);
-        let hints = options.optimise.then(|| Hints::infer(&sol, &world, &plan, loaded.main));
+        let hints = (options.optimise && !moves_objects(&sol)).then(|| Hints::infer(&sol, &world, &plan, loaded.main));
         set_main(&sol, &mut world, loaded.main);
         let mut lowering = Lowering::new(&sol, &mut world, &plan, hints.as_ref());
         lowering.regexps = regexps.flatten();

@@ -7,7 +7,7 @@
 use solder_parfait::Address;
 use solder_parfait::layout::{NIL, small_integer, state};
 use solder_risc::{Access, Constant, Op, Region, Repr, Width};
-use solder_sol::{BodyId, Expr, Kind, Sol, Variable};
+use solder_sol::{Arguments, BodyId, Expr, Kind, Sol, Variable};
 
 use super::values::Known;
 use super::{ActivationId, Outer, Unit};
@@ -19,6 +19,13 @@ pub struct Wariness {
     polls: bool,
     prolongs_variables: bool,
     isolates: bool,
+    says_move: bool,
+}
+
+/// Whether an object may be moved to another Ractor. That changes its class, which optimised code takes as fixed.
+pub fn moves_objects(sol: &Sol) -> bool {
+    let wariness = Wariness::of_program(sol);
+    wariness.isolates && wariness.says_move
 }
 
 impl Wariness {
@@ -33,7 +40,12 @@ impl Wariness {
         code.each_operand(|operand| self.look_at(sol, operand));
         let name = match &code.kind {
             Kind::Constant { name, .. } => *name,
-            Kind::Send(send) => send.name,
+            Kind::Send(send) => {
+                if let Arguments::Listed { keywords, .. } = &send.arguments {
+                    self.says_move |= keywords.iter().any(|&(name, _)| sol.names.text(name) == "move");
+                }
+                send.name
+            }
             _ => return,
         };
         match sol.names.text(name) {

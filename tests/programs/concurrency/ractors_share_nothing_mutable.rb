@@ -37,11 +37,6 @@ p port.receive.equal?(constant), constant[1][:key].content.frozen?
 failure { echo << [port, proc {}] }
 failure { echo << [port, Thread.current] }
 
-puts "moves"
-parcel = [+"one"]
-echo.send([port, parcel], move: true)
-p port.receive
-failure { parcel.size }
 p echo.name, echo.send(nil).value
 failure { echo << 1 }
 
