@@ -88,4 +88,3 @@ p quiet.closed?
 failure { quiet << 1 }
 failure { quiet.receive }
 failure { Ractor.select }
-p worker.inspect.sub(/#\d+/, "#N").sub(/ \S+:\d+/, "")
