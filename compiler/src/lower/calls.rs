@@ -411,10 +411,10 @@ impl<'a> Unit<'a, '_> {
     }
 
     fn foreseen_regexp(&mut self, expression: &'a Expr) -> Option<Val> {
-        let likely = self.mode == Mode::Optimised && !self.unreached(expression.id);
-        (likely && crate::regexps::is_literal(self.sol, expression)).then_some(())?;
+        crate::regexps::is_literal(self.sol, expression).then_some(())?;
         let body = self.activation().body;
-        let compiled = self.shared.regexps.as_mut()?.foresee(self.shared.world, body, expression)?;
+        let likely = self.activation().contour.is_some() && !self.unreached(expression.id);
+        let compiled = self.shared.regexps.as_mut()?.foresee(self.shared.world, body, expression, likely)?;
         Some(self.object(compiled))
     }
 }

@@ -69,8 +69,8 @@ impl<'a> Lowering<'a> {
         let (body, contour) = match key {
             FunctionKey::Entry(body, contour) | FunctionKey::Direct(body, contour) => (body, contour),
             FunctionKey::Initializer(body, _) => (body, None),
-            FunctionKey::Matcher(_, literal) => {
-                let function = self.regexps.as_mut().expect("they named the matcher").take_matcher(literal);
+            FunctionKey::Matcher(_, index) => {
+                let function = self.regexps.as_ref().expect("they named the matcher").matcher(index);
                 return Lowered { function, receiver: None, optimise: false };
             }
         };

@@ -23,6 +23,8 @@ const COMPILED: &str = "Parfait::Pattern::Compiled";
 const PROGRAM: &str = "Parfait::Pattern::Program";
 /// How deeply constants may refer to one another, which also ends a cycle.
 const DEEPEST: u32 = 12;
+/// After this many literals, those that may never run are left to be compiled when they do.
+const MOST_UNLIKELY: usize = 64;
 
 pub struct Regexps<'a> {
     sol: &'a Sol,
@@ -33,7 +35,7 @@ pub struct Regexps<'a> {
     evaluated: FxHashMap<u32, Option<i64>>,
     /// The image's copy of each of the sandbox's compiled patterns.
     copies: FxHashMap<i64, Address>,
-    matchers: FxHashMap<u32, Function>,
+    matchers: Vec<Function>,
 }
 
 pub fn is_literal(sol: &Sol, expression: &Expr) -> bool {
@@ -69,21 +71,27 @@ impl<'a> Regexps<'a> {
         Some(Regexps { sol, sandbox, constants, evaluated, copies, matchers })
     }
 
-    /// The compiled pattern that a literal is expected to have.
-    pub fn foresee(&mut self, world: &mut World, body: BodyId, literal: &'a Expr) -> Option<Address> {
+    /// The compiled pattern that a literal is expected to have. `likely` says whether inference reached it.
+    pub fn foresee(&mut self, world: &mut World, body: BodyId, literal: &'a Expr, likely: bool) -> Option<Address> {
+        (likely || self.evaluated.len() < MOST_UNLIKELY || self.evaluated.contains_key(&literal.id)).then_some(())?;
         let regexp = self.evaluate(world, literal, &mut FxHashMap::default(), 0)?;
         let compiled = self.sandbox.call(world, "compiled", &[regexp])?;
         if let Some(&copy) = self.copies.get(&compiled) {
             return Some(copy);
         }
         let copy = Address(self.sandbox.export(&mut world.space, compiled, &mut FxHashMap::default())? as u64);
-        let program = Address(world.space.get(COMPILED, copy, "main_program") as u64);
         let file = self.sol.body(body).file;
-        let name = format!("regexp at {}:{}", self.sol.file(file).path, literal.line);
-        if let Some(mut function) = matcher::build(self.sol, world, program, name) {
-            function.positions[0] = Position { file: file.0, line: literal.line, body: body.0, ..Position::default() };
-            self.matchers.insert(literal.id, function);
-            let id = world.function(FunctionKey::Matcher(body, literal.id));
+        for (slot, text) in [("main_program", ""), ("utf8_program", " for UTF-8")] {
+            let program = Address(world.space.get(COMPILED, copy, slot) as u64);
+            if program.bits() == NIL || world.space.get(PROGRAM, program, "native_code") != NIL {
+                continue;
+            }
+            let name = format!("regexp at {}:{}{text}", self.sol.file(file).path, literal.line);
+            let Some(mut function) = matcher::build(self.sol, world, program, name) else { continue };
+            function.positions[0] =
+                Position { file: file.0, line: literal.line, body: body.0, ..Position::default() };
+            let id = world.function(FunctionKey::Matcher(body, self.matchers.len() as u32));
+            self.matchers.push(function);
             world.space.set(PROGRAM, program, "native_code", UNSET);
             world.space.image.set_code(program, world.space.slot(PROGRAM, "native_code"), id.0);
         }
@@ -92,8 +100,8 @@ impl<'a> Regexps<'a> {
     }
 
     /// The function that `FunctionKey::Matcher` names.
-    pub fn take_matcher(&mut self, literal: u32) -> Function {
-        self.matchers.remove(&literal).expect("a matcher is lowered once, after it was named")
+    pub fn matcher(&self, index: u32) -> Function {
+        self.matchers[index as usize].clone()
     }
 
     /// The likely value of literals, and of constants and interpolations that are made of them.

@@ -103,7 +103,7 @@ pub enum FunctionKey {
     Direct(BodyId, Option<ContourId>),
     /// Computes the library constant that this expression of this body assigns.
     Initializer(BodyId, u32),
-    /// Matches the Regexp literal that is this expression of this body.
+    /// Matches a Regexp literal of this body. The number is its index in `Regexps`.
     Matcher(BodyId, u32),
 }
 

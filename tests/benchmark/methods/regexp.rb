@@ -2,7 +2,7 @@
 
 require_relative "support/timing"
 
-Timing.each_size do |size|
+Timing.each_size([10, 1000, 32_000, 256_000]) do |size|
   text = ("pay 42 to bo, or 7.5 to Al. " * size)[0, size]
   accented = ("één café, 12 s'il vous plaît " * size)[0, size]
   built = Regexp.new("[a-z]+".dup << " \\d+")

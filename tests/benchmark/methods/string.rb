@@ -2,7 +2,8 @@
 
 require_relative "support/timing"
 
-Timing.each_size do |size|
+# Copying a few thousand bytes takes CRuby less time than its call does, so growth shows only beyond that.
+Timing.each_size([10, 1000, 32_000, 256_000]) do |size|
   text = ("the quick brown fox, " * size)[0, size]
   twin = text.reverse.reverse
   accented = ("één café, s'il vous plaît " * size)[0, size]

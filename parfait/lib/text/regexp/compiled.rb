@@ -15,14 +15,14 @@ module Parfait
 
     # All that follows from a pattern's source and options. Equal Regexps may share one.
     #
-    # Instructions are made when the pattern first meets text: main_program for ASCII text, or for all if the encoding
-    # is fixed, and other_program for the encoding of the latest text that was not ASCII.
+    # Instructions are made when the pattern first meets text: main_program for ASCII text, utf8_program for other
+    # UTF-8, and other_program for the latest encoding besides. They may be one and the same.
     class Compiled
       RECENT_COUNT = 32
 
       # first_parser has read the pattern for its own encoding, and is kept only until main_program is made.
       slots :given_source, :given_options, :final_source, :final_options, :name_list, :first_parser, :main_program,
-            :other_program, :first_asked
+            :utf8_program, :other_program, :first_asked
 
       def self.of(source, options)
         @recent ||= Storage.make(RECENT_COUNT)
@@ -95,7 +95,8 @@ module Parfait
 
         encoding = @final_source._encoding
         encoding = Codec::UTF_8 if @final_options & Regexp::FIXEDENCODING == 0 && !@first_parser._alphabet._consulted
-        @main_program = @other_program = Program.new(self, @first_parser, encoding, false)
+        @main_program = Program.new(self, @first_parser, encoding, false)
+        @utf8_program = @main_program if encoding == Codec::UTF_8
         @first_parser = nil
         @main_program
       end
@@ -110,6 +111,7 @@ module Parfait
           raise Encoding::CompatibilityError, "incompatible encoding regexp match (#{Codec.label_of(own)} regexp " \
                                               "with #{Codec.label_of(encoding)} string)"
         end
+        return @utf8_program ||= _program_in(encoding, false) if encoding == Codec::UTF_8
         return @other_program if @other_program && @other_program._program_encoding == encoding
         return @main_program if @main_program && @main_program._program_encoding == encoding
 
@@ -145,8 +147,12 @@ module Parfait
       def self.compiled(regexp)
         return nil unless Codec.ascii_compatible?(regexp._source._encoding)
 
-        regexp._compiled._ascii_program
-        regexp._compiled
+        compiled = regexp._compiled
+        compiled._ascii_program
+        compiled._program_for("é") unless regexp.fixed_encoding?
+        compiled
+      rescue RegexpError
+        nil
       end
     end
   end

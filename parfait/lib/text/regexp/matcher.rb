@@ -6,7 +6,7 @@ module Parfait
     #
     # Each entry of its stack is three words, and the low bits of the first say what it is. A register that changes
     # leaves its old value there, so failing restores it. The stack is checked only by jumps, calls and returns: the
-    # caller leaves room beyond its limit for any run of instructions between them. `compiler/src/regexps/matcher.rs`
+    # caller leaves room beyond its limit for any run of instructions between them. `compiler/src/regexps/matcher`
     # turns the instructions of a literal into code that does the same, with the same stack, registers and helpers.
     module Matcher
       WORD = Risc::WORD_BYTES

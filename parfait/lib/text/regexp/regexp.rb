@@ -193,18 +193,15 @@ class Regexp
   signature %i[value value], :value, inline: true
   def self._quick_program(regexp, text)
     if (compiled = regexp._compiled)
-      program = compiled._main_program
-      return program if program && text._ascii
-
-      program = compiled._other_program
-      return program if program && Texts.known_utf8?(text) && Risc.same?(program._program_encoding, Codec::UTF_8)
+      program = text._ascii ? compiled._main_program : Texts.known_utf8?(text) && compiled._utf8_program
+      return program if program
     end
     Risc.cold
     regexp._choose_program(text)
   end
 
   def _choose_program(text)
-    program = _pattern._program_for(text)
+    program = (text._ascii? && _pattern._main_program) || _pattern._program_for(text)
     text._encoding > Codec::US_ASCII && !text._single_bytes? ? nil : program
   end
 

@@ -25,10 +25,10 @@ class String
   end
 
   def scan(pattern)
-    return _snapshot._all_matches(_pattern_from(pattern)) unless block_given?
+    return _check_valid._snapshot._all_matches(_pattern_from(pattern)) unless block_given?
 
     length = @bytesize
-    _snapshot._each_match(_pattern_from(pattern), false) do |match|
+    _check_valid._snapshot._each_match(_pattern_from(pattern), false) do |match|
       Matches.record(match)
       yield match._scanned
       _check_unchanged(length)

@@ -4,14 +4,15 @@
 //! registers and helpers. `parfait/lib/text/regexp/op.rb` describes the instructions. The first word
 //! of a choice on the stack is an offset in the instructions, where `Matcher.run` has an address.
 
+mod blocks;
+mod stack;
+
 use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 use solder_parfait::layout::object;
 use solder_parfait::{Address, Layout};
-use solder_risc::{
-    Access, Binary, BlockId, Builder, Callee, Edge, End, Function, FunctionId, Op, Region, Repr, Test, Value, Width,
-};
+use solder_risc::{Binary, BlockId, Builder, End, Function, FunctionId, Op, Repr, Test, Value, Width};
 use solder_sol::Sol;
 
 use super::PROGRAM;
@@ -121,7 +122,6 @@ pub fn build(sol: &Sol, world: &mut World, program: Address, name: String) -> Op
     Some(translator.builder.function)
 }
 
-/// The instructions.
 impl Translator<'_> {
     fn start(&mut self, entry: Value, search: i64, anchored: i64) {
         [self.fail, self.pop, self.come_back] = [(); 3].map(|()| self.label());
@@ -506,197 +506,5 @@ impl Translator<'_> {
         let missing = self.equals(position, 0);
         self.leave_if(missing, self.fail);
         self.state.at = position;
-    }
-}
-
-/// The stack.
-impl Translator<'_> {
-    fn push_choice(&mut self, pc: i64) {
-        let target = self.target(pc);
-        self.push(pc, target);
-    }
-
-    fn push(&mut self, key: i64, target: BlockId) {
-        self.choices.insert(key, target);
-        let key = self.builder.word(key);
-        self.push_words(key, self.state.at);
-    }
-
-    fn push_words(&mut self, first: Value, second: Value) {
-        self.store(self.state.top, 0, first);
-        self.store(self.state.top, self.machine["FIRST"], second);
-        self.state.top = self.plus(self.state.top, self.machine["ENTRY"]);
-    }
-
-    /// Changes a register until the machine backtracks.
-    fn assign(&mut self, register: i64, value: Value) {
-        let (note, old) = (self.plus(self.registers, register + self.machine["RESTORE"]), self.register(register));
-        self.push_words(note, old);
-        self.store(self.registers, register, value);
-    }
-
-    fn check_limits(&mut self) {
-        let limit = self.register(self.machine["STACK_LIMIT"]);
-        self.finish_if(Condition(Test::Below, limit, self.state.top, true), "OUT_OF_STACK");
-        self.burn_fuel();
-    }
-
-    fn burn_fuel(&mut self) {
-        self.state.fuel = self.plus(self.state.fuel, -1);
-        let zero = self.builder.word(0);
-        self.finish_if(Condition(Test::Less, self.state.fuel, zero, true), "TOO_SLOW");
-    }
-
-    /// Writes `fail`, `pop` and `come_back`, once all the places that they lead to are known.
-    fn backtracking(&mut self) {
-        self.enter(self.fail);
-        self.burn_fuel();
-        self.go_into(self.pop);
-        self.state.top = self.plus(self.state.top, -self.machine["ENTRY"]);
-        let (key, choice) = (self.load(Width::Word, self.state.top, 0), self.label());
-        self.state.at = self.load(Width::Word, self.state.top, self.machine["FIRST"]);
-        // Only RESTORE and NOTE are odd.
-        let (one, two) = (self.builder.word(1), self.builder.word(2));
-        self.leave_if(Condition(Test::NoBits, key, one, true), choice);
-        self.leave_if(Condition(Test::NoBits, key, two, false), self.pop);
-        self.store(key, -self.machine["RESTORE"], self.state.at);
-        self.jump(self.pop);
-        self.enter(choice);
-        self.switch(key, &Vec::from_iter(self.choices.clone()));
-
-        self.enter(self.come_back);
-        let address = self.load(Width::Word, self.state.top, 0);
-        let offset = self.builder.binary(Binary::Sub, address, self.code);
-        self.switch(offset, &Vec::from_iter(self.returns.clone()));
-    }
-
-    fn switch(&mut self, key: Value, cases: &[(i64, BlockId)]) {
-        match cases {
-            [] => self.builder.end(End::Unreachable, &[], []),
-            [(_, target)] => self.jump(*target),
-            _ => {
-                let (lower, upper) = cases.split_at(cases.len() / 2);
-                let (middle, below) = (self.builder.word(upper[0].0), self.aside(|this| this.switch(key, lower)));
-                self.leave_if(Condition(Test::Below, key, middle, true), below);
-                self.switch(key, upper);
-            }
-        }
-    }
-}
-
-/// Blocks and words.
-impl Translator<'_> {
-    fn read(&self, offset: i64) -> i64 {
-        let bytes = &self.instructions[offset as usize..][..self.layout.word_bytes as usize];
-        self.layout.wrap(bytes.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte)))
-    }
-
-    fn label(&mut self) -> BlockId {
-        let block = self.builder.function.add_block();
-        for _ in 0..3 {
-            self.builder.function.add_parameter(block, Repr::Word);
-        }
-        block
-    }
-
-    fn target(&mut self, pc: i64) -> BlockId {
-        if !self.blocks.contains_key(&pc) {
-            let block = self.label();
-            self.blocks.insert(pc, block);
-            self.pending.push_back(pc);
-        }
-        self.blocks[&pc]
-    }
-
-    /// A label with its code, which leaves the current block as it is.
-    fn aside(&mut self, write: impl FnOnce(&mut Self)) -> BlockId {
-        let (block, state, label) = (self.builder.block, self.state, self.label());
-        self.enter(label);
-        write(self);
-        (self.builder.block, self.state) = (block, state);
-        label
-    }
-
-    fn enter(&mut self, label: BlockId) {
-        let parameters = &self.builder.function.block(label).parameters;
-        self.state = State { at: parameters[0], top: parameters[1], fuel: parameters[2] };
-        self.builder.block = label;
-    }
-
-    fn edge(&self, target: BlockId) -> Edge {
-        Edge { target, arguments: [self.state.at, self.state.top, self.state.fuel][..].into() }
-    }
-
-    fn jump(&mut self, label: BlockId) {
-        self.builder.end(End::Jump, &[], [self.edge(label)]);
-    }
-
-    fn go_into(&mut self, label: BlockId) {
-        self.jump(label);
-        self.enter(label);
-    }
-
-    fn go_to(&mut self, pc: i64) -> Option<()> {
-        let target = self.target(pc);
-        self.jump(target);
-        Some(())
-    }
-
-    fn leave_if(&mut self, Condition(test, left, right, holds): Condition, label: BlockId) {
-        let next = self.builder.function.add_block();
-        let edges = if holds { [self.edge(label), next.into()] } else { [next.into(), self.edge(label)] };
-        self.builder.end(End::Branch(test), &[left, right], edges);
-        self.builder.block = next;
-    }
-
-    fn finish(&mut self, outcome: &str) -> Option<()> {
-        let outcome = self.builder.word(self.machine[outcome]);
-        self.builder.end(End::Return, &[outcome], []);
-        Some(())
-    }
-
-    fn finish_if(&mut self, condition: Condition, outcome: &str) {
-        let exit = self.aside(|this| {
-            this.chill();
-            this.finish(outcome);
-        });
-        self.leave_if(condition, exit);
-    }
-
-    fn chill(&mut self) {
-        self.builder.function.block_mut(self.builder.block).cold = true;
-    }
-
-    fn at_end(&self) -> Condition {
-        Condition(Test::Equal, self.state.at, self.stop, true)
-    }
-
-    fn equals(&mut self, value: Value, number: i64) -> Condition {
-        Condition(Test::Equal, value, self.builder.word(number), true)
-    }
-
-    fn plus(&mut self, value: Value, number: i64) -> Value {
-        let addend = self.builder.word(number);
-        if number == 0 { value } else { self.builder.binary(Binary::Add, value, addend) }
-    }
-
-    fn access(width: Width, offset: i64) -> Access {
-        Access { width, region: Region::Raw, offset: offset as i32, shift: None }
-    }
-
-    fn load(&mut self, width: Width, base: Value, offset: i64) -> Value {
-        self.builder.load(Self::access(width, offset), &[base])
-    }
-
-    fn store(&mut self, base: Value, offset: i64, word: Value) {
-        self.builder.store(Self::access(Width::Word, offset), &[base, word]);
-    }
-
-    fn register(&mut self, offset: i64) -> Value {
-        self.load(Width::Word, self.registers, offset)
-    }
-
-    fn call(&mut self, helper: &str, arguments: &[Value]) -> Value {
-        self.builder.emit(Op::Call(Callee::Direct(self.helpers[helper])), arguments, Repr::Word)
     }
 }
