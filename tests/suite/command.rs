@@ -24,6 +24,7 @@ trials![
     run_takes_code,
     an_uncaught_exception_is_reported_as_by_cruby,
     check_reports_every_file,
+    regexp_literals_become_machine_code,
 ];
 
 const WAYS_TO_RUN: [&[&str]; 3] = [&["run"], &["run", "-O0"], &["run", "--interpret"]];
@@ -155,4 +156,13 @@ fn check_reports_every_file() {
     let complaint = project.solder(&["check", "two.rb", "app.rb", "missing.rb"]).complaint();
     assert_in_order(&complaint, &["one.rb:1:", "cannot read missing.rb"]);
     assert_eq!(project.file_names(), ["app.rb", "one.rb", "two.rb"]);
+}
+
+fn regexp_literals_become_machine_code() {
+    let project = Project::of("DIGITS = /\\d+/\np ARGV.grep(/x#{DIGITS}\\b/)");
+    let risc = project.solder(&["dump", "--stage", "risc", "app.rb"]).output();
+    for name in ["regexp at app.rb:1", "regexp at app.rb:2", "regexp at app.rb:2 for UTF-8"] {
+        assert_in_order(&risc, &[&format!("fn \"{name}\"")]);
+    }
+    assert_eq!(project.solder(&["run", "app.rb", "--", "x12", "x1y"]).output(), "[\"x12\"]\n");
 }

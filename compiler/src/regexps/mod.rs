@@ -88,8 +88,7 @@ impl<'a> Regexps<'a> {
             }
             let name = format!("regexp at {}:{}{text}", self.sol.file(file).path, literal.line);
             let Some(mut function) = matcher::build(self.sol, world, program, name) else { continue };
-            function.positions[0] =
-                Position { file: file.0, line: literal.line, body: body.0, ..Position::default() };
+            function.positions[0] = Position { file: file.0, line: literal.line, body: body.0, ..Position::default() };
             let id = world.function(FunctionKey::Matcher(body, self.matchers.len() as u32));
             self.matchers.push(function);
             world.space.set(PROGRAM, program, "native_code", UNSET);

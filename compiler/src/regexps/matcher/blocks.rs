@@ -57,7 +57,12 @@ impl Translator<'_> {
 
     pub(super) fn go_to(&mut self, pc: i64) -> Option<()> {
         let target = self.target(pc);
-        self.jump(target);
+        self.end_with(target)
+    }
+
+    /// Ends an instruction.
+    pub(super) fn end_with(&mut self, label: BlockId) -> Option<()> {
+        self.jump(label);
         Some(())
     }
 

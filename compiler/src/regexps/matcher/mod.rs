@@ -144,7 +144,10 @@ impl Translator<'_> {
         let State { at, top, .. } = self.state;
         match name {
             "BYTE" => self.text(&[first as u8]),
-            "TEXT" => self.text(&self.instructions[(pc + first) as usize..][..second as usize].to_vec()),
+            "TEXT" => {
+                let bytes = self.instructions[(pc + first) as usize..][..second as usize].to_vec();
+                self.text(&bytes);
+            }
             "SET" => self.character(pc + first, None, self.fail),
             "WIDE_SET" => self.character(pc + first, Some(pc + second), self.fail),
             "RUN" | "WIDE_RUN" => self.run(pc, operands, next),
@@ -166,7 +169,7 @@ impl Translator<'_> {
                 return self.finish("MATCHED");
             }
             "GIVE_UP" => return self.finish("FAILED"),
-            "FAIL" => return Some(self.jump(self.fail)),
+            "FAIL" => return self.end_with(self.fail),
             "ADVANCE" => {
                 if first != 0 {
                     self.skip(pc + first, true, self.stop);
@@ -227,7 +230,7 @@ impl Translator<'_> {
                 self.state.top = self.call("leave", &[address, top, self.registers]);
                 let after = self.load(Width::Word, frame, size);
                 self.store(self.state.top, 0, after);
-                return Some(self.jump(self.come_back));
+                return self.end_with(self.come_back);
             }
             _ => {
                 let (limit, open) = (self.register(first), self.label());
