@@ -10,6 +10,7 @@ mod infer;
 pub mod inspect;
 mod library;
 mod lower;
+mod missing;
 mod plan;
 mod primitives;
 mod program;

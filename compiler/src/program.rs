@@ -96,7 +96,9 @@ impl Program {
         world.space.set_variable("Parfait::Start", "@image_bytes", 0);
         world.space.set_variable("Parfait::Start", "@image_bytes", small_integer(world.space.image.bytes.len() as i64));
 
-        let warnings = loaded.warnings.iter().map(|warning| loaded.render(&sol, warning) + "\n").collect();
+        let missing = crate::missing::warnings(&sol, &world, &plan, first_body);
+        let warnings =
+            loaded.warnings.iter().chain(&missing).map(|warning| loaded.render(&sol, warning) + "\n").collect();
         let (library, sources) = (sources, loaded.sources);
         let summaries = hints.map(|hints| hints.summaries).unwrap_or_default();
         Ok(Program {

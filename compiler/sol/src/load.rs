@@ -12,7 +12,7 @@ use crate::{BodyId, Diagnostic, File, FileId, Severity, Sol, Source};
 
 const VIRTUAL_ROOT: &str = "/solder/lib";
 /// Where the built-in libraries seem to lie. It is the last folder of the load path.
-const BUILT_IN_ROOT: &str = "/solder/stdlib";
+pub(crate) const BUILT_IN_ROOT: &str = "/solder/stdlib";
 
 /// Where a program's files come from.
 #[derive(Clone, Default)]
@@ -72,6 +72,8 @@ pub(crate) struct Findings {
     pub redefined: FxHashSet<&'static str>,
     /// `binding` is sent to something that may be a Proc.
     pub asks_for_bindings: bool,
+    /// Pathname is a core class, but is compiled from a built-in library, and only for a program that names it.
+    pub names_pathname: bool,
 }
 
 impl Loader {

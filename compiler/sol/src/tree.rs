@@ -268,7 +268,7 @@ pub enum Arguments {
     /// No splat, and keywords that are distinct literal Symbols.
     Listed { positional: Vec<Expr>, keywords: Vec<(Name, Expr)> },
     /// A new Array, and perhaps a new Hash of keywords that may be empty. The callee may keep both.
-    /// Without that Hash, a last element that `ruby2_keywords` marked is the keywords; `false` there says that it is not.
+    /// Without that Hash, a last element that `ruby2_keywords` marked is the keywords.
     Spread { positional: Box<Expr>, keywords: Option<Box<Expr>> },
     /// `(...)` in the library, after any leading arguments of a `Risc` primitive. The block goes too.
     Forward { leading: Vec<Expr> },

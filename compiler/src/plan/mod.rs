@@ -5,6 +5,7 @@
 //! that epoch is complete, so it may rely on its definitions without a test, unless something
 //! elsewhere in the program could change them. The runtime checks every such reliance.
 
+mod exposure;
 mod layouts;
 mod statements;
 mod volatility;
@@ -66,6 +67,8 @@ impl Plan {
         let growth = statements::foresee(sol, world, &mut plan, main, first_body);
         layouts::lay_out(sol, world, &mut plan, &growth);
         plan.volatile = volatility::Volatile::of(sol, world, &plan, first_body);
+        let doubtful = |class| world.space.lineage(class).any(|above| plan.volatile.doubtful_classes.contains(&above));
+        plan.unsure_classes.extend(world.space.class_ids().filter(|&class| doubtful(class)));
         plan
     }
 

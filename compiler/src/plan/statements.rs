@@ -34,6 +34,7 @@ struct Reader<'a> {
     sol: &'a Sol,
     world: &'a mut World,
     plan: &'a mut Plan,
+    main: BodyId,
     /// The epoch that declarations now belong to, and the last one that is complete.
     epoch: u32,
     complete: u32,
@@ -56,6 +57,7 @@ pub fn foresee(sol: &Sol, world: &mut World, plan: &mut Plan, main: BodyId, firs
         sol,
         world,
         plan,
+        main,
         epoch: 0,
         complete: 0,
         unsure: false,
@@ -100,6 +102,22 @@ fn required_file(sol: &Sol, statement: &Expr) -> Option<BodyId> {
     }
     let Kind::If { test, then, .. } = &statement.kind else { return None };
     matches!(&test.kind, Kind::Runtime(name, _) if sol.names.text(*name) == "first_require?").then(|| find(then))?
+}
+
+/// Whether a statement has a `return` or `next` that skips the rest of its body.
+fn may_leave(sol: &Sol, code: &Expr) -> bool {
+    fn returns(sol: &Sol, code: &Expr) -> bool {
+        let block = code.nested_body().map(|body| sol.body(body)).filter(|body| body.kind == BodyKind::Block);
+        let mut found = matches!(code.kind, Kind::Return(_)) || block.is_some_and(|block| returns(sol, &block.code));
+        code.each_operand(|operand| found |= returns(sol, operand));
+        found
+    }
+    fn finishes(code: &Expr) -> bool {
+        let mut found = matches!(code.kind, Kind::Finish(_));
+        code.each_operand(|operand| found |= finishes(operand));
+        found
+    }
+    finishes(code) || returns(sol, code)
 }
 
 /// The files that something other than a plain `require` in a sure file can load.
@@ -159,9 +177,12 @@ impl<'a> Reader<'a> {
             reopening: None,
             methods: vec![Implementation::Body(body)],
         }));
+        let unsure = self.unsure;
         for statement in statements(&self.sol.body(body).code) {
             self.statement(body, statement, &mut context);
+            self.unsure |= body != self.main && may_leave(self.sol, statement);
         }
+        self.unsure = unsure;
     }
 
     /// The epoch of a definition that is made now.

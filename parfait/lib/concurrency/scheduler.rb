@@ -9,6 +9,9 @@ module Parfait
     def self.current = @current || begin_main
     def self.main = @main || begin_main
 
+    # Tells the running thread from the others without starting the scheduler.
+    def self.mark = Risc.same?(@current, @main) ? :main : @current
+
     def self.begin_main
       @current = @main = Threads.adopt(Risc.instantiate(Thread), Fibers.main, nil)
       @main._run_state = :running

@@ -235,6 +235,7 @@ module Kernel
   def binding = Sends.refuse_indirect(:binding)
   def local_variables = Sends.refuse_indirect(:local_variables)
   def block_given? = Sends.refuse_indirect(:block_given?)
+  def iterator? = Sends.refuse_indirect(:iterator?)
   def __method__ = Sends.refuse_indirect(:__method__)
   def __callee__ = Sends.refuse_indirect(:__callee__)
   def __dir__ = Sends.refuse_indirect(:__dir__)

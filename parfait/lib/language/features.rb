@@ -55,14 +55,29 @@ module Parfait
     def self.program_name = @program_name ||= file_of(@main)
     def self.rename_program(name) = @program_name = Convert.to_str(name)._unfrozen_copy
     def self.loaded = @loaded ||= []
-    def self.loading = @loading ||= []
-    def self.load_path = @load_path ||= @folders.split("\0").map { |name| path_of(name) }
+    def self.load_path = @load_path ||= first_load_path
     def self.offered = @offered ||= {}
+
+    # The mark of the thread that is loading each path.
+    def self.loading = @loading ||= {}
+    def self.foreign?(mark) = mark && !Risc.same?(mark, Scheduler.mark)
+
+    # Waits for as long as the block gives the mark of another thread.
+    def self.await
+      Kernel.sleep(0.001) while foreign?(yield)
+    end
+
+    def self.first_load_path
+      folders = @folders.split("\0").map { |name| path_of(name) }
+      Copies.copy_methods(LoadPathMethods, Classes.singleton_of(folders))
+      folders
+    end
 
     # Whether the file is to be run now. If so, `finish` must follow.
     def self.start_once(path)
+      await { loading[path] }
       return false if loaded.include?(path)
-      return loading._push(path) unless loading.include?(path)
+      return loading[path] = Scheduler.mark unless loading.key?(path)
 
       Errors.warning("loading in progress, circular require considered harmful - #{path}") if $VERBOSE
       false
@@ -82,7 +97,7 @@ module Parfait
     # The path of the file that is compiled in or loaded under one of these, or nil.
     def self.first_known(paths)
       paths.each do |path|
-        return path if offered.key?(path) || loaded.include?(path) || loading.include?(path)
+        return path if offered.key?(path) || loaded.include?(path) || loading.key?(path)
         return File.realpath(path) if File.file?(path)
       end
       nil
@@ -92,7 +107,7 @@ module Parfait
 
     def self.loaded?(feature)
       path = resolve(feature)
-      path ? loaded.include?(path) || loading.include?(path) : false
+      path ? loaded.include?(path) || Risc.same?(loading[path], Scheduler.mark) : false
     end
 
     def self.require(feature)
@@ -113,17 +128,21 @@ module Parfait
 
     # A constant whose file fails is still to be loaded. One that its file does not define is gone.
     def self.autoload(entry)
-      loader = entry._autoloader
+      await { entry._loading_thread }
+      return if entry._loading_thread || !Risc.unset?(entry._constant_value) || entry._autoloader.nil?
+
+      begin
+        entry._loading_thread = Scheduler.mark
+        fresh = Objects.main.__send__(:require, entry._autoload_path)
+      ensure
+        entry._loading_thread = nil
+      end
       entry._autoloader = nil
-      fresh = Objects.main.__send__(:require, entry._autoload_path)
-      loader = nil
       return unless fresh && Risc.unset?(entry._constant_value)
 
       Constants.remove(entry._constant_owner, entry)
       shown = Constants.qualified(entry._constant_owner, entry._constant_name)
       Errors.warning("Expected #{entry._autoload_path} to define #{shown} but it didn't") if $VERBOSE
-    ensure
-      entry._autoloader = loader if loader && Risc.unset?(entry._constant_value)
     end
 
     # `wrap` is the module that the file's definitions go to, or nil.
@@ -155,6 +174,14 @@ module Parfait
     end
 
     def self.name_from(path) = System.path(path)
+  end
+
+  # The singleton methods of `$LOAD_PATH`.
+  module LoadPathMethods
+    def resolve_feature_path(feature)
+      path = Features.resolve(Features.name_from(feature))
+      path && [:rb, path]
+    end
   end
 
   # `require`, `__FILE__` and `__dir__`.

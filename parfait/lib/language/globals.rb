@@ -51,7 +51,7 @@ module Parfait
         raise TypeError, "value of #{used} must be String" unless separator.nil? || String === separator
 
         Warnings.deprecated("non-nil '#{used}' is deprecated") if separator
-        separator
+        name == :$/ && separator && !Risc.frozen?(separator) ? Objects.freeze(separator._unfrozen_copy) : separator
       end
     end
 

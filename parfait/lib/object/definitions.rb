@@ -158,7 +158,7 @@ module Parfait
       return false unless entry
       return true unless Risc.unset?(entry._constant_value)
 
-      entry._autoloader && !Features.loaded?(entry._autoload_path) ? true : false
+      entry._awaited? && !Features.loaded?(entry._autoload_path) ? true : false
     end
   end
 end

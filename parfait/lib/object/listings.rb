@@ -54,6 +54,19 @@ module Parfait
       entries.reverse!
     end
 
+    # The library's classes and modules, by the constants that lead to them from `outer`.
+    def self.core_modules(outer, found = [])
+      Constants.each_entry(outer) do |entry|
+        mod = entry._constant_value
+        next if entry._constant_place || Risc.unset?(mod) || !(Module === mod) || found.any? { |one|
+                  Risc.same?(one, mod)
+                }
+
+        core_modules(mod, found._push(mod))
+      end
+      found
+    end
+
     def self.constant_names(modules)
       entries = modules.flat_map { |mod| constant_entries(mod) }.uniq { |entry| entry._constant_name }
       shown = entries.select { |entry|

@@ -217,9 +217,14 @@ class Class
   def initialize(_superclass = Object) = raise(TypeError, "already initialized class")
   def allocate = _allocate
   def superclass = @parent_class
-  def subclasses = @child_classes ? @child_classes.reverse : []
   def attached_object = @singleton ? @attached_object : raise(TypeError, "'#{self}' is not a singleton class")
   def _refuse_allocation = raise(TypeError, "allocator undefined for #{self}")
+
+  # The library's classes are on no list, but all have names.
+  def subclasses
+    made = @child_classes ? @child_classes.filter_map { |child| child._target }.reverse! : []
+    (made + Listings.core_modules(Object).select { |mod| Risc.same?(mod._parent_class, self) }).uniq(&:__id__)
+  end
 
   private
 

@@ -131,7 +131,7 @@ class Module
   def autoload?(name, inherit = true)
     name = Convert.to_name(name)
     entry = inherit ? Constants.inherited_entry(self, name) : Constants.own(self, name)
-    entry._autoload_path if Definitions.constant_present?(entry) && entry._autoloader
+    entry._autoload_path if Definitions.constant_present?(entry) && entry._awaited?
   end
 
   def class_variable_get(name) = ClassVariables.get(self, Spelling.class_variable(name, self))

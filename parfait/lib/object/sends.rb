@@ -29,6 +29,9 @@ module Parfait
     def self.missing_error(receiver, name, arguments)
       reason = Dispatch.missing_reason
       Dispatch.missing_reason = nil
+      lacking = Missing.error(receiver, name) unless Methods.lookup(Objects.lookup_class(receiver), name)
+      return lacking if lacking
+
       whom = Descriptions.receiver(receiver)
       return NameError.new("undefined local variable or method '#{name}' for #{whom}", name,
                            receiver:) if reason == :bare

@@ -4,7 +4,7 @@ class Module
   # singleton         whether it is a singleton class, of `attached_object`
   # stock_methods     the library's own entries: the tail of `first_method`
   # instance_type     the Type that new instances get
-  # child_classes     an Array of the direct subclasses made since the boot, or nil
+  # child_classes     an Array of a Weak for each direct subclass made since the boot, or nil
   # mixed_in          whether any other module has it in its segment
   # extends_objects   whether it can be an ancestor of the singleton class of an object that is no module
   # record_shape      the members, if `Struct.new` or `Data.define` made it
@@ -123,8 +123,19 @@ module Parfait
     def self.make_module(klass) = blank(klass._instance_type, nil)
 
     def self.register(klass)
-      (klass._parent_class._child_classes ||= [])._push(klass)
+      children = klass._parent_class._child_classes ||= []
+      if children._size >= 64 && children._size & (children._size - 1) == 0
+        children = klass._parent_class._child_classes = living(children)
+      end
+      children._push(Weak.to(klass))
       klass
+    end
+
+    # Those that are left, unless that would save little and so have to be done again soon.
+    def self.living(children)
+      left = []
+      children._each_indexed { |child, _| left._push(child) unless child._gone? }
+      left._size * 4 < children._size * 3 ? left : children
     end
 
     def self.blank(type, superclass)

@@ -1,9 +1,13 @@
 module Parfait
-  # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc. While that runs it has none.
+  # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc.
   class ConstantEntry
     # constant_place   the Location of its assignment, unless it is the library's
+    # loading_thread   the mark of the thread that is running the autoloader
     slots :constant_name, :constant_value, :next_constant, :private_constant, :autoloader, :autoload_path,
-          :deprecated_constant, :constant_place, :constant_owner
+          :deprecated_constant, :constant_place, :constant_owner, :loading_thread
+
+    # Whether its file is yet to be loaded, or to be finished by another thread.
+    def _awaited? = @autoloader && (@loading_thread ? Features.foreign?(@loading_thread) : Risc.unset?(@constant_value))
   end
 
   # Remembers what one mention of a constant found. The value is unset while it knows nothing.
@@ -29,7 +33,7 @@ module Parfait
     # A search passes by a constant whose file is being loaded, or did not define it.
     def self.findable(mod, name)
       entry = own(mod, name)
-      entry if entry && (entry._autoloader || !Risc.unset?(entry._constant_value))
+      entry if entry && (!Risc.unset?(entry._constant_value) || entry._awaited?)
     end
 
     def self.inherited_entry(mod, name)
@@ -67,7 +71,7 @@ module Parfait
 
     # Unset if loading it does not define it.
     def self.value_of(entry)
-      entry._autoloader.call(entry) if Risc.unset?(entry._constant_value) && entry._autoloader
+      entry._autoloader.call(entry) if entry._awaited?
       entry._constant_value
     end
 
@@ -108,7 +112,7 @@ module Parfait
       return mod.__send__(:const_missing, name) if Risc.unset?(value)
 
       warn_deprecated(entry) if entry._deprecated_constant
-      return value if site.nil? || entry._deprecated_constant
+      return value if site.nil? || entry._deprecated_constant || entry._loading_thread
 
       unless site._site_linked
         site._site_linked = true
@@ -140,7 +144,7 @@ module Parfait
       warn_reassigned(mod, entry) unless Risc.unset?(entry._constant_value)
       entry._constant_place = Unwind.innermost_call
       entry._constant_value = value
-      entry._autoloader = nil
+      entry._autoloader = nil unless entry._loading_thread
       christen(value, mod, name) if Module === value
       forget(name)
       mod.__send__(:const_added, name)

@@ -150,7 +150,7 @@ module Parfait
     # Runs the block, which sends `name` to `value`, if `value` may understand that. The result is unset if not.
     def self.attempt(value, name, &)
       return Risc.unset if overrides?(value, :respond_to?) && !claims?(value, name)
-      return yield if Objects.responds?(value, name)
+      return yield if Objects.responds?(value, name) || RefinedReceiver === value
 
       asked = !Objects.stock?(value, :respond_to_missing?) && Objects.responds?(value, :respond_to_missing?)
       return Risc.unset if asked && !value.respond_to_missing?(name, true)

@@ -8,7 +8,7 @@ use crate::{Arguments, BlockArgument, Expr, Kind, Name, Parameter, Send, Style, 
 /// The calls that are answered where they are written, unless the program has a method of that name.
 #[rustfmt::skip]
 const ANSWERED: &[&str] = &[
-    "binding", "local_variables", "block_given?", "lambda", "__method__", "__callee__", "__dir__", "eval", "require",
+    "binding", "local_variables", "block_given?", "iterator?", "lambda", "__method__", "__callee__", "__dir__", "eval", "require",
     "require_relative", "send",
 ];
 const VISIBILITIES: &[&str] = &["private", "public", "protected", "module_function"];
@@ -97,7 +97,9 @@ impl Translator<'_, '_> {
         let receiver = call.receiver.as_ref().filter(|_| !call.safe_navigation);
         self.note_findings(call, on_kernel);
         Some(match (call.name.as_str(), call.arguments.as_slice(), &call.block) {
-            ("block_given?", [], None) if on_kernel => self.unless_overridden(call, self.truth(self.given_block())),
+            ("block_given?" | "iterator?", [], None) if on_kernel => {
+                self.unless_overridden(call, self.truth(self.given_block()))
+            }
             ("lambda", [], Some(ast::BlockArgument::Literal(block))) if on_kernel => {
                 self.unless_overridden(call, self.lambda(block))
             }
@@ -141,6 +143,7 @@ impl Translator<'_, '_> {
 
     fn note_findings(&self, call: &Call, on_kernel: bool) {
         match call.name.as_str() {
+            "Pathname" => self.note_constant(&call.name),
             "binding" if !on_kernel => self.state.loader.borrow_mut().findings.asks_for_bindings = true,
             "attr"
             | "attr_reader"
@@ -155,6 +158,10 @@ impl Translator<'_, '_> {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn note_constant(&self, name: &str) {
+        self.state.loader.borrow_mut().findings.names_pathname |= name == "Pathname" && !self.in_library();
     }
 
     pub(super) fn note_named_definition(&self, name: &Node) {
@@ -208,11 +215,7 @@ impl Translator<'_, '_> {
             }
             _ => Arguments::Spread {
                 positional: Box::new(self.array(positional)),
-                keywords: match positional.last().map(|last| &last.kind) {
-                    _ if !keywords.is_empty() => Some(Box::new(self.hash(keywords))),
-                    Some(NodeKind::Splat(_)) => None,
-                    _ => Some(Box::new(self.boolean(false))),
-                },
+                keywords: (!keywords.is_empty()).then(|| Box::new(self.hash(keywords))),
             },
         }
     }

@@ -4,13 +4,13 @@
 //! known name runs the file itself. Any other call stays a send, after *offering* the library the files
 //! that it is guessed to mean.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use solder_syntax::ast::{Call, Node, NodeKind, Span};
 
 use super::guesses::Guess;
 use super::{Role, Translator};
-use crate::load::Found;
+use crate::load::{BUILT_IN_ROOT, Found};
 use crate::{Encoding, Expr, Kind};
 
 /// What Ruby has loaded before a program starts.
@@ -73,6 +73,15 @@ impl Translator<'_, '_> {
             let data = self.make(Kind::String { bytes, encoding: Encoding::Utf8, frozen: true });
             steps.push(self.runtime("define_data", [data]));
         }
+        let pathname = {
+            let loader = self.state.loader.borrow();
+            loader
+                .findings
+                .names_pathname
+                .then(|| loader.find(&Path::new(BUILT_IN_ROOT).join("pathname"), true))
+                .flatten()
+        };
+        steps.extend(pathname.map(|path| self.require(&self.compiled(path, true))));
         steps
     }
 

@@ -298,6 +298,7 @@ impl Translator<'_, '_> {
     }
 
     fn constant(&self, scope: Option<Expr>, name: &str) -> Expr {
+        self.note_constant(name);
         if scope.is_none() && self.unit.setting.is_some_and(|setting| setting != Setting::Here) {
             return self.runtime("lexical_constant", [self.scope(), self.symbol(name)]);
         }

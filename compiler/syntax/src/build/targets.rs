@@ -125,6 +125,13 @@ impl Builder<'_> {
                     NodeKind::GlobalRead(name) => TargetKind::Global(name),
                     NodeKind::ConstantRead(path) => TargetKind::Constant(path),
                     NodeKind::Call(call) => call_target(*call, is_index, tree)?,
+                    NodeKind::SelfValue => return error(tree.span, "Can't change the value of self"),
+                    NodeKind::Nil | NodeKind::True | NodeKind::False => {
+                        return error(tree.span, format!("Can't assign to {}", self.text(tree.span)));
+                    }
+                    NodeKind::BackReference(_) | NodeKind::NumberedReference(_) => {
+                        return error(tree.span, format!("Can't set variable {}", self.text(tree.span)));
+                    }
                     _ => return not_assignable(tree),
                 }
             }

@@ -1,0 +1,1 @@
+COUNTED = $loads = ($loads || 0) + 1

@@ -1,0 +1,1 @@
+raise "attempt #{$attempts = ($attempts || 0) + 1}"

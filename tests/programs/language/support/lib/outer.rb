@@ -1,0 +1,3 @@
+puts "outer starts"
+require "inner"
+puts "outer ends"
