@@ -145,10 +145,11 @@ class Integer < Numeric
   def gcdlcm(other) = [gcd(other), lcm(other)]
 
   def digits(base = 10)
+    raise Math::DomainError, "out of domain" if self < 0
+
     base = Convert.to_int(base)
     raise ArgumentError, "negative radix" if base < 0
     raise ArgumentError, "invalid radix #{base}" if base < 2
-    raise Math::DomainError, "out of domain" if self < 0
 
     zero? ? [0] : Digits.list([], self, base, 0)
   end

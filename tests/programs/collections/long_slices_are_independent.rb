@@ -53,3 +53,4 @@ GC.start
   Array.new(100) { "garbage #{_1}" }
 end
 p old.compact.tally
+p [1].fill(7, 3, 0), [1].fill(7, 3, -1), [1].fill(7, 3..1)

@@ -29,3 +29,7 @@ p Pair.new(right: 1, left: 2).with(left: 3), Pair.new("left" => 1, "right" => 2)
 rescue ArgumentError => e
   puts e.message
 end
+kept = [1, 2, 3]
+p kept.delete_if.count, kept, Enumerator.new { _1.yield 1, 2 }.lazy.take(1).then { [_1.to_a, _1.map { |a| a }.to_a] }
+p (0...2**64).max(2), [[2, "b"], [2, "a"], [1, "z", 0], [1, "z"], [2.0, "c"]].sort, %w[b a ab é].push("é".b).sort.map(&:encoding)
+p 2**53 + 1 == 2.0**53, 2.0**53 < 2**53 + 1, (2**53 + 1).fdiv(3)

@@ -22,7 +22,7 @@ class Array
   end
 
   def _writable_index(index)
-    raise IndexError, "index #{index} too small for array; minimum: -#{@size}" if index < -@size
+    raise IndexError, "index #{index} too small for array; minimum: #{-@size}" if index < -@size
     raise IndexError, "index #{index} too big" if !Risc.small?(index) && index >= ARRAY_LIMIT
 
     index < 0 ? index + @size : index
@@ -178,7 +178,7 @@ class Array
       length = length.nil? ? @size - from : Convert.to_long(length)
     end
     _modify
-    return [0, 0] if length <= 0
+    return [0, 0] if length < 0
     raise ArgumentError, "argument too big" if from + length > ARRAY_LIMIT
 
     _pad(from + length, nil) if from + length > @size

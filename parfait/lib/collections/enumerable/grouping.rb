@@ -80,7 +80,7 @@ module Enumerable
   end
 
   def chunk_while(&block)
-    raise ArgumentError, "no block given" unless block
+    raise ArgumentError, "tried to create Proc object without a block" unless block
 
     _slices_between { |before, after| !block.call(before, after) }
   end
@@ -101,7 +101,7 @@ module Enumerable
 
   def slice_before(pattern = Risc.unset, &block)
     Errors.arity(0, 1, 1) if Risc.unset?(pattern) && !block
-    raise ArgumentError, "both pattern and block are given" if block && !Risc.unset?(pattern)
+    Errors.arity(1, 0, 0) if block && !Risc.unset?(pattern)
 
     opens = block || _pattern_test(pattern)
     Enumerator._generate(nil) do |output|

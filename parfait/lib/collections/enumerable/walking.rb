@@ -12,8 +12,12 @@ module Enumerable
   def _each_value(&) = _send_each(&)
   def _each_own(&) = _each_value(&)
 
+  # What `each` is answered can matter: `array.delete_if.count` must delete nothing.
   def _send_each
-    each { |*values| values._lone? ? yield(values._at(0), nil) : yield(values._packed, values) }
+    each do |*values|
+      values._lone? ? yield(values._at(0), nil) : yield(values._packed, values)
+      nil
+    end
   end
 
   def _each_with_arguments(arguments)

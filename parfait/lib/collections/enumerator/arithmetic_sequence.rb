@@ -6,8 +6,10 @@ class Enumerator
     slots :begin, :end, :step, :exclusive
 
     class << self
-      undef new, allocate
+      undef new
     end
+
+    def self._allocate = raise(TypeError, "allocator undefined for #{self}")
 
     # `receiver`, `name` and `arguments` are the call that `inspect` shows.
     def self._make(receiver, name, arguments, first, last, step, exclusive)

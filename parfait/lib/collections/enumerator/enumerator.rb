@@ -105,14 +105,18 @@ class Enumerator
     @receiver.__send__(@name, *@arguments, **@keywords, &)
   end
 
-  def with_index(offset = Risc.unset)
+  def with_index(offset = Risc.unset, &)
     return Risc.unset?(offset) ? _sized(:with_index) : _sized_with(:with_index, offset) unless block_given?
 
-    index = (Risc.unset?(offset) || offset.nil? ? 0 : Convert.to_int(offset)) - 1
-    _run_packed { |value| yield value, index += 1 }
+    _count_from(Risc.unset?(offset) || offset.nil? ? 0 : Convert.to_int(offset), &)
   end
 
-  def each_with_index(&) = block_given? ? with_index(0, &) : _sized(:each_with_index)
+  def each_with_index(&) = block_given? ? _count_from(0, &) : _sized(:each_with_index)
+
+  def _count_from(first)
+    index = first - 1
+    _run_packed { |value| yield value, index += 1 }
+  end
 
   def with_object(memo)
     return _sized_with(:with_object, memo) unless block_given?

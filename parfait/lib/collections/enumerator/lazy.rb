@@ -13,7 +13,7 @@ class Enumerator
   # @stage runs one pass. It takes the Proc that wants the values, and any arguments for the source's `each`. Its
   # state is in its own locals, so passes are independent. The receiver, name and arguments are only for `inspect`.
   class Lazy < Enumerator
-    slots :stage
+    slots :stage, :packs
 
     def self._stage(receiver, name, arguments, sizer, &stage)
       lazy = Risc.instantiate(Lazy)._describe(receiver, name, arguments, sizer)
@@ -35,6 +35,7 @@ class Enumerator
     def _copy_state(other)
       other._check_initialized
       @stage = other._stage
+      @packs = other._packs
       @cursor = nil
       _describe(other._receiver, other._name, other._arguments, other._sizer)
     end
@@ -43,9 +44,12 @@ class Enumerator
       raise ArgumentError, "uninitialized enumerator" unless @stage
     end
 
+    # Values that were yielded together stay apart from stage to stage, but leave the last as one.
     def _run(&output)
       _check_initialized
-      @stage.call(output, [])
+      return @stage.call(output, []) unless @packs
+
+      @stage.call(proc { |*values| output.call(values._packed) }, [])
     end
 
     def _with_arguments(extra)
@@ -54,7 +58,15 @@ class Enumerator
 
     # Yields as `_each_value` does.
     def _pull(extra)
-      each(*extra) { |*values| values._lone? ? yield(values._at(0), nil) : yield(values._packed, values) }
+      _check_initialized
+      @stage.call(proc { |*values| values._lone? ? yield(values._at(0), nil) : yield(values._packed, values) }, extra)
+    end
+
+    # A stage that passes on some of its values as they came.
+    def _section_stage(name, arguments = [], sizer = nil, &)
+      lazy = _then(name, arguments, sizer, &)
+      lazy._packs = true
+      lazy
     end
 
     def _then(name, arguments = [], sizer = nil, &) = Lazy._stage(self, name, arguments, sizer, &)
@@ -169,7 +181,7 @@ class Enumerator
       limit = Convert.to_long(count)
       raise ArgumentError, "attempt to take negative size" if limit < 0
 
-      _then(:take, [count], -> { (total = size) && Array._smaller(limit, total) }) do |output, extra|
+      _section_stage(:take, [count], -> { (total = size) && Array._smaller(limit, total) }) do |output, extra|
         remaining = limit
         next if remaining == 0
 
@@ -182,7 +194,7 @@ class Enumerator
 
     def take_while(&block)
       _needs_block(:take_while) unless block
-      _then(:take_while) do |output, extra|
+      _section_stage(:take_while) do |output, extra|
         _pull(extra) do |value, values|
           break unless values ? block.call(*values) : block.call(value)
 
@@ -195,7 +207,7 @@ class Enumerator
       limit = Convert.to_long(count)
       raise ArgumentError, "attempt to drop negative size" if limit < 0
 
-      _then(:drop, [count], -> { (total = size) && Array._larger(total - limit, 0) }) do |output, extra|
+      _section_stage(:drop, [count], -> { (total = size) && Array._larger(total - limit, 0) }) do |output, extra|
         remaining = limit
         _pull(extra) do |value, values|
           next remaining -= 1 if remaining > 0
@@ -207,7 +219,7 @@ class Enumerator
 
     def drop_while(&block)
       _needs_block(:drop_while) unless block
-      _then(:drop_while) do |output, extra|
+      _section_stage(:drop_while) do |output, extra|
         dropping = true
         _pull(extra) do |value, values|
           next if dropping &&= values ? block.call(*values) : block.call(value)

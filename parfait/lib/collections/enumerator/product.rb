@@ -50,14 +50,14 @@ class Enumerator
         size
       end
       sizes.inject(1) do |product, size|
-        return nil unless Integer === size || Float === size
+        return nil unless Integer === size || (Float === size && size.infinite?)
 
         product * size
       end
     end
 
     def rewind
-      _checked_sources._each_backwards { |source| Enumerator._rewind(source) }
+      _checked_sources._each_own { |source| Enumerator._rewind(source) }
       @cursor = nil
       self
     end

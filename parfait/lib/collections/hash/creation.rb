@@ -101,7 +101,7 @@ class Hash
     Errors.check_frozen(self)
     block = value.nil? || Proc === value ? value : Convert.attempt(value, :to_proc) { value.to_proc }
     unless value.nil? || (!Risc.unset?(block) && Proc === block)
-      raise TypeError, "wrong default_proc type #{Objects.class_of(value)} (expected Proc/nil)"
+      raise TypeError, "wrong default_proc type #{Objects.class_of(value)} (expected Proc)"
     end
 
     @default_proc = block && _checked_default_proc(block)

@@ -105,10 +105,13 @@ class Range
   end
 
   def sum(initial = 0, &)
-    return _sum(initial, &) if block_given? || !_integers? || !(Integer === initial)
+    return _sum(initial, &) if block_given? || !_integers?
 
     count = _integer_count
-    initial + (count * ((@begin * 2) + count - 1) / 2)
+    total = count * ((@begin * 2) + count - 1) / 2
+    return initial + total if Integer === initial
+
+    count == 0 ? initial : Coercion.arithmetic(initial, total) { |left, right| left.__send__(:+, right) }
   end
 
   def to_a
@@ -158,7 +161,7 @@ class Range
 
   def max(count = Risc.unset, &)
     raise RangeError, "cannot get the maximum of endless range" if @end.nil?
-    return _greatest_integers(count) if !block_given? && !Risc.unset?(count) && !count.nil? && _counts_down?
+    return _greatest_integers(count) if !block_given? && !Risc.unset?(count) && _counts_down?
 
     if block_given? || !Risc.unset?(count) || (@exclusive && !(Numeric === @end))
       raise RangeError, "cannot get the maximum of beginless range with custom comparison method" if @begin.nil?
@@ -175,7 +178,7 @@ class Range
 
   def _greatest_integers(count)
     count = Convert.to_long(count)
-    raise ArgumentError, "negative size (#{count})" if count < 0
+    raise ArgumentError, "negative array size (or size too big)" if count < 0
 
     count = Array._smaller(count, _integer_count) unless @begin.nil?
     greatest = @exclusive ? @end - 1 : @end

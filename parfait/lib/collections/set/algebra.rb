@@ -20,7 +20,7 @@ class Set
 
   def ^(other)
     result = dup
-    (Set === other ? other : Set.new(other))._each_member do |member|
+    (Set === other ? other : Set.new.merge(other))._each_member do |member|
       result._table.delete(member) || result._add?(member)
     end
     result

@@ -170,14 +170,21 @@ end
 
 # The way in to a Set.
 module Enumerable
-  def to_set(klass = Set, *arguments, &) = klass.new(self, *arguments, &)
+  def to_set(klass = Risc.unset, *arguments, &) = _to_set(klass, arguments, &)
+
+  def _to_set(klass, arguments, &)
+    return Set.new(self, &) if Risc.unset?(klass)
+
+    Kernel.warn("passing arguments to Enumerable#to_set is deprecated", uplevel: 0, category: :deprecated)
+    klass.new(self, *arguments, &)
+  end
 end
 
 # A Range without an end would fill all memory.
 class Range
-  def to_set(klass = Set, *arguments, &)
+  def to_set(klass = Risc.unset, *arguments, &)
     raise RangeError, "cannot convert endless range to a set" if @end.nil?
 
-    klass.new(self, *arguments, &)
+    _to_set(klass, arguments, &)
   end
 end
