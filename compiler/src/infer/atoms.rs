@@ -144,7 +144,8 @@ impl Inference<'_> {
         let class = self.world.class_of(base);
         let by_site = space.class(class).library
             && class != core.object
-            && ![core.string, core.integer, core.symbol].contains(&base);
+            && ![core.string, core.symbol].contains(&base)
+            && !space.inherits(class, space.library_class("Numeric"));
         self.instantiated.insert(class);
         let next = self.allocations.len() as u32 + 1;
         Atom::Object(

@@ -216,7 +216,10 @@ impl<'a> Inference<'a> {
             return self.invoke(id, method, None, receiver, given, block);
         }
         let mut result = receiver.filtered(|atom| atom == Atom::Unknown);
-        for base in self.expectation(receiver).types {
+        // nil has these too, but is seldom meant.
+        let numeric = matches!(text, "&" | "|" | "^");
+        for base in self.expectation(receiver).types.into_iter().filter(|&base| !numeric || base != self.world.core.nil)
+        {
             let receivers = receiver.filtered(|atom| self.type_of(atom) == Some(base));
             match self.world.target(self.sol, site.binding, base) {
                 Some(target) => {

@@ -152,6 +152,20 @@ impl<'a> Inference<'a> {
             }
             ("Array" | "Hash" | "Struct" | "Data" | "Set" | "Range", "hash") => core.integer.into(),
             ("Array" | "Hash" | "Struct" | "Data" | "Set" | "Range", "==" | "eql?") => self.truths(true, true),
+            ("String", "unpack") if !block.atoms().any(|atom| matches!(atom, Atom::Block(_))) => {
+                self.array_of(id, &[Set::unknown()])
+            }
+            ("#<Class:Parfait::Coercion>", "arithmetic") => {
+                let numeric = self.world.space.library_class("Numeric");
+                given.positional.get(1)?.filtered(|atom| atom == Atom::Unknown || self.is_kind(atom, numeric))
+            }
+            ("#<Class:Parfait::Coercion>", "relation") | ("#<Class:Parfait::Convert>", "responds?") => {
+                self.truths(true, true)
+            }
+            ("#<Class:Parfait::Coercion>", "order" | "bitwise") => core.integer.into(),
+            ("#<Class:Parfait::Convert>", "attempt") => {
+                self.yield_to(id, block, &Given::default()).with(&Atom::Unset.into())
+            }
             ("Kernel", "Integer") => core.integer.into(),
             ("Kernel", "Float") => core.float.into(),
             ("Struct" | "Data", "initialize") => self.fill_record(receiver, given),

@@ -52,6 +52,22 @@ impl Inference<'_> {
         }
     }
 
+    /// How many bits the result can have, if masks and literals say.
+    fn most_bits(&self, send: &Send) -> Option<u32> {
+        let bits_of = |operand: &Expr| match (self.constant_integer(operand), &operand.kind) {
+            (Some(number), _) => Some(i128::BITS - number.unsigned_abs().leading_zeros()),
+            (None, Kind::Send(inner)) => self.most_bits(inner),
+            _ => None,
+        };
+        let argument = sole_argument(send)?;
+        match self.sol.names.text(send.name) {
+            "&" | "%" => bits_of(argument),
+            "*" => Some(bits_of(&send.receiver)? + bits_of(argument)?),
+            "<<" => Some(bits_of(&send.receiver)? + u32::from(u8::try_from(self.constant_integer(argument)?).ok()?)),
+            _ => None,
+        }
+    }
+
     fn mark_outgrowing(&mut self, expression: &Expr) {
         let Kind::Send(send) = &expression.kind else { return };
         match self.sol.names.text(send.name) {
@@ -70,7 +86,9 @@ impl Inference<'_> {
             receiver: receiver.has(Atom::Wide),
             argument: argument.is_some_and(|argument| argument.has(Atom::Wide)),
         };
-        let any = widths.receiver || widths.argument || self.outgrowing.contains(&id);
+        let too_long = matches!(name, "*" | "<<")
+            && self.most_bits(send).is_some_and(|bits| bits > self.world.space.layout().word_bits() - 2);
+        let any = widths.receiver || widths.argument || too_long || self.outgrowing.contains(&id);
         if self.reading.library || !any || !receiver.has(integer) {
             return result;
         }
@@ -79,7 +97,11 @@ impl Inference<'_> {
         };
         let arity = usize::from(!name.ends_with(['?', '~']));
         let fits = given.positional.len() == arity && given.keywords.is_empty() && send.block.is_none();
-        if fits && wide_method(name).is_some() && only_integers(receiver) && argument.is_none_or(only_integers) {
+        if fits
+            && wide_method(name).is_some()
+            && (matches!(name, "&" | "|" | "^" | ">>")
+                || (only_integers(receiver) && argument.is_none_or(only_integers)))
+        {
             self.findings().expected.entry(id).or_default().widths = Some(widths);
         }
         let stays_wide = match name {

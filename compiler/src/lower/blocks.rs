@@ -188,8 +188,7 @@ impl<'a> Unit<'a, '_> {
 
     fn inlines_block(&mut self, site: u32, literal: Literal) -> bool {
         let size = self.shared.facts.of(self.sol, literal.body).size;
-        let worthwhile =
-            !self.cold && !self.unreached(site) && self.builder.function.values.len() < super::cost::FUNCTION_LIMIT * 2;
+        let worthwhile = !self.cold && !self.unreached(site) && !self.is_crowded(2);
         literal.forced || worthwhile || size <= super::cost::TINY * 2 || (self.mode == Mode::Library && size < 100)
     }
 

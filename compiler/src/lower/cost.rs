@@ -16,8 +16,9 @@ use crate::world::{ContourId, Implementation, in_library};
 
 /// A method this small is no more code inlined than called.
 pub const TINY: u32 = 8;
-/// Past this many risc values, a function inlines only what is tiny.
-pub const FUNCTION_LIMIT: usize = 5000;
+/// Past this many risc values, a loop or a function inlines only what is tiny.
+const LOOP_LIMIT: usize = 9000;
+const FUNCTION_LIMIT: usize = 30_000;
 const DEEPEST: usize = 16;
 const CALL: u32 = 3;
 /// An operator whose receiver is not known gets the path for small Integers.
@@ -287,16 +288,13 @@ impl Unit<'_, '_> {
         self.shared.cost(situation)
     }
 
-    pub(super) fn user_line(&self) -> String {
-        let mut id = self.current;
-        while self.activations[id].library {
-            match self.activations[id].caller {
-                Some((c, _)) => id = c,
-                None => break,
-            }
-        }
-        format!("{}: [{}]", self.activations[id].line, self.world().body_name(self.sol, self.activation().body))
-    } // DEBUG
+    /// Whether the function has grown past this many times its allowance. Each loop in code that
+    /// runs once has an allowance of its own.
+    pub(super) fn is_crowded(&self, times: usize) -> bool {
+        let size = self.builder.function.values.len();
+        size - self.size_outside_loops > times * LOOP_LIMIT || size > times * FUNCTION_LIMIT
+    }
+
     /// The bodies whose inlining led here. A block continues the code that it was written in.
     fn inlining_chain(&self) -> impl Iterator<Item = BodyId> + '_ {
         let outward = |&id: &usize| match self.activations[id].outer {
@@ -313,15 +311,15 @@ impl Unit<'_, '_> {
         contour: Option<ContourId>,
         bound: &[Bound<Val>],
     ) -> bool {
-        let recursive = self.inlining_chain().any(|outer| outer == body);
+        let recursions = self.inlining_chain().filter(|&outer| outer == body).count();
+        let (library, recursive) = (in_library(self.sol, body), recursions > 0);
         if let Some(wish) = self.world().signatures.get(&body).and_then(|signature| signature.inline) {
             return wish && !recursive;
         }
-        if self.mode == Mode::Generic || recursive || is_cold(self.sol, body) {
+        if self.mode == Mode::Generic || (recursive && library) || is_cold(self.sol, body) {
             return false;
         }
         let cost = self.cost(body, contour, call.block, bound);
-        let library = in_library(self.sol, body);
         // The dispatcher itself does arithmetic, so the library always has this inline.
         let arithmetic = library && cost.has_fast_path && is_operator(self.text(self.sol.body(body).name));
         if arithmetic && (self.mode == Mode::Library || !self.cold) {
@@ -335,27 +333,16 @@ impl Unit<'_, '_> {
         let rivals = self.expected(call.site).map_or(1, |expected| expected.types.len());
         let unforeseen =
             self.mode == Mode::Optimised && contour.is_none() && cost.size > if cost.has_fast_path { 36 } else { 24 };
-        let r = match () {
+        match () {
             () if self.inlining_chain().count() > DEEPEST => false,
             () if self.cold => cost.size <= 2,
-            () if self.builder.function.values.len() > FUNCTION_LIMIT => cost.size <= TINY,
+            () if self.is_crowded(1) => cost.size <= TINY,
+            // Unrolling a small recursive method saves most of its calls.
+            () if recursive => {
+                recursions <= 2 && rivals == 1 && block.is_none() && cost.size <= [100, 32][recursions - 1]
+            }
             () if block.is_none() && (!self.repeated || unforeseen) => cost.size <= TINY,
             () => self.shared.is_worth_inlining(body, cost, block, rivals),
-        };
-        if !r && !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() {
-            eprintln!(
-                "{} call {} size {} own {} yields {} block {:?} rivals {} contour {} values {}",
-                self.user_line(),
-                self.world().body_name(self.sol, body),
-                cost.size,
-                cost.own,
-                cost.yields,
-                block,
-                rivals,
-                contour.is_some(),
-                self.builder.function.values.len()
-            );
-        } // DEBUG
-        r
+        }
     }
 }

@@ -114,6 +114,7 @@ impl<'a> Lowering<'a> {
             targets: Vec::new(),
             literals: Vec::new(),
             masked: Vec::new(),
+            size_outside_loops: 0,
             conditions: FxHashMap::default(),
             positions: FxHashMap::default(),
         };
@@ -124,9 +125,6 @@ impl<'a> Lowering<'a> {
             (_, convention) => drop(unit.entry(body, contour, convention.filter(|_| is_adapter))),
         }
         let function = unit.builder.function;
-        if std::env::var_os("SIZES").is_some() {
-            eprintln!("{} {} {:?} {}", function.blocks.len(), function.values.len(), mode, function.name);
-        } // DEBUG
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
         if instructions
             .into_iter()

@@ -133,6 +133,8 @@ struct Unit<'a, 's> {
     cold: bool,
     /// The code being written may run many times.
     repeated: bool,
+    /// How many values the function had when code that runs once was last being written.
+    size_outside_loops: usize,
     joins: Vec<Join>,
     regions: Vec<Region<'a>>,
     targets: Vec<Target>,
@@ -258,6 +260,9 @@ impl<'a> Unit<'a, '_> {
             }
         } else if self.shared.hints.is_some() {
             self.pass_checkpoint(expression)?;
+        }
+        if !self.repeated {
+            self.size_outside_loops = self.builder.function.values.len();
         }
         let id = expression.id;
         match &expression.kind {

@@ -1,7 +1,8 @@
 //! Sends: a guard and a known method for each Type that is expected, and then the generic send.
 
 use solder_parfait::TypeId;
-use solder_risc::{Callee, Repr, Test};
+use solder_parfait::layout::{IMMEDIATE_MASK, object, small_integer};
+use solder_risc::{Binary, Callee, Repr, Test, Unary};
 use solder_sol::{BlockArgument, BodyKind, Expr, Kind, Send};
 
 use super::blocks::Block;
@@ -13,7 +14,8 @@ use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_ri
 use crate::world::{FunctionKey, Implementation, Style, View, Visibility, is_hidden};
 
 /// The most Types that a send tests for before it goes to the cache.
-pub(super) const MOST_GUARDS: usize = 16;
+pub(super) const MOST_GUARDS: usize = 32;
+const CROWD: usize = 4;
 
 impl<'a> Unit<'a, '_> {
     pub(super) fn send(&mut self, expression: &'a Expr, send: &'a Send) -> Option<Val> {
@@ -156,7 +158,9 @@ impl<'a> Unit<'a, '_> {
             let result = self.try_wide(&call, site.binding, widths, generic);
             self.pass(done, result);
         }
-        for base in self.candidates(&call, site.binding) {
+        let mut candidates = self.candidates(&call, site.binding);
+        let crowd = self.crowd_of(&call, site.binding, &mut candidates);
+        for base in candidates {
             if let Some(target) = self.usable_target(&call, site.binding, base).filter(|_| open) {
                 let other = self.join();
                 let result = self.try_target(&call, site.binding, (base, target), other, generic);
@@ -164,7 +168,9 @@ impl<'a> Unit<'a, '_> {
                 open = self.place(other).is_some();
             }
         }
-        if open {
+        if open && !crowd.is_empty() {
+            self.switch_on_type(&call, site.binding, &crowd, generic, done);
+        } else if open {
             self.jump(generic);
         }
         if self.place(generic).is_some() {
@@ -175,21 +181,68 @@ impl<'a> Unit<'a, '_> {
                 self.chill();
             }
             self.note_dynamic_send(&call, site.binding);
-            if !self.cold && self.repeated && self.mode == Mode::Optimised && std::env::var_os("WHY").is_some() {
-                eprintln!(
-                    "{} SEND {} {:?}",
-                    self.user_line(),
-                    self.text(site.binding.name),
-                    self.expected(call.site).map(|e| (
-                        e.guessed,
-                        e.types.iter().map(|&t| self.world().space.type_name(t)).collect::<Vec<_>>()
-                    ))
-                );
-            } // DEBUG
             let result = self.generic_send(call, site.binding);
             self.pass(done, result);
         }
         self.place(done)
+    }
+
+    /// Takes out the program's own Types, if there are enough for a search to beat a chain of guards.
+    fn crowd_of(&mut self, call: &Call, binding: Binding, candidates: &mut Vec<TypeId>) -> Vec<(TypeId, Target)> {
+        let is_own = |unit: &Self, base: TypeId| !unit.world().space.class(unit.world().class_of(base)).library;
+        if candidates.iter().filter(|&&base| is_own(self, base)).count() < CROWD {
+            return Vec::new();
+        }
+        let mut own: Vec<TypeId> = candidates.extract_if(.., |&mut base| is_own(self, base)).collect();
+        own.sort();
+        own.into_iter().filter_map(|base| Some((base, self.usable_target(call, binding, base)?))).collect()
+    }
+
+    fn switch_on_type(
+        &mut self,
+        call: &Call,
+        binding: Binding,
+        crowd: &[(TypeId, Target)],
+        generic: JoinId,
+        done: JoinId,
+    ) {
+        let operands = [self.builder.unary(Unary::Bits, call.receiver.value).into(), self.word(IMMEDIATE_MASK)];
+        if self.guard(Test::NoBits, &operands, generic).is_some() {
+            let own_type = self.load_word(call.receiver.value, object::TYPE);
+            let serial = self.load_slot("Parfait::Type", own_type.value, "serial");
+            // Counting from the first keeps the numbers within an instruction.
+            let (serial, first) =
+                (self.builder.unary(Unary::Bits, serial.value).into(), self.word(small_integer(crowd[0].0.0.into())));
+            let rank = self.binary(Binary::Sub, serial, first);
+            self.search(call, binding, (rank, crowd[0].0), crowd, [generic, done]);
+        }
+    }
+
+    /// `rank` is twice the distance of the receiver's base from the first Type's.
+    fn search(
+        &mut self,
+        call: &Call,
+        binding: Binding,
+        (rank, first): (Val, TypeId),
+        crowd: &[(TypeId, Target)],
+        [generic, done]: [JoinId; 2],
+    ) {
+        let (lower, upper) = crowd.split_at(crowd.len() / 2);
+        let ((base, target), above) = (upper[0], self.join());
+        let operands = [rank, self.word(2 * i64::from(base.0 - first.0))];
+        if lower.is_empty() {
+            let result = self.guard(Test::Equal, &operands, generic).and_then(|()| {
+                let receiver = self.narrowed(call.receiver, base);
+                self.try_target(&Call { receiver, ..call.clone() }, binding, (base, target), generic, generic)
+            });
+            return self.pass(done, result);
+        }
+        if self.guard(Test::Below, &operands, above).is_some() {
+            self.search(call, binding, (rank, first), lower, [generic, done]);
+        }
+        if self.place(above).is_some() {
+            self.search(call, binding, (rank, first), upper, [generic, done]);
+        }
     }
 
     fn never_returns(&self, binding: Binding) -> bool {

@@ -177,8 +177,22 @@ module Parfait
       entry._super_selector ||= Selector.find(entry._original_name, :super, entry._home)
     end
 
+    # Whether an object has no such method, and no hook that could say otherwise. Conversions ask this very often.
+    def self.lacks?(object, name)
+      base = Risc.type_of(object)._base
+      return true if Risc.same?(name._lacking_type, base) && Risc.same?(name._lacking_since, @changes)
+      return false if Objects.responds?(object, name) || RefinedReceiver === object
+      return false unless Objects.stock?(object, :respond_to?) && Objects.stock?(object, :respond_to_missing?) &&
+                          Objects.stock?(object, :method_missing)
+
+      name._lacking_type = base
+      name._lacking_since = @changes
+      true
+    end
+
     # Called whenever what a name reaches may have changed.
     def self.forget(name)
+      @changes = Risc.tag((Risc.untag(@changes) + 1) & Risc::SMALL_MAX)
       selector = name._selectors
       while selector
         selector._forget_lines

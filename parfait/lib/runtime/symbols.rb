@@ -1,9 +1,10 @@
 class Symbol
   # hidden_name   it names a hidden method, and no String interns to it
   # global_cell   the Global of this name, once there is one
+  # lacking_type  the last base Type that `Dispatch.lacks?` said yes for, as of the change `lacking_since`
   # The others start lists of what must hear when a method or constant of this name changes.
   slots :string, :hidden_name, :next_symbol, :global_cell, :selectors, :assumptions, :constant_sites,
-        :foreseen_assignments
+        :foreseen_assignments, :lacking_type, :lacking_since
 end
 
 module Parfait

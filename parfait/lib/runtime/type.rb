@@ -88,7 +88,7 @@ module Parfait
       type
     end
 
-    # Serials only spread Types over the lines of a cache, so they need not be unique.
-    def self._next_serial = @last_serial = ((@last_serial || 0) + 1) & 0xffffff
+    # Code tells the compiler's Types apart by their serials. These lie above them all, and need not be unique.
+    def self._next_serial = @last_serial = (((@last_serial || 0) + 1) & 0xffffff) | 0x100_0000
   end
 end

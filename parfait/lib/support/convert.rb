@@ -149,6 +149,7 @@ module Parfait
 
     # Runs the block, which sends `name` to `value`, if `value` may understand that. The result is unset if not.
     def self.attempt(value, name, &)
+      return Risc.unset if Dispatch.lacks?(value, name)
       return Risc.unset if overrides?(value, :respond_to?) && !claims?(value, name)
       return yield if Objects.responds?(value, name) || RefinedReceiver === value
 
@@ -180,6 +181,7 @@ module Parfait
 
     # Whether `value` says that it has the public method `name`. A BasicObject cannot be asked.
     def self.responds?(value, name)
+      return false if Dispatch.lacks?(value, name)
       return value.respond_to?(name) if Objects.responds?(value, :respond_to?)
 
       Objects.responds?(value, name) || RefinedReceiver === value
