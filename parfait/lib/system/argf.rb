@@ -7,7 +7,8 @@ module Parfait
 
     # `phase` is nil before anything is read, :input for standard input, :file while `current_file` has more to give,
     # and :between after that.
-    slots :file_names, :current_file, :current_name, :phase, :total_lines, :reads_binary, :chosen_encodings
+    slots :file_names, :current_file, :current_name, :phase, :total_lines, :reads_binary, :chosen_encodings,
+          :backup_suffix, :edited_file
 
     def initialize(*names) = _name_files(names)
 
@@ -144,6 +145,7 @@ module Parfait
         @current_name = System.path(@file_names.shift)
         @current_file = @current_name == "-" ? $stdin : File.new(@current_name)
         @current_file.set_encoding(*@chosen_encodings) if @chosen_encodings
+        _begin_editing if @backup_suffix && @current_name != "-"
         @phase = :file
       end
       @current_file.binmode if @reads_binary
@@ -152,6 +154,7 @@ module Parfait
 
     def _finish_file
       @current_file.close unless Risc.same?(@current_file, $stdin)
+      _end_editing if @edited_file
       @phase = :between
     end
 
