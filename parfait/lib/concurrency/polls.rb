@@ -27,6 +27,7 @@ module Parfait
 
     signature [], :value, inline: false
     def self.expire
+      Signals.raise_from_now_on unless @last_time
       now = Timers.now
       allowance = @last_time && @allowance && now - @last_time < PERIOD ? @allowance * 2 : (@allowance || 0) / 2
       @allowance = allowance > MOST ? MOST : allowance

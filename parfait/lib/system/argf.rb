@@ -154,7 +154,6 @@ module Parfait
 
     def _finish_file
       @current_file.close unless Risc.same?(@current_file, $stdin)
-      _end_editing if @edited_file
       @phase = :between
     end
 

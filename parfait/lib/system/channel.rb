@@ -9,7 +9,8 @@ module Parfait
     # `descriptor` is nil once closed. `at_terminal` is nil until the first write. `listed` says that the Channel is
     # among those to drain at exit.
     slots :descriptor, :channel_path, :can_read, :can_write, :synchronous, :at_terminal, :listed, :patience,
-          :input_buffer, :input_start, :input_stop, :output_buffer, :output_count, :channel_owner, :keeps_descriptor
+          :input_buffer, :input_start, :input_stop, :output_buffer, :output_count, :channel_owner, :keeps_descriptor,
+          :earlier_writer, :later_writer, :draining, :may_wait
 
     def self.make(descriptor, path, readable, writable)
       channel = Risc.instantiate(Channel)
@@ -21,9 +22,29 @@ module Parfait
       channel
     end
 
-    def self.list(channel) = (@writers ||= [])._push(channel)
-    def self.unlist(channel) = @writers.delete_at(@writers.rindex { |other| Risc.same?(other, channel) })
-    def self.drain_all = @writers&._each_own { |channel| channel._try_drain }
+    # The Channels that have written are a chain, in the order in which they began.
+    signature [], :value, inline: true
+    def self.first_writer = @first_writer
+
+    def self.list(channel)
+      (channel._earlier_writer = @last_writer) ? @last_writer._later_writer = channel : @first_writer = channel
+      @last_writer = channel
+    end
+
+    def self.unlist(channel)
+      earlier = channel._earlier_writer
+      later = channel._later_writer
+      earlier ? earlier._later_writer = later : @first_writer = later
+      later ? later._earlier_writer = earlier : @last_writer = earlier
+    end
+
+    def self.drain_all
+      channel = @first_writer
+      while channel
+        channel._try_drain
+        channel = channel._later_writer
+      end
+    end
 
     # The best that can be done when there is no memory left.
     signature [], :value, checks_stack: false, allocates: false
@@ -103,6 +124,7 @@ module Parfait
       @at_terminal = Linux.terminal?(@descriptor)
       @listed = true
       Channel.list(self)
+      Signals.guard_output unless @at_terminal || @synchronous
     end
 
     def _emit_directly(string)
@@ -128,6 +150,7 @@ module Parfait
     # Gives zero, or an error. The buffer is right at every step, since a signal's handler may write too.
     def _try_drain
       while @output_count > 0
+        @draining = true
         written = _blocking(Linux::POLLOUT) do
           Linux.write(@descriptor, @output_buffer, 0, Blocking.portion(@output_count))
         end
@@ -135,6 +158,7 @@ module Parfait
 
         @output_count -= written
         Bytes.copy(@output_buffer, 0, @output_buffer, written, @output_count)
+        @draining = false
       end
       0
     end
@@ -184,7 +208,14 @@ module Parfait
 
     def _read_into(bytes, offset, length)
       _drain("io_fflush") if @output_count > 0
+      _await(Linux::POLLIN) if _would_wait?
       _blocking(Linux::POLLIN) { Linux.read(@descriptor, bytes, offset, length) }
+    end
+
+    # Waiting is done apart from reading, so that a signal can become an exception meanwhile.
+    def _would_wait?
+      @may_wait = Linux.seek(@descriptor, 0, IO::SEEK_CUR) < 0 if @may_wait.nil?
+      @may_wait && Linux.poll(Linux.poll_entry(Bytes.make(8), 0, @descriptor, Linux::POLLIN), 1, Bytes.make(16)) == 0
     end
 
     def _peek_input = _input? ? Linux.u8(@input_buffer, @input_start) : nil

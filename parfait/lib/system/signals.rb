@@ -4,8 +4,8 @@ module Parfait
   # Signals and their handlers.
   #
   # The kernel only notes that a signal came. Its handler runs at the next `deliver`: when the program sleeps, waits,
-  # reads or writes a file, reads a clock, sends a signal or polls. So one that has no `trap` is left to end the program
-  # at once, except in `interruptibly`, where it is the exception that it would be in CRuby.
+  # reads or writes a file, reads a clock, sends a signal or polls. A signal that has no `trap` is an exception, as in
+  # CRuby, in a program that polls and in `interruptibly`. Elsewhere it ends the program at once.
   module Signals
     HUP = 1
     INT = 2
@@ -14,7 +14,10 @@ module Parfait
     CHLD = 17
     COUNT = 65
     SA_ONSTACK = 0x800_0000
+    # The handler may be broken off, so that a second signal ends one that waits on a full pipe.
+    SA_NODEFER = 0x4000_0000
     STACK_BYTES = 0x4000
+    RAISING = 0b1101_0100_0000_1110
 
     # In order of number. Sixteen has no name.
     def self.names
@@ -25,7 +28,54 @@ module Parfait
     def self.list = names.each_with_index.to_h.except(nil).merge!("IOT" => 6, "CLD" => CHLD, "POLL" => 29)
 
     # The signals that CRuby turns into exceptions.
-    def self.raises?(signal) = [HUP, INT, 3, 10, 12, 14, TERM].include?(signal)
+    def self.raises?(signal) = signal <= TERM && RAISING[signal] == 1
+
+    # Gives each of those that has no `trap` and is not ignored to the block, which sets what it does.
+    def self.take_over
+      signal = 0
+      while (signal += 1) <= TERM
+        next unless raises?(signal) && (@commands.nil? || @commands.fetch(signal, "DEFAULT") == "DEFAULT")
+
+        Linux.handle_signal(signal, Linux::SIG_IGN) if yield(signal) == Linux::SIG_IGN
+      end
+    end
+
+    # A program that polls can take an exception anywhere.
+    def self.raise_from_now_on
+      @raising = true
+      take_over { |signal| catch(signal) }
+    end
+
+    # One that does not is ended at once, but keeps its output.
+    def self.guard_output
+      return if @raising || @default_action
+
+      @default_action = Bytes.make(32)
+      prepare_stack
+      take_over { |signal| guard(signal) }
+    end
+
+    def self.guard(signal)
+      Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :end_now)), SA_ONSTACK | SA_NODEFER)
+    end
+
+    def self.prepare_stack = @stack || Linux.signal_stack(@stack = Bytes.make(STACK_BYTES))
+
+    # It leaves out a buffer that is being written, part of which may have gone already.
+    signature %i[word], :value, inline: false, allocates: false, checks_stack: false
+    def self.end_now(signal)
+      Risc.syscall(:sigaction, signal, Risc.address(@default_action), 0, Linux::SIGNAL_SET_BYTES)
+      channel = Channel.first_writer
+      while channel
+        count = Risc.untag(channel._output_count)
+        unless channel._draining || count == 0
+          Risc.syscall(:write, Risc.untag(channel._descriptor), Risc.address(channel._output_buffer), count)
+        end
+        channel = channel._later_writer
+      end
+      Risc.syscall(:kill, Risc.syscall(:getpid), signal)
+      nil
+    end
 
     # `name` is a String or a Symbol, with or without "SIG".
     def self.number_of(name)
@@ -45,7 +95,7 @@ module Parfait
       text&.start_with?("-") ? -number_of(text[1..]) : number_of(text || signal)
     end
 
-    def self.restore(signal, action) = Linux.handle_signal(signal, action, SA_ONSTACK, @pending)
+    def self.restore(signal, action) = Linux.handle_signal(signal, action, SA_ONSTACK | SA_NODEFER, @pending)
 
     # What the kernel calls, on a stack of its own. The first byte says that one of the others is set.
     signature %i[word], :value, inline: false, allocates: false, checks_stack: false
@@ -56,10 +106,8 @@ module Parfait
     end
 
     def self.catch(signal)
-      unless @pending
-        @pending = Bytes.make(COUNT)
-        Linux.signal_stack(@stack = Bytes.make(STACK_BYTES))
-      end
+      @pending ||= Bytes.make(COUNT)
+      prepare_stack
       Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :note)), SA_ONSTACK, @pending)
     end
 
@@ -90,6 +138,8 @@ module Parfait
 
     # Makes a call that may wait for long, as `System.patiently` does.
     def self.interruptibly(signals = [HUP, INT, TERM], &)
+      return System.patiently(&).tap { deliver } if @raising
+
       borrowed = signals.select { |signal| raises?(signal) && commands.fetch(signal, "DEFAULT") == "DEFAULT" }
       before = borrowed.map { |signal| catch(signal) }
       borrowed.zip(before) { |signal, action| Linux.handle_signal(signal, action) if action == Linux::SIG_IGN }
@@ -129,7 +179,8 @@ module Parfait
     def self.install(signal, command)
       case command
       when nil, "IGNORE" then Linux.handle_signal(signal, Linux::SIG_IGN)
-      when "DEFAULT", "SYSTEM_DEFAULT" then Linux.handle_signal(signal, Linux::SIG_DFL)
+      when "SYSTEM_DEFAULT" then Linux.handle_signal(signal, Linux::SIG_DFL)
+      when "DEFAULT" then @raising && raises?(signal) ? catch(signal) : Linux.handle_signal(signal, Linux::SIG_DFL)
       else catch(signal)
       end
     end

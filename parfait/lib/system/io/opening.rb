@@ -195,6 +195,7 @@ class IO
     channel._channel_path = source._channel_path if source._channel_path || channel._descriptor > 2
     channel._can_read = source._can_read
     channel._can_write = source._can_write
+    channel._may_wait = nil
     channel._at_terminal = Linux.terminal?(channel._descriptor)
     self
   end

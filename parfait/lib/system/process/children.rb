@@ -76,9 +76,27 @@ module Process
     end
   end
 
+  # A thread that waits for a child, so that the program need not.
+  class Waiter < Thread
+    class << self
+      undef new
+    end
+
+    def pid = self[:pid]
+  end
+
   def self.last_status = Children.last_status
 
   module_function
+
+  def detach(pid)
+    pid = System.int(pid)
+    waiter = Waiter.start do
+      Children.last_status = Children.status_of(pid, 0).tap { |status| status._status_pid = pid }
+    end
+    waiter[:pid] = pid
+    waiter
+  end
 
   def wait(pid = -1, flags = 0) = Children.wait(System.int(pid), System.int(flags || 0))&.pid
   def wait2(pid = -1, flags = 0) = (pid = Process.wait(pid, flags)) && [pid, Children.last_status]
