@@ -8,7 +8,7 @@ module Parfait
     def self.source(object) = Risc.same?(object, Random) ? Random._default : object
 
     def self.byte_count(count)
-      count = Convert.to_index(count)
+      count = Convert.to_position(count)
       raise ArgumentError, "negative string size (or size too big)" if count < 0
 
       count

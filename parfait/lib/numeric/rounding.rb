@@ -13,9 +13,7 @@ module Parfait
       return value if Risc.small?(value) && value > -MOST_DIGITS && value < MOST_DIGITS
 
       Risc.out_of_line
-      digits = Convert.to_long(value)
-      Convert.to_index(digits) if digits.bit_length > 31
-      digits.clamp(-MOST_DIGITS, MOST_DIGITS)
+      Convert.to_int32(value).clamp(-MOST_DIGITS, MOST_DIGITS)
     end
 
     def self.mode(half)

@@ -27,16 +27,19 @@ module Parfait
       raise RangeError, "bignum too big to convert into 'long'"
     end
 
-    # A small Integer, for a number whose exact value matters.
-    def self.to_index(value)
-      return value if Risc.small?(value)
+    # An Integer of 32 bits, which is what CRuby takes for a base, a precision or a descriptor.
+    def self.to_int32(value)
+      return value if Risc.small?(value) && (Risc::WORD_BITS == 32 || value.bit_length < 32)
 
       Risc.out_of_line
       number = to_long(value)
-      return number if Risc.small?(number)
+      return number if number.bit_length < 32
 
       raise RangeError, "integer #{number} too #{number < 0 ? "small" : "big"} to convert to 'int'"
     end
+
+    # The same, or the nearest small Integer to it.
+    def self.to_index(value) = to_position(to_int32(value))
 
     # A small Integer, for a position or a limit. One that lies beyond every object becomes the nearest small one.
     def self.to_position(value)

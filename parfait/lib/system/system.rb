@@ -109,13 +109,7 @@ module Parfait
     end
 
     # What C would hold in an `int`.
-    def self.int(object)
-      number = Convert.to_long(object)
-      return number if Risc.small?(number) && Risc::WORD_BITS == 32
-      return number if number.bit_length < 32
-
-      raise RangeError, "integer #{number} too #{number < 0 ? "small" : "big"} to convert to 'int'"
-    end
+    def self.int(object) = Convert.to_int32(object)
 
     # The same for an `unsigned int`, which also takes what is negative.
     def self.unsigned(object)

@@ -34,7 +34,7 @@ class String
   def initialize(source = Risc.unset, encoding: nil, capacity: nil)
     replace(source) unless Risc.unset?(source)
     unless capacity.nil?
-      spare = Convert.to_index(capacity) - @bytesize
+      spare = Convert.to_position(capacity) - @bytesize
       Errors.check_frozen(self)
       _reserve(spare) if spare > 0
     end

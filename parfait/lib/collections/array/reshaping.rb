@@ -36,14 +36,14 @@ class Array
 
   def flatten(depth = nil)
     result = Array._with_capacity(@size)
-    _flatten_to(result, depth.nil? ? -1 : Convert.to_position(depth))
+    _flatten_to(result, depth.nil? ? -1 : Convert.to_index(depth))
     result
   end
 
   def flatten!(depth = nil)
     Errors.check_frozen(self)
     result = Array._with_capacity(@size)
-    replace(result) if _flatten_to(result, depth.nil? ? -1 : Convert.to_position(depth))
+    replace(result) if _flatten_to(result, depth.nil? ? -1 : Convert.to_index(depth))
   end
 
   # Tells whether anything was nested. `outer` and `resumes` stand in for recursion, so depth costs no stack.

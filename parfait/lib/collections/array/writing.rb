@@ -23,7 +23,7 @@ class Array
 
   def _writable_index(index)
     raise IndexError, "index #{index} too small for array; minimum: #{-@size}" if index < -@size
-    raise IndexError, "index #{index} too big" if !Risc.small?(index) && index >= ARRAY_LIMIT
+    raise IndexError, "index #{index} too big" if index > Risc::SMALL_MAX / 8 && index >= ARRAY_LIMIT
 
     index < 0 ? index + @size : index
   end

@@ -45,7 +45,7 @@ class IO
   end
 
   def pread(length, offset, buffer = nil)
-    length = Convert.to_index(length)
+    length = Convert.to_position(length)
     offset = Convert.to_long(offset)
     raise ArgumentError, "negative string size (or size too big)" if length < 0
 

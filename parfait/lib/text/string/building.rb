@@ -74,7 +74,7 @@ class String
 
   # `halves` is how many halves of the padding go on the left.
   def _justify(width, padding, halves)
-    width = Convert.to_index(width)
+    width = Convert.to_position(width)
     padding = Convert.to_str(padding) unless Risc.unset?(padding)
     if Texts.simple?(self) && @bytesize > 0 && (Risc.unset?(padding) || (padding._bytesize == 1 && padding._ascii))
       return _pad_with_byte(width - length, Risc.unset?(padding) ? 32 : padding._byte(0), halves)
