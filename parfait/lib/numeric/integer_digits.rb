@@ -28,7 +28,7 @@ module Parfait
       bytes = Bytes.unfilled(Risc.tag(length))
       Risc.store_u8(bytes, 0, Risc.small_less?(number, 0) ? Risc.word(MINUS) : Risc.word(ZERO))
       write_limb(bytes, length, rest, base)
-      String._from_bytes(bytes, Risc.tag(length), Codec::US_ASCII)
+      Texts.make(bytes, Risc.tag(length), Codec::US_ASCII, true, true)
     end
 
     signature %i[value], :value

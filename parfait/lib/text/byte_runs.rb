@@ -213,20 +213,19 @@ module Parfait
       Risc.word(-1)
     end
 
+    # Whether none of sixteen bytes is like those of `pattern`.
+    signature %i[word word], :value, inline: true
+    def self.lacks?(at, pattern)
+      low = borrows(Risc.peek_u32(at) ^ pattern) | borrows(Risc.peek_u32(at, 4) ^ pattern)
+      ((low | borrows(Risc.peek_u32(at, 8) ^ pattern) | borrows(Risc.peek_u32(at, 12) ^ pattern)) & HIGH_BITS) == 0
+    end
+
     # How many bytes, in whole sixteens, come before the first that is like those of `pattern`.
     signature %i[word word word], :word, inline: false, allocates: false, checks_stack: false
     def self.length_without(start, length, pattern)
       at = start
       stop = start + (length & -16)
-      while at != stop
-        first = Risc.peek_u32(at) ^ pattern
-        second = Risc.peek_u32(at, 4) ^ pattern
-        third = Risc.peek_u32(at, 8) ^ pattern
-        fourth = Risc.peek_u32(at, 12) ^ pattern
-        break if ((borrows(first) | borrows(second) | borrows(third) | borrows(fourth)) & HIGH_BITS) != 0
-
-        at += 16
-      end
+      at += 16 while at != stop && lacks?(at, pattern)
       at - start
     end
 

@@ -139,7 +139,7 @@ module Parfait
       @answers = Bytes.make(128)
     end
 
-    def include?(code)
+    def _chosen?(code)
       return in_all?(code) if code >= 128
 
       learn(code) if Risc.load_u8(@answers, code) == UNKNOWN
@@ -169,7 +169,7 @@ module Parfait
     end
 
     # The code that replaces another, or nil.
-    def map(code)
+    def _mapped(code)
       known = code < 128 ? Risc.tag(Risc.load_u8(@ascii_results, code)) : UNKNOWN
       return known == KEPT ? nil : known - 1 unless known == UNKNOWN
 

@@ -56,10 +56,15 @@ class String
   end
 
   def _compare_caseless(other)
+    first = Risc.address(@bytes)
+    second = Risc.address(other._bytes)
+    shorter = Risc.untag(Risc.small_less?(@bytesize, other._bytesize) ? @bytesize : other._bytesize)
     index = Risc.word(0)
-    while index < Risc.untag(@bytesize) && index < Risc.untag(other._bytesize)
-      own = Risc.load_u8(@bytes, index)
-      theirs = Risc.load_u8(other._bytes, index)
+    while index < shorter
+      next index += 4 if shorter - index >= 4 && Risc.peek_u32(first + index) == Risc.peek_u32(second + index)
+
+      own = Risc.peek_u8(first + index)
+      theirs = Risc.peek_u8(second + index)
       index += 1
       next if own == theirs
 

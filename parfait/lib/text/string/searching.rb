@@ -152,6 +152,7 @@ class String
     first = Risc.load_u8(needle._bytes, 0)
     firsts = first * ByteRuns::LOW_BITS
     while true
+      index -= 16 while index >= 16 && ByteRuns.lacks?(start + index - 15, firsts)
       index -= 4 while index >= 4 && ByteRuns.zero_bytes(Risc.peek_u32(start + index, -3) ^ firsts) == 0
       return nil if index < 0
 

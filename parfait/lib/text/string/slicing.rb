@@ -105,8 +105,15 @@ class String
     return _byte_part(index, count) if @ascii
 
     Risc.out_of_line
+    return _utf8_substring(index, count) if Texts.known_utf8?(self) && index >= 0 && index < @char_count && count >= 0
+
     at = count < 0 ? nil : _offset_of(index)
     at && _part(at, _advance(at, count) - at)
+  end
+
+  def _utf8_substring(index, count)
+    at = index < Bookmark::LEAST_INDEX ? _skip_utf8(0, index) : Bookmark.offset(self, index)
+    count == 1 ? Texts.character(self, at) : _part(at, _skip_utf8(at, count) - at)
   end
 
   # The characters, or the bytes, that a Range with these ends covers.

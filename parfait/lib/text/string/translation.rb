@@ -10,7 +10,7 @@ class String
 
     chosen = CharSelection.new(self, [selector, *others])
     total = 0
-    _each_listed_code { |code, _, _| total += 1 if chosen.include?(code) }
+    _each_listed_code { |code, _, _| total += 1 if chosen._chosen?(code) }
     total
   end
 
@@ -19,7 +19,7 @@ class String
     return _without_listed(ByteTables.selection(selectors._at(0)), false) if _one_byte_list?(selectors)
 
     chosen = CharSelection.new(self, selectors)
-    _keep_codes { |code| !chosen.include?(code) }
+    _keep_codes { |code| !chosen._chosen?(code) }
   end
 
   def squeeze(*selectors)
@@ -31,7 +31,7 @@ class String
     _keep_codes do |code|
       repeated = code == previous
       previous = code
-      !repeated || (chosen && !chosen.include?(code))
+      !repeated || (chosen && !chosen._chosen?(code))
     end
   end
 
@@ -86,13 +86,18 @@ class String
     from = Risc.address(@bytes)
     stop = from + Risc.untag(@bytesize)
     previous = Risc.word(-1)
-    while from != stop
+    while squeezing && from != stop
       byte = Risc.peek_u8(from)
       from += 1
-      next if (!squeezing || byte == previous) && (table.nil? || Risc.load_u8(table, byte) != 0)
+      next if byte == previous && (table.nil? || Risc.load_u8(table, byte) != 0)
 
       Risc.poke_u8(to, 0, previous = byte)
       to += 1
+    end
+    while from != stop
+      Risc.poke_u8(to, 0, byte = Risc.peek_u8(from))
+      from += 1
+      to += Risc.load_u8(table, byte) ^ 1
     end
     Texts.make(bytes, Risc.tag(to - Risc.address(bytes)), @encoding, @ascii || nil, true)
   end
@@ -132,13 +137,17 @@ class String
     translation = Translation.new(from, to)
     out = String._buffer(@bytesize, encoding)
     previous = nil
+    kept = 0
     _each_listed_code do |code, at, width|
-      mapped = translation.map(code)
-      if mapped.nil? then width == 1 ? out._append_byte(_byte(at)) : out._append_part(self, at, width)
-      elsif !squeezing || mapped != previous then Codec.append(out, mapped) || out._append_code(mapped)
+      mapped = translation._mapped(code)
+      if mapped
+        out._append_part(self, kept, at - kept) if at > kept
+        kept = at + width
+        Codec.append(out, mapped) || out._append_code(mapped) unless squeezing && mapped == previous
       end
       previous = mapped
     end
+    out._append_part(self, kept, @bytesize - kept)
     out._ascii? && Codec.ascii_compatible?(@encoding) ? out._relabel(@encoding) : out
   end
 end

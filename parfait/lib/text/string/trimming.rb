@@ -61,7 +61,7 @@ class String
     stop
   end
 
-  def _strips?(code, chosen) = chosen ? chosen.include?(code) : code == 0 || Ascii.space?(code)
+  def _strips?(code, chosen) = chosen ? chosen._chosen?(code) : code == 0 || Ascii.space?(code)
 
   # Where an ASCII character starts if it is the last before `stop`, or nil.
   def _ascii_before(code, stop)
