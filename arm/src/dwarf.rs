@@ -25,8 +25,7 @@ pub fn sections(linked: &Linked, executable: &Executable) -> Vec<(&'static str, 
     let mut sections = Sections::new(EndianVec::new(LittleEndian));
     let mut written = Vec::new();
     if let Some(debug) = executable.debug {
-        // gdb does not know Ruby, and reads names most plainly as C's.
-        root.set(gimli::DW_AT_language, AttributeValue::Language(gimli::DW_LANG_C99));
+        // No language is named: gdb does not know Ruby, and would respell `block in <main>` as C.
         let file_id = |file: u32| file_ids[file as usize];
         let mut entries = Entries::new(&mut dwarf.unit, &file_id);
         for placed in &linked.functions {

@@ -15,6 +15,7 @@ pub enum Repr {
     Value,
     /// A raw machine word.
     Word,
+    /// An IEEE 754 double.
     Double,
 }
 
@@ -39,21 +40,31 @@ pub enum Constant {
 /// Word arithmetic. It wraps around.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Binary {
+    /// The sum.
     Add,
+    /// The first less the second.
     Sub,
+    /// The lower word of the product.
     Mul,
     /// The upper word of the signed product.
     MulHigh,
+    /// The upper word of the unsigned product.
     MulHighUnsigned,
     /// Rounds toward zero. The divisor is not zero.
     Div,
+    /// The same, for unsigned words.
     DivUnsigned,
+    /// The bits that both have.
     And,
+    /// The bits that either has.
     Or,
+    /// The bits that just one has.
     Xor,
     /// A shift's count is less than the bits in a word.
     ShiftLeft,
+    /// Copies the sign bit in.
     ShiftRight,
+    /// Shifts zeros in.
     ShiftRightUnsigned,
 }
 
@@ -67,12 +78,17 @@ pub enum Unary {
     Bits,
     /// The value that has these bits.
     FromBits,
+    /// How many zeros lie above the highest set bit of a word.
     LeadingZeros,
     /// Double to a new Float. Floats have no identity, so equal boxes may be shared.
     BoxFloat,
+    /// Float to double.
     UnboxFloat,
+    /// A double with the other sign.
     FloatNegate,
+    /// A double without its sign.
     FloatAbs,
+    /// The square root of a double.
     FloatSqrt,
     /// Signed word to double.
     WordToDouble,
@@ -80,14 +96,19 @@ pub enum Unary {
     DoubleToWord,
     /// The upper 32 bits of a double, zero-extended to a word.
     DoubleHigh,
+    /// The lower 32 bits, likewise.
     DoubleLow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FloatBinary {
+    /// The sum.
     Add,
+    /// The first less the second.
     Sub,
+    /// The product.
     Mul,
+    /// The first divided by the second.
     Div,
 }
 
@@ -102,8 +123,11 @@ pub enum Test {
     Below,
     /// Two words that have no set bit in common.
     NoBits,
+    /// Two doubles that are equal. No test of doubles holds for NaN.
     FloatEqual,
+    /// Two doubles, of which the first is less.
     FloatLess,
+    /// Two doubles, of which the first is less or equal.
     FloatLessOrEqual,
     /// One value that is neither `nil` nor `false`.
     Truthy,
@@ -129,11 +153,15 @@ impl Test {
 pub enum Width {
     /// Narrow loads give a word, extended with zeros. Only these and `Word` may be unaligned.
     U8,
+    /// Two bytes.
     U16,
+    /// Four bytes.
     U32,
+    /// A whole word.
     Word,
     /// A store of a value dirties a card if its `barrier` is set.
     Value,
+    /// A double, of eight bytes.
     Double,
 }
 
@@ -222,8 +250,11 @@ pub enum Op {
 /// Arithmetic on two small Integers whose result may not be small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Checked {
+    /// The sum.
     Add,
+    /// The first less the second.
     Sub,
+    /// The product.
     Mul,
 }
 
@@ -233,6 +264,7 @@ pub enum Checked {
 /// arguments, and no other edge leads to its block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum End {
+    /// One edge, which may pass arguments to the parameters of its block.
     Jump,
     /// Edges: the test holds; it does not.
     Branch(Test),

@@ -1,39 +1,65 @@
 //! The one integration-test binary of the package. `tests/README.md` says how to add to it.
 
-/// The tests that are these functions, each named after its module and itself.
+/// The tests that are these functions, each named after its module and itself. Those that take a
+/// target run for both word sizes.
 macro_rules! trials {
-    ($($test:ident),* $(,)?) => {
+    ($($test:ident),* $(,)? $(; on each target: $($targeted:ident),+ $(,)?)?) => {
         pub fn trials() -> Vec<libtest_mimic::Trial> {
-            let name = |test: &str| format!("{}::{test}", module_path!().trim_start_matches("suite::"));
-            vec![$(libtest_mimic::Trial::test(name(stringify!($test)), || Ok($test()))),*]
+            let all = Vec::<Vec<_>>::from([
+                $(vec![crate::trial(module_path!(), stringify!($test), $test)],)*
+                $($(Vec::from(crate::WORD_SIZES.map(|target| {
+                    let name = format!("{}::{}", stringify!($targeted), target.name());
+                    crate::trial(module_path!(), &name, move || $targeted(target))
+                })),)+)?
+            ]);
+            all.into_iter().flatten().collect()
         }
     };
 }
 
 mod arithmetic;
 mod command;
+mod debugging;
 mod examples;
+mod explorer;
+mod inspection;
 mod object_model;
 mod programs;
 mod project;
+mod reference;
+mod round_trip;
 mod snapshots;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use libtest_mimic::Arguments;
+use libtest_mimic::{Arguments, Trial};
+use solder_arm::Architecture;
+
+const WORD_SIZES: [Architecture; 2] = [Architecture::Arm, Architecture::Aarch64];
 
 fn main() {
     let modules = [
         arithmetic::trials,
         command::trials,
+        debugging::trials,
         examples::trials,
+        explorer::trials,
+        inspection::trials,
         object_model::trials,
         programs::trials,
+        round_trip::trials,
         snapshots::trials,
     ];
     let trials = modules.into_iter().flat_map(|trials| trials()).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn trial(module: &str, name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(format!("{}::{name}", module.trim_start_matches("suite::")), || {
+        test();
+        Ok(())
+    })
 }
 
 fn from_cargo(variable: &str) -> PathBuf {

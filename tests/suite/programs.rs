@@ -76,7 +76,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 /// Leaves out the folders named `support`, which hold what programs require.
-fn ruby_files(folder: &Path) -> Vec<PathBuf> {
+pub fn ruby_files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let paths = paths.filter(|path| !path.ends_with("support"));
     let mut found: Vec<_> = paths.flat_map(|path| if path.is_dir() { ruby_files(&path) } else { vec![path] }).collect();

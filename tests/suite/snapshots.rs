@@ -7,7 +7,7 @@ use insta::assert_snapshot;
 use crate::object_model::{REOPENED, TWO_LAYOUTS};
 use crate::project::Project;
 
-trials![ast, sol, types, risc, arm, diagnostics];
+trials![ast, sol, types, risc, arm, diagnostics, risc_reference];
 
 const SUGAR: &str = "\
 def describe(items, unit: 'kg')
@@ -55,4 +55,12 @@ fn diagnostics() {
         let project = Project::of(source).with("broken.rb", "# A part.\nx = 1 +* 2\n");
         assert_snapshot!(name, project.solder(&["build", "app.rb"]).complaint(), source);
     }
+}
+
+fn risc_reference() {
+    let (path, page) = (crate::in_tests("../docs/risc-reference.md"), crate::reference::page());
+    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+        std::fs::write(&path, &page).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == page, "docs/risc-reference.md is stale: run tests/refresh");
 }

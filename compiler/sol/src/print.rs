@@ -59,7 +59,7 @@ impl Printer<'_> {
         let (inner, body) = (Printer { sol: self.sol, body: id }, self.sol.body(id));
         let parameters = inner.parameters(&body.parameters);
         let list = if parameters.is_empty() { parameters } else { format!("({parameters})") };
-        format!("{list} {}", inner.braces(&body.code))
+        format!("{list} {}", inner.braced(&body.code, body.code.line == body.line))
     }
 
     fn parameters(&self, parameters: &Parameters) -> String {
@@ -84,10 +84,14 @@ impl Printer<'_> {
     }
 
     fn braces(&self, expr: &Expr) -> String {
+        self.braced(expr, true)
+    }
+
+    fn braced(&self, expr: &Expr, may_share_line: bool) -> String {
         let steps = if let Kind::Sequence(steps) = &expr.kind { &steps[..] } else { std::slice::from_ref(expr) };
         match &steps.iter().map(|step| self.expr(step)).collect::<Vec<_>>()[..] {
             [] => "{  }".to_owned(),
-            [text] if !text.contains('\n') && text.len() <= 40 => format!("{{ {text} }}"),
+            [text] if may_share_line && !text.contains('\n') && text.len() <= 40 => format!("{{ {text} }}"),
             texts => {
                 let lines = steps.iter().zip(texts).map(|(step, text)| format!("\n{MARK}{}{MARK}{text}", step.line));
                 format!("{{{}\n}}", lines.collect::<String>().replace('\n', "\n  "))

@@ -17,7 +17,7 @@ use crate::binder::formals;
 
 /// The classes whose slots the script reads.
 const PRINTED_CLASSES: &str = "Array Complex Exception Hash Integer Module Parfait::Definition Parfait::RecordShape \
-                               Parfait::Type Proc Range Rational Regexp Set String Symbol";
+                               Parfait::Pattern::Compiled Parfait::Type Proc Range Rational Regexp Set String Symbol";
 
 /// Ends the name of each function that `bt` leaves out.
 const RUNTIME: &str = " (runtime)";

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use solder_risc::passes::{self, Heat};
-use solder_risc::{Callee, End, Function, FunctionId, Op, Position, PositionId, Unary};
+use solder_risc::{Callee, FunctionId, Op, Position, PositionId};
 use solder_sol::{BodyId, BodyKind, Expr, Kind};
 
+use super::events::{Event, line_of, usual_events};
 use super::located::is_visible;
 use super::names::{ProgramNames, label, variable_name};
 use super::{HEADING, LABEL, NOTE, Place, RUBY, Selection, Texts, is_own};
@@ -26,13 +26,6 @@ struct Findings {
     /// The names that are sent, by why.
     dynamic: BTreeMap<String, BTreeSet<String>>,
     allocations: BTreeSet<String>,
-}
-
-/// An operation on a function's usual paths that calls or allocates.
-struct Event {
-    op: Op,
-    position: PositionId,
-    in_loop: bool,
 }
 
 struct Explainer<'a> {
@@ -54,7 +47,10 @@ pub fn explain(program: &Program, method: Option<String>) -> Result<String, Fail
     let built = program.build_with(|id, function| {
         // Beside an optimised copy, the one that assumes nothing seldom runs.
         if program.own_function(id).optimise || program.summaries.is_empty() {
-            events.lock().expect("no thread panics").insert(id, (usual_events(&function), function.positions.clone()));
+            events
+                .lock()
+                .expect("no thread panics")
+                .insert(id, (usual_events(program, &function), function.positions.clone()));
         }
         program.target.compile(&function, &program.runtime)
     });
@@ -74,26 +70,19 @@ pub fn explain(program: &Program, method: Option<String>) -> Result<String, Fail
                 Vec::from_iter(names.iter().cloned()).join(", ")
             );
         }
-        allocations.iter().for_each(|text| _ = writeln!(out, "    {NOTE}in loop{NOTE:#}  {text}"));
+        let is_repeated = |text: &String| {
+            let inside = text.strip_prefix("allocates in ").map(|method| format!(" in {method}"));
+            inside.is_some_and(|inside| allocations.iter().any(|other| other != text && other.ends_with(&inside)))
+        };
+        allocations
+            .iter()
+            .filter(|text| !is_repeated(text))
+            .for_each(|text| _ = writeln!(out, "    {NOTE}in loop{NOTE:#}  {text}"));
     }
     if selection.method.is_none() {
         out += &sizes(program, &built);
     }
     Ok(out)
-}
-
-fn usual_events(function: &Function) -> Vec<Event> {
-    let mut events = Vec::new();
-    for (block, heat) in function.blocks.iter().zip(passes::heat(function)).filter(|(_, heat)| *heat != Heat::Cold) {
-        let last = match block.terminator.end {
-            End::Invoke(callee) | End::TailCall(callee) => Some((Op::Call(callee), block.terminator.position)),
-            _ => None,
-        };
-        let all = block.instructions.iter().map(|instruction| (instruction.op, instruction.position)).chain(last);
-        let notable = all.filter(|(op, _)| matches!(op, Op::Call(_) | Op::New { .. } | Op::Unary(Unary::BoxFloat)));
-        events.extend(notable.map(|(op, position)| Event { op, position, in_loop: heat == Heat::Looping }));
-    }
-    events
 }
 
 type Events = BTreeMap<FunctionId, (Vec<Event>, Vec<Position>)>;
@@ -161,7 +150,7 @@ impl Explainer<'_> {
     fn sends(&mut self, events: &Events) {
         let program = self.program;
         let seen: FxHashSet<BodyId> = program.summaries.iter().map(|summary| summary.body).collect();
-        let key = |id: FunctionId, at: &Position| (id, at.body, at.line, at.inlined_at);
+        let key = |id: FunctionId, at: &Position| (id, line_of(at));
         let calls = events.iter().flat_map(|(&id, (events, positions))| {
             let calls = events.iter().filter(|event| matches!(event.op, Op::Call(_)));
             calls.map(move |event| key(id, &positions[event.position.index()]))
@@ -171,6 +160,10 @@ impl Explainer<'_> {
             let Some((_, positions)) = events.get(&send.function) else { continue };
             let survives = calls.contains(&key(send.function, &positions[send.position.index()]));
             let Some((own, inside)) = self.origin(positions, send.position).filter(|_| survives) else { continue };
+            // Of the library's sends, only those that inference saw run are worth a word.
+            if !is_own(program, &positions[send.position.index()]) && !send.was_foreseen {
+                continue;
+            }
             let reason = match seen.contains(&BodyId(own.body)) || seen.is_empty() {
                 true => self.reason(send),
                 false => "no call of this method was seen, so nothing is known of its Types".to_owned(),
@@ -194,7 +187,7 @@ impl Explainer<'_> {
             Reason::NotPublic => "the method is not public".into(),
             Reason::Splat => "the arguments are spread from an Array or a Hash".into(),
             Reason::NeedsScope => "the method depends on where it is called from or defined".into(),
-            Reason::MayChange => format!("the method of {types} may change as the program runs"),
+            Reason::GivesUp => format!("the inlined method of {types} does not cover such arguments"),
         }
     }
 
@@ -203,7 +196,8 @@ impl Explainer<'_> {
         let callee = |event: &Event| if let Op::Call(Callee::Direct(id)) = event.op { Some(id) } else { None };
         // A block with a function of its own is taken to be a loop's, and so is a method that calls itself.
         let starts = events.iter().flat_map(|(&id, (events, _))| {
-            let is_block = program.sol.body(program.world.functions[id.index()].body()).kind == BodyKind::Block;
+            let body = program.sol.body(program.world.functions[id.index()].body());
+            let is_block = body.kind == BodyKind::Block && !defines_methods(&body.code);
             let repeated = events.iter().filter(move |event| event.in_loop || callee(event) == Some(id));
             repeated.filter_map(callee).chain(is_block.then_some(id))
         });
@@ -213,41 +207,45 @@ impl Explainer<'_> {
                 pending.extend(events.iter().filter_map(callee));
             }
         }
-        let arming =
-            program.world.space.find_library_class("Parfait::Assumptions").map(|it| program.world.space.singleton(it));
         for (id, (own_events, positions)) in events {
             for event in own_events.iter().filter(|event| event.in_loop || repeated.contains(id)) {
                 let Some((own, inside)) = self.origin(positions, event.position) else { continue };
-                // The loop in which assumptions are armed runs once, and is not the line's.
-                if Position::chain(positions, event.position).any(|at| {
-                    program.world.owners.get(&BodyId(at.body)).copied().is_some_and(|owner| Some(owner) == arming)
-                }) {
+                let mut bodies = Position::chain(positions, event.position).map(|at| BodyId(at.body));
+                if bodies.any(|body| is_bookkeeping(program, body)) {
                     continue;
                 }
-                let callee_body = |callee: FunctionId| program.world.functions[callee.index()].body();
                 let text = match (event.op, callee(event)) {
-                    (Op::New { base }, _) => format!("allocates {}{inside}", self.object_name(base)),
-                    (Op::Unary(_), _) => "boxes a Float".to_owned(),
-                    (_, Some(callee)) if !self.is_allocating_library(callee) => continue,
-                    (_, Some(callee)) if inside.is_empty() => {
-                        format!("allocates in {}", label(program, callee_body(callee)))
+                    (Op::New { base }, _) => self.object_name(base).map(|name| format!("allocates {name}{inside}")),
+                    (Op::Unary(_), _) => Some("boxes a Float".to_owned()),
+                    (_, Some(callee)) if self.is_allocating_library(callee) => {
+                        let called = label(program, program.world.functions[callee.index()].body());
+                        Some(if inside.is_empty() {
+                            format!("allocates in {called}")
+                        } else {
+                            format!("allocates{inside}")
+                        })
                     }
-                    (_, Some(_)) => format!("allocates{inside}"),
-                    _ => continue,
+                    _ => None,
                 };
-                self.findings(BodyId(own.body), own.line).map(|findings| findings.allocations.insert(text));
+                if let Some((text, findings)) =
+                    text.and_then(|text| Some((text, self.findings(BodyId(own.body), own.line)?)))
+                {
+                    findings.allocations.insert(text);
+                }
             }
         }
     }
 
-    fn object_name(&self, base: Option<solder_parfait::Address>) -> String {
+    /// The runtime's other objects are caches and the like, which are made once.
+    fn object_name(&self, base: Option<solder_parfait::Address>) -> Option<String> {
         let name = base.and_then(|base| self.names.types.get(&base)).map(|&id| self.program.world.space.type_name(id));
-        match name.as_deref().unwrap_or("object").trim_start_matches("Parfait::") {
-            "Frame" => "a Frame for the variables that a block changes".to_owned(),
-            "Storage" => "room for elements".to_owned(),
+        Some(match name.as_deref().unwrap_or("object") {
+            "Parfait::Frame" => "a Frame for the variables that a block changes".to_owned(),
+            "Parfait::Storage" => "room for elements".to_owned(),
+            name if name.starts_with("Parfait::") => return None,
             name if name.starts_with(['A', 'E', 'I', 'O', 'U', 'o']) => format!("an {name}"),
             name => format!("a {name}"),
-        }
+        })
     }
 
     /// Whether it is a function of the library that allocates on its usual paths.
@@ -260,18 +258,34 @@ impl Explainer<'_> {
             return known;
         }
         self.allocating.insert(id, false);
-        let function = program.lowered(id).optimised(&program.runtime);
-        // Cells of a size that is not fixed are taken by hand, and only running out of them is a call.
-        let refills = function.callees().contains(&Callee::Direct(program.runtime.refill));
-        let events = usual_events(&function);
-        let allocates = refills
-            || events.iter().any(|event| !matches!(event.op, Op::Call(_)))
-            || events.iter().any(
-                |event| matches!(event.op, Op::Call(Callee::Direct(callee)) if self.is_allocating_library(callee)),
+        let body = program.world.functions[id.index()].body();
+        if is_bookkeeping(program, body) {
+            return false;
+        }
+        // Cells of a size that is not fixed are taken by hand.
+        let allocates = ["Parfait::Storage.make", "Parfait::Bytes.make"].contains(&label(program, body).as_str())
+            || usual_events(program, &program.lowered(id).optimised(&program.runtime)).iter().any(
+                |event| match event.op {
+                    Op::Call(Callee::Direct(callee)) => self.is_allocating_library(callee),
+                    Op::New { base } => self.object_name(base).is_some(),
+                    op => op != Op::Call(Callee::Indirect),
+                },
             );
         self.allocating.insert(id, allocates);
         allocates
     }
+}
+
+/// Whether a body only fills caches or arms assumptions, which it does once.
+fn is_bookkeeping(program: &Program, body: BodyId) -> bool {
+    let owner =
+        program.world.owners.get(&home_body(&program.sol, body)).map(|&owner| &program.world.space.class(owner).name);
+    owner.is_some_and(|name| ["#<Class:Parfait::Assumptions>", "#<Class:Parfait::Dispatch>"].contains(&name.as_str()))
+}
+
+/// As the block of `Struct.new` does, which runs once.
+fn defines_methods(code: &Expr) -> bool {
+    crate::world::declarations::statements(code).iter().any(|statement| matches!(statement.kind, Kind::Def { .. }))
 }
 
 /// The first line on which each of a body's variables is assigned, by its index.

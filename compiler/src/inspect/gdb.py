@@ -181,7 +181,7 @@ def compound(address: int, core: str, name: str, around: Tuple[int, ...]) -> str
     if core == "Complex":
         return ("(%s+%si)" % (part("real_part"), part("imaginary_part"))).replace("+-", "-")
     if core == "Regexp":
-        return "/%s/" % text(slot(address, core, "regexp_source"))
+        return "/%s/" % text(slot(slot(address, core, "compiled"), "Parfait::Pattern::Compiled", "given_source"))
     if core == "Proc":
         return "#<Proc at line %s>" % inspect(slot(slot(address, core, "definition"), "Parfait::Definition", "source_line"))
     for ancestor in classes_of(address):
@@ -204,7 +204,7 @@ class Printer:
     def to_string(self) -> str:
         try:
             return inspect(int(self.value["bits"]))
-        except (gdb.error, ValueError, OverflowError, StopIteration):
+        except (gdb.error, KeyError, ValueError, OverflowError, StopIteration):
             return "<not readable>"
 
 
@@ -241,7 +241,7 @@ class RubyFrames:
     def filter(self, frames: Iterator) -> Iterator:
         for decorated in frames:
             frame = decorated.inferior_frame()
-            if frame.level() == 0 or not (frame.name() or "").endswith(LAYOUT["runtime"]):
+            if frame.level() == 0 or not (frame.name() or LAYOUT["runtime"]).endswith(LAYOUT["runtime"]):
                 yield decorated
 
 

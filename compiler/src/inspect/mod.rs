@@ -4,6 +4,7 @@
 
 pub mod debug;
 pub mod dump;
+mod events;
 pub mod explain;
 pub mod explore;
 mod flame;

@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use solder_arm::unwind::{self, Unwinding};
+use solder_parfait::layout::{STATE_BASE, message, message_type};
 use solder_risc::{FunctionId, Position};
 use solder_sol::BodyId;
 
 use super::located::{Located, frames, is_visible};
 use super::names::label;
 use super::{HEADING, Place, RUBY, Texts, flame};
+use crate::world::{ConstantValue, FunctionKey, View};
 use crate::{Built, Program};
 
 /// A deeper stack keeps only its innermost calls.
@@ -74,10 +76,37 @@ impl<'a> Profile<'a> {
                 None => calls.is_empty().then_some(link),
             };
             calls.push(address);
+            let return_address = match return_address {
+                Some(0) if self.is_on_system_stack(index) => self.waiting_caller(&mut read_word).map(|caller| {
+                    stack = caller.stack;
+                    caller.address
+                }),
+                found => found,
+            };
             // The call is the instruction before the one that it returns to.
             address = return_address.unwrap_or(0).wrapping_sub(4);
         }
         *self.samples.entry(calls).or_default() += 1;
+    }
+
+    /// A function that has no caller and checks no stack limit is the collector's first.
+    fn is_on_system_stack(&self, index: usize) -> bool {
+        let (world, id) = (&self.program.world, self.built.functions[index].id);
+        let signature = id.and_then(|id| world.signatures.get(&world.functions[id.index()].body()));
+        signature.is_some_and(|signature| !signature.checks_stack)
+    }
+
+    /// Where the program goes on when the collector is done.
+    fn waiting_caller(&self, read_word: &mut impl FnMut(u64) -> Option<u64>) -> Option<Stopped> {
+        let (world, layout) = (&self.program.world, self.program.runtime.layout);
+        let (state, name) =
+            (world.space.library_class("Parfait::State"), self.program.sol.names.find("SYSTEM_CALLER")?);
+        let ConstantValue::Integer(offset) = world.own_constant(state, name, View::Stock)? else { return None };
+        let waiting = read_word(STATE_BASE.0 + offset as u64)?;
+        let mut word = |object: u64, index: u32| read_word(object + layout.offset(index) as u64);
+        let own_type = word(waiting, message::TYPE)?;
+        let stack = waiting + word(own_type, message_type::BYTES)?;
+        Some(Stopped { address: word(waiting, message::RETURN_ADDRESS)?, stack, link: 0 })
     }
 
     /// The innermost first. Of the runtime's own frames only one is kept, if the time is spent there.
@@ -88,18 +117,33 @@ impl<'a> Profile<'a> {
         for (index, offset) in calls.iter().filter_map(|&address| self.function_at(address)) {
             let function = &self.built.functions[index];
             let body = function.id.map(|id| program.world.functions[id.index()].body());
+            let is_matcher =
+                function.id.is_some_and(|id| matches!(program.world.functions[id.index()], FunctionKey::Matcher(..)));
+            // Where a method has copies for Types, time in the one that assumes nothing is worth knowing of.
+            let is_generic = |id| {
+                !program.summaries.is_empty()
+                    && !program.own_function(id).optimise
+                    && !function.code.name.contains(" for ")
+            };
+            let mark = |position: &Position| {
+                let marked = position.inlined_at.is_none() && function.id.is_some_and(is_generic);
+                if marked { " (generic copy)" } else { "" }
+            };
             let frame = |position: &Position| Frame {
-                name: label(program, BodyId(position.body)),
+                name: label(program, BodyId(position.body)) + mark(position),
                 place: (position.body as usize >= program.first_body).then(|| position.into()),
             };
             match (function.id.and_then(|id| self.located.get(&id)), body) {
+                (Some(located), _) if is_matcher => {
+                    found.push(Frame { name: function.code.name.clone(), place: Some((&located.positions[0]).into()) })
+                }
                 (Some(located), _) => {
                     found.extend(frames(program, &located.positions, located.position_at(offset)).iter().map(frame))
                 }
                 (_, Some(body)) if is_visible(program, body) => {
                     found.push(Frame { name: label(program, body), place: None })
                 }
-                _ if function.code.name == solder_arm::Routine::Refill.name() => {
+                _ if function.code.name.starts_with("Parfait::Heap.") => {
                     (found, internal) = (Vec::new(), Some("(allocating and collecting garbage)".to_owned()));
                 }
                 _ if found.is_empty() => _ = internal.get_or_insert_with(|| function.code.name.clone()),
@@ -130,9 +174,9 @@ impl<'a> Profile<'a> {
                 let _ = writeln!(out, "{own:6.1}% {within:6.1}%  {name}");
             }
         };
-        table("method", costliest(methods));
+        table("method", costliest(methods, total));
         let quote = |(place, counts)| (format!("{}  {RUBY}{}{RUBY:#}", texts.name(place), texts.line(place)), counts);
-        table("line", costliest(lines).into_iter().map(quote).collect());
+        table("line", costliest(lines, total).into_iter().map(quote).collect());
         out
     }
 
@@ -157,9 +201,12 @@ fn add<T: Clone + Eq + std::hash::Hash>(tally: &mut Tally<T>, stack: impl Iterat
     }
 }
 
-fn costliest<T: Ord>(tally: Tally<T>) -> Vec<(T, (u64, u64))> {
+fn costliest<T: Ord>(tally: Tally<T>, total: u64) -> Vec<(T, (u64, u64))> {
     let mut rows = Vec::from_iter(tally);
     rows.sort_by(|left, right| right.1.cmp(&left.1).then(left.0.cmp(&right.0)));
-    rows.truncate(TABLE_ROWS);
+    // Those that call the costly ones belong in the table too.
+    let mut rest = rows.split_off(rows.len().min(TABLE_ROWS));
+    rest.sort_by_key(|(_, (_, within))| std::cmp::Reverse(*within));
+    rows.extend(rest.into_iter().take(TABLE_ROWS / 2).filter(|(_, (_, within))| within * 10 > total));
     rows
 }

@@ -33,6 +33,8 @@ pub struct DynamicSend {
     pub name: Name,
     pub reason: Reason,
     pub receiver: Expectation,
+    /// Inference saw it run, on something other than `nil`, and it is no mere call of a Proc.
+    pub was_foreseen: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +48,8 @@ pub enum Reason {
     NotPublic,
     Splat,
     NeedsScope,
-    MayChange,
+    /// The method is known and was inlined, but only its slow path is left.
+    GivesUp,
 }
 
 /// A body in a function, and the call that it was inlined at. Two such never run one inside the other.
@@ -104,10 +107,20 @@ impl Unit<'_, '_> {
             _ if self.unreached(call.site) => Reason::NotExpectedToRun,
             _ if receiver.types.len() > super::sends::MOST_GUARDS => Reason::ManyTypes,
             _ if receiver.unknown => Reason::UnknownReceiver,
-            obstacle => obstacle.unwrap_or(Reason::MayChange),
+            obstacle => obstacle.unwrap_or(Reason::GivesUp),
         };
+        let was_foreseen = self.expected(call.site).is_some()
+            && receiver.types != [self.world().core.nil]
+            && self.text(binding.name) != "call";
         let (function, position) = (self.shared.inspection.function, self.builder.position);
-        self.shared.inspection.sends.push(DynamicSend { function, position, name: binding.name, reason, receiver });
+        self.shared.inspection.sends.push(DynamicSend {
+            function,
+            position,
+            name: binding.name,
+            reason,
+            receiver,
+            was_foreseen,
+        });
     }
 
     /// All this counts as part of the call, so that a debugger stops only when the variables are there.

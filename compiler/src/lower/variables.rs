@@ -108,6 +108,9 @@ impl Unit<'_, '_> {
     }
 
     pub(super) fn read_variable(&mut self, variable: Variable) -> Option<Val> {
+        if self.shared.inspection.keeps_variables {
+            self.mark(self.activation().line);
+        }
         if self.is_block_alias(variable) {
             return self.capture(self.current, Capture::Block);
         }
