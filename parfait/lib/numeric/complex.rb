@@ -47,6 +47,8 @@ class Complex < Numeric
   alias phase arg
 
   def +(other)
+    return Complexes.float_sum(self, other) if Complexes.floats?(self, other)
+
     if Complex === other
       return Complexes.make(Complexes.add(@real_part, other.real), Complexes.add(@imaginary_part, other.imaginary))
     end
@@ -56,6 +58,7 @@ class Complex < Numeric
   end
 
   def -(other)
+    return Complexes.float_difference(self, other) if Complexes.floats?(self, other)
     return Complexes.make(@real_part - other.real, @imaginary_part - other.imaginary) if Complex === other
     return Complexes.make(@real_part - other, @imaginary_part) if Complexes.real?(other)
 
@@ -63,6 +66,8 @@ class Complex < Numeric
   end
 
   def *(other)
+    product = Complexes.floats?(self, other) && Complexes.float_product(self, other)
+    return product if product
     return _times(other.real, other.imaginary) if Complex === other
     if Complexes.real?(other)
       return Complexes.make(Complexes.multiply(@real_part, other), Complexes.multiply(@imaginary_part, other))

@@ -6,10 +6,40 @@ module Parfait
     AT = 64
 
     def self.make(real, imaginary)
-      complex = Risc.instantiate(Complex)
+      complex = Risc.instantiate_frozen(Complex)
       complex._real_part = real
       complex._imaginary_part = imaginary
-      Objects.freeze(complex)
+      complex
+    end
+
+    signature %i[double double], :value, inline: true
+    def self.of_doubles(real, imaginary) = make(Risc.box(real), Risc.box(imaginary))
+
+    # Whether the four parts are all Floats, which need no sends.
+    signature %i[value value], :value, inline: true
+    def self.floats?(left, right)
+      Complex === right && Risc.float?(left._real_part) && Risc.float?(left._imaginary_part) &&
+        Risc.float?(right._real_part) && Risc.float?(right._imaginary_part)
+    end
+
+    signature %i[value], :double, inline: true
+    def self.x(complex) = Risc.unbox(complex._real_part)
+
+    signature %i[value], :double, inline: true
+    def self.y(complex) = Risc.unbox(complex._imaginary_part)
+
+    signature %i[value value], :value
+    def self.float_sum(left, right) = of_doubles(x(left) + x(right), y(left) + y(right))
+
+    signature %i[value value], :value
+    def self.float_difference(left, right) = of_doubles(x(left) - x(right), y(left) - y(right))
+
+    # Nil if an infinity may have met a zero.
+    signature %i[value value], :value
+    def self.float_product(left, right)
+      real = (x(left) * x(right)) - (y(left) * y(right))
+      imaginary = (x(left) * y(right)) + (y(left) * x(right))
+      Floats.finite?(real) && Floats.finite?(imaginary) ? of_doubles(real, imaginary) : nil
     end
 
     def self.zero?(number) = number == 0 ? true : false

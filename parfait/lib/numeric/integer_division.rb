@@ -37,8 +37,35 @@ module Parfait
         exponent = trailing_zeros(divisor)
         return low_bits(dividend, exponent) if magnitude_bits(divisor) == exponent + 1
       end
+      return divide_by_pair(0, dividend, divisor) if short?(divisor) && positive_bigs?(dividend, divisor)
 
       divmod(dividend, divisor)._at(1)
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.positive_bigs?(left, right) = !Risc.small?(left) && !left._negative && !right._negative
+
+    # Divides a big magnitude by one of two limbs, in registers, and gives the remainder. The quotient goes to
+    # `target` unless that is zero.
+    signature %i[word value value], :value
+    def self.divide_by_pair(target, dividend, divisor)
+      count = Risc.leading_zeros(high(divisor))
+      first = (high(divisor) << count) | Limbs.spill_left(low(divisor), count)
+      second = low(divisor) << count
+      inverse = Limbs.reciprocal(first)
+      upper = Risc.word(0)
+      lower = Risc.word(0)
+      at = size(dividend)
+      while (at -= Limbs::BYTES) >= 0
+        limb = Risc.peek_word(run(dividend), at)
+        lower |= Limbs.spill_left(limb, count)
+        limb <<= count
+        digit = Limbs.guess_digit(upper, lower, limb, first, second, inverse)
+        upper = lower - (digit * first) - Risc.multiply_high(digit, second) - Limbs.carry(limb, digit * second)
+        lower = limb - (digit * second)
+        Risc.poke_word(target, at, digit) if target != 0
+      end
+      from_pair(false, Risc.shift_right(upper, count), Risc.shift_right(lower, count) | Limbs.spill_right(upper, count))
     end
 
     signature %i[value value word], :value
@@ -77,6 +104,11 @@ module Parfait
     def self.divide_magnitudes(dividend, divisor)
       return [0, dividend] if compare(dividend, divisor) < 0
 
+      if short?(divisor)
+        limbs = make_limbs(size(dividend))
+        rest = divide_by_pair(Risc.address(limbs), dividend, divisor)
+        return [from_limbs(false, limbs, size(dividend)), rest]
+      end
       length = dividend._length - divisor._length
       if length <= 0 || (length == 1 && Risc.below?(top(dividend), top(divisor)))
         divide_once(dividend, divisor)

@@ -15,7 +15,8 @@ module Parfait
     def self.gcd(left, right)
       return long_gcd(magnitude(left), magnitude(right)) unless one_limb?(left) && one_limb?(right)
 
-      from_unsigned(limb_gcd(low(left), low(right)))
+      common = limb_gcd(low(left), low(right))
+      Risc.below?(common, Risc::SMALL_MAX) ? Risc.tag(common) : from_unsigned(common)
     end
 
     def self.long_gcd(left, right)

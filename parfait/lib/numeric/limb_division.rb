@@ -120,7 +120,9 @@ module Parfait
       while at > 0
         at -= BYTES
         window = rest + at
-        digit = guess_digit(window + divisor_size - BYTES - BYTES, first, second, inverse)
+        top = window + divisor_size
+        digit = guess_digit(Risc.peek_word(top), Risc.peek_word(top, -BYTES), Risc.peek_word(top, -2 * BYTES),
+                            first, second, inverse)
         if digit != 0 && subtract_scaled(window, divisor, divisor_size, digit) != Risc.peek_word(window, divisor_size)
           add(window, window, divisor_size, divisor, divisor_size)
           digit -= 1
@@ -130,12 +132,9 @@ module Parfait
       nil
     end
 
-    # The quotient of the three limbs at `top` by the divisor's first two: exact, or one too large.
-    signature %i[word word word word], :word
-    def self.guess_digit(top, first, second, inverse)
-      low = Risc.peek_word(top, 0)
-      middle = Risc.peek_word(top, BYTES)
-      high = Risc.peek_word(top + BYTES, BYTES)
+    # The quotient of three limbs by the divisor's first two. For the whole divisor it may be one too large.
+    signature %i[word word word word word word], :word, inline: true
+    def self.guess_digit(high, middle, low, first, second, inverse)
       digit = high == first ? Risc.word(-1) : divide_by_reciprocal(high, middle, first, inverse)
       rest = middle - (digit * first)
       overflowed = high == first && Risc.below?(rest, first)

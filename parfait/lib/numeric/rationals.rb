@@ -6,10 +6,10 @@ module Parfait
     SLASH = 47
 
     def self.make(numerator, denominator)
-      rational = Risc.instantiate(Rational)
+      rational = Risc.instantiate_frozen(Rational)
       rational._top = numerator
       rational._bottom = denominator
-      Objects.freeze(rational)
+      rational
     end
 
     # From any two Integers.

@@ -105,6 +105,8 @@ class Array
   end
 
   def _pick(indices, count = indices._size)
+    return [_at(indices._at(0)), _at(indices._at(1))] if Risc.same?(count, 2)
+
     result = Array._with_capacity(count)
     index = Risc.word(0)
     while index < Risc.untag(count)

@@ -136,6 +136,15 @@ class Array
   # Inference answers this for the arguments of a block.
   def _lone? = Risc.same?(@size, 1)
 
+  # Adds a value to the window of `each_cons`, and tells whether that is full.
+  def _slide(value, count)
+    return Risc.same?(_push(value)._size, count) if @size < count
+
+    _overwrite(0, self, 1, count - 1)
+    _put(count - 1, value)
+    true
+  end
+
   def transpose
     columns = nil
     _each_own do |element|

@@ -48,7 +48,20 @@ class Array
   def uniq(&)
     return _copy if @size < 2
 
-    !block_given? && @size <= SHORT_ARRAY && all? { |element| Comparison.unique?(element) } ? _distinct : _uniq(&)
+    simple = !block_given? && @size <= SHORT_ARRAY && all? { |element| Comparison.unique?(element) }
+    simple ? _unrepeated : _uniq(&)
+  end
+
+  # For a few elements that are like nothing but themselves.
+  def _unrepeated
+    result = Array._with_capacity(@size)
+    _each_own { |element| result._push_reserved(element) unless result._holds_same?(element) }
+    result
+  end
+
+  def _holds_same?(value)
+    _each_unguarded { |element| return true if Risc.same?(element, value) }
+    false
   end
 
   def uniq!(&)

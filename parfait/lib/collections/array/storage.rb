@@ -174,6 +174,8 @@ class Array
 
   # A copy of some elements, which the library may overwrite.
   def _part(from, count)
+    return [_at(from), _at(Risc.tag(Risc.untag(from) + 1))] if Risc.same?(count, 2)
+
     storage = ValueRuns.storage(Risc.untag(count), 0, Array._address(self, from), Risc.untag(count))
     Risc.instantiate(Array)._adopt(storage)._filled_from(self, from, count)
   end

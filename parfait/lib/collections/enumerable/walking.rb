@@ -98,10 +98,7 @@ module Enumerable
     return _window_enumerator(size, count) unless block_given?
 
     window = Array._empty
-    _each_value do |value|
-      window._shift if window._size == count
-      yield window._copy if window._push(value)._size == count
-    end
+    _each_value { |value| yield window._copy if window._slide(value, count) }
     self
   end
 

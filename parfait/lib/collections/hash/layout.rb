@@ -11,6 +11,10 @@ module Parfait
     # Chance does not make a search this long in a table that is at most half full.
     FLOOD_LENGTH = 256
 
+    # A literal is allocated in line.
+    signature [], :value, inline: true
+    def self.smallest = [nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil]._storage
+
     # Copies the live entries between two addresses to a Storage, and gives the index after them.
     signature %i[value word word], :word, inline: true
     def self.gather(entries, from, stop)

@@ -160,7 +160,8 @@ class Hash
   end
 
   def _admit(code, key, value)
-    length = _insert(code || _code_of(key), code ? _private_key(key) : key, value)
+    key = _private_key(key) if code
+    length = _insert(code || (@salt ? _special_code_of(key) : Hashing.identity(key)), key, value)
     _withstand_flood if Risc.small_less?(Table::FLOOD_LENGTH, length) && !@salt
     value
   end
@@ -196,6 +197,7 @@ class Hash
   def _make_room
     Risc.cold
     raise "can't add a new key into hash during iteration" unless Risc.same?(@depth, 0)
+    return @entries = Table.smallest if Risc.same?(@stop, 0)
 
     _rebuild(Risc.tag(Risc.untag(@size) + (Risc.untag(@size) >> 1) + 1))
   end
