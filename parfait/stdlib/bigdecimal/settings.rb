@@ -24,7 +24,9 @@ class BigDecimal < Numeric
         return half(mode[:half]) if mode.is_a?(Hash)
 
         number = mode.is_a?(Symbol) ? MODES[mode] : SolderBridge.integer(mode)
-        number&.between?(1, 7) ? number : raise(ArgumentError, "invalid rounding mode")
+        return number if number&.between?(1, 7)
+
+        raise ArgumentError, "invalid rounding mode#{" (#{mode})" if mode.is_a?(Symbol)}"
       end
 
       def half(name)
