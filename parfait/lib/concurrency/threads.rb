@@ -76,7 +76,7 @@ module Parfait
       thread._interrupt_masks = [{ BasicObject => :never }] if thrown
       thread._thread_result = result
       end_process(thrown) if Risc.same?(thread, Scheduler.main)
-      fail_with(thread, thrown) if Exception === thrown && !(SystemExit === thrown)
+      fail_with(thread, thrown) if Exception === thrown
       thread._own_ractor&._note_end(thread)
       bury(thread)
       Scheduler.leave
@@ -84,6 +84,8 @@ module Parfait
 
     def self.fail_with(thread, error)
       thread._thread_error = error
+      return Interrupts.add(Scheduler.main, error) if SystemExit === error
+
       if thread._reports
         heading = "#{thread._thread_description} terminated with exception (report_on_exception is true):\n"
         Exit.attempt { $stderr.write(heading) }
