@@ -45,12 +45,17 @@ pub fn sections(linked: &Linked, executable: &Executable) -> Vec<(&'static str, 
     written
 }
 
-/// The script's first line says where the variables of each function that has some are ready.
+/// The script is told where the variables of each function with lines are ready, and where its handlers are.
 fn script_section(debug: &Debug, functions: &[Placed]) -> Vec<u8> {
     const PYTHON_TEXT: char = '\u{4}';
-    let entries =
-        functions.iter().filter_map(|placed| Some(placed.address + u64::from(debug.of(placed)?.prologue_end?)));
-    format!("{PYTHON_TEXT}solder\nENTRIES = {:?}\n{}\0", Vec::from_iter(entries), debug.script).into_bytes()
+    let (mut entries, mut handlers) = (Vec::new(), Vec::new());
+    for placed in functions {
+        let Some(prologue_end) = debug.of(placed).and_then(|described| described.prologue_end) else { continue };
+        let address = |offset: u32| placed.address + u64::from(offset);
+        entries.push(address(prologue_end));
+        handlers.extend(placed.code.calls.iter().filter_map(|call| call.handler_offset).map(address));
+    }
+    format!("{PYTHON_TEXT}solder\nENTRIES = {entries:?}\nHANDLERS = set({handlers:?})\n{}\0", debug.script).into_bytes()
 }
 
 /// DWARF cannot hold every name that `eval` can give.

@@ -10,6 +10,7 @@ trials![
     readelf_finds_full_dwarf_and_no_fault,
     gdb_breaks_steps_and_shows_frames_and_variables,
     gdb_follows_a_proc_through_the_library,
+    gdb_breaks_at_a_method_and_follows_its_exception,
     gdb_prints_objects_as_ruby_does,
     gdb_unwinds_from_every_instruction,
     the_profile_finds_the_slow_method_and_line,
@@ -91,6 +92,28 @@ fn gdb_follows_a_proc_through_the_library(target: Architecture) {
     let text = session(source, target, "-O0", "break app.rb:5; continue; step; next; print count; next; print count");
     let stops = ["block in <main> (n=5) at app.rb:3", "(n=7) at app.rb:3", "$1 = 5", "<main> () at app.rb:", "$2 = 12"];
     assert_in_order(&text, &stops);
+}
+
+fn gdb_breaks_at_a_method_and_follows_its_exception(target: Architecture) {
+    let source = "def refuse(amount, *notes, fee:, **rest)
+          Integer('x') rescue nil
+          raise 'too much'
+        end
+        def quiet = (refuse(1, fee: 2) rescue nil)
+        begin
+          refuse(6, :a, fee: 1, memo: 'x')
+        rescue => error
+          message = error.message
+        end
+        quiet
+        puts message";
+    let commands = "break Object#refuse; continue; delete; tbreak app.rb:3; continue; next; print error; \
+                    tbreak app.rb:11; continue; echo over\\n; next; print message";
+    for level in LEVELS {
+        let entered = "Object#refuse (self=main, amount=6, notes=[:a], fee=1, rest={memo: \"x\"}) at app.rb:2";
+        let stops = [entered, "app.rb:3", "<main> () at app.rb:", "$1 = nil", "over\n12\t", "$2 = \"too much\""];
+        assert_in_order(&session(source, target, level, commands), &stops);
+    }
 }
 
 /// The program prints each with `inspect`, and gdb must agree.

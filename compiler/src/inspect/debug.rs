@@ -75,13 +75,10 @@ fn describe(program: &Program, id: FunctionId, code: &mut Code, located: &Locate
             }
         }
     }
-    let in_prologue = |&&(_, position): &&(u32, PositionId)| {
-        Position::chain(&located.positions, position).last().is_some_and(|it| std::ptr::eq(it, &located.positions[0]))
-    };
     // An adapter only binds arguments, and a breakpoint on the method's first line is not meant for it.
-    let has_lines = program.inspection.scopes.contains_key(&(id, body, None));
-    let prologue_end = has_lines.then(|| located.rows.iter().find(|row| !in_prologue(row)).map_or(0, |row| row.0));
-    if !has_lines {
+    let ready = program.inspection.scopes.get(&(id, body, None)).and_then(|scope| scope.ready);
+    let prologue_end = ready.map(|ready| located.rows.iter().find(|row| row.1 == ready).map_or(0, |row| row.0));
+    if ready.is_none() {
         root.scope.name = code.name.clone() + RUNTIME;
     }
     Described { scope: root.finish(), is_main: body.0 as usize == program.first_body, prologue_end }

@@ -1,5 +1,6 @@
 # Teaches gdb Ruby's values and frames. `-g` puts this in the executable, after lines that define
-# LAYOUT, and ENTRIES: the places in the program's own functions at which their variables are ready.
+# LAYOUT, and two sorts of address in the program's own functions: ENTRIES, at which their variables are ready, and
+# HANDLERS, at which exceptions arrive.
 import os
 import re
 import struct
@@ -10,6 +11,7 @@ import gdb
 MOST_ITEMS = 100
 MOST_BYTES = 2000
 MOST_DEPTH = 4
+MOST_FRAMES = 200
 WORD = LAYOUT["word_bytes"]
 NIL = LAYOUT["immediates"]["nil"]
 IMMEDIATES = {bits: name for name, bits in LAYOUT["immediates"].items()}
@@ -152,6 +154,8 @@ def inspect(bits: int, around: Tuple[int, ...] = ()) -> str:
         return quoted(plain) + "..." * (small(slot(bits, "String", "bytesize")) > MOST_BYTES)
     if core in ("Class", "Module"):
         return module_name(bits)
+    if slot(type_slot(bits, "core_class"), "Module", "attached_object") == bits:
+        return "main"
     name = module_name(next(classes_of(bits)))
     if bits in around or len(around) >= MOST_DEPTH:
         return {"Array": "[...]", "Hash": "{...}"}.get(core, "#<%s ...>" % name)
@@ -245,6 +249,31 @@ class RubyFrames:
                 yield decorated
 
 
+class Handler(gdb.Breakpoint):
+    """Stops at an exception that has left the line being stepped over, and at none that a deeper call rescues."""
+
+    def __init__(self, address: int) -> None:
+        super().__init__("*%d" % address, internal=True)
+        self.depth = stack_pointer()
+
+    def stop(self) -> bool:
+        return stack_pointer() >= self.depth
+
+
+def stack_pointer() -> int:
+    return int(gdb.selected_frame().read_register("sp").cast(gdb.lookup_type("word")))
+
+
+def waiting_handlers() -> Iterator[int]:
+    """Those of the functions that are running."""
+    frame, spans = gdb.selected_frame(), set()
+    while frame and frame.level() < MOST_FRAMES:
+        if frame.type() == gdb.NORMAL_FRAME and not in_library(frame):
+            spans.add(range(frame.block().start, frame.block().end))
+        frame = frame.older()
+    return (address for address in HANDLERS if any(address in span for span in spans))
+
+
 class Stepping(gdb.Command):
     """Keeps `step` and `next` in the program's own code. They run this by themselves."""
 
@@ -275,6 +304,8 @@ class Stepping(gdb.Command):
         finally:
             while self.stops:
                 self.stops.pop().delete()
+        if moment != "after" and gdb.selected_thread():
+            self.stops.extend(map(Handler, waiting_handlers()))
         if moment == "before-step":
             self.stop_at(ENTRIES)
 
@@ -287,5 +318,6 @@ Ivar("ivar")
 gdb.execute("directory " + os.path.dirname(executable.filename), to_string=True)
 
 Stepping()
-for hook, moment in [("hook-step", "before-step"), ("hookpost-step", "after"), ("hookpost-next", "after")]:
-    gdb.execute("define %s\nruby-stepping %s\nend" % (hook, moment))
+for command in ("step", "next"):
+    gdb.execute("define hook-%s\nruby-stepping before-%s\nend" % (command, command))
+    gdb.execute("define hookpost-%s\nruby-stepping after\nend" % command)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use solder_parfait::layout::{message, message_type};
-use solder_risc::{Access, Binary, FunctionId, Op, PositionId, Region, Repr, Value, Width};
+use solder_risc::{Access, Binary, FunctionId, Op, Position, PositionId, Region, Repr, Value, Width};
 use solder_sol::{BodyId, Name, Variable};
 
 use super::calls::{Arguments, Call};
@@ -11,6 +11,7 @@ use super::{ActivationId, Mode, Outer, Unit};
 use crate::facts::Capture;
 use crate::infer::Expectation;
 use crate::world::binding::Binding;
+use crate::world::declarations::statements;
 use crate::world::{Implementation, Visibility};
 
 #[derive(Default)]
@@ -60,6 +61,8 @@ pub struct Scope {
     /// A word for each variable follows, and then one for `self`, for the Frame and for the Proc.
     first_word: u32,
     pub variables: Vec<KeptVariable>,
+    /// For a function's own scope, the position of one instruction that runs once all its variables are there.
+    pub ready: Option<PositionId>,
 }
 
 #[derive(Clone)]
@@ -141,7 +144,7 @@ impl Unit<'_, '_> {
             let first_word = self.builder.function.kept_words + 1;
             self.builder.function.kept_words += values.len() as u32;
             let variables = self.visible_variables(first_word);
-            self.shared.inspection.scopes.insert(key, Scope { first_word, variables });
+            self.shared.inspection.scopes.insert(key, Scope { first_word, variables, ready: None });
         }
         let message = self.builder.emit(Op::CurrentMessage, &[], Repr::Word);
         let own_type = self.builder.load(self.raw_access(Width::Word, message::TYPE as i32), &[message]);
@@ -151,8 +154,21 @@ impl Unit<'_, '_> {
         for (index, value) in (0..).zip(values) {
             value.inspect(|&value| self.keep_variable(index, value.into()));
         }
+        if called_at.is_none() {
+            self.mark_ready(key, own);
+        }
         self.builder.position = own;
         Some(())
+    }
+
+    /// Keeps `self` once more, at the first statement's line and at a position that nothing else has.
+    fn mark_ready(&mut self, key: ScopeKey, start: PositionId) {
+        let (body, positions) = (self.sol.body(key.1), &mut self.builder.function.positions);
+        let line = statements(&body.code).first().map_or(body.line, |statement| statement.line);
+        positions.push(Position { line: line.max(1), ..positions[start.index()] });
+        self.builder.position = PositionId(positions.len() as u32 - 1);
+        self.shared.inspection.scopes.entry(key).and_modify(|scope| scope.ready = Some(self.builder.position));
+        self.keep_variable(body.variables.len() as u32, self.self_value());
     }
 
     pub(super) fn keep_variable(&mut self, index: u32, value: Val) {

@@ -390,7 +390,10 @@ impl<'a, 'p> FunctionParser<'a, 'p> {
             line.expect("+")?;
             operands.push(self.operand(line)?);
             line.expect("<<")?;
-            access.shift = Some(line.integer("a shift")?);
+            access.shift = Some(line.take("a shift below 32", |token| match token {
+                Token::Integer(count @ 0..32) => Some(count as u8),
+                _ => None,
+            })?);
         }
         if line.accept("+") {
             access.offset = line.integer("an offset")?;
