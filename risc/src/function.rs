@@ -99,6 +99,8 @@ pub struct Function {
     pub positions: Vec<Position>,
     /// Unset for the few functions that must run when the stack is at its limit.
     pub checks_stack: bool,
+    /// It may run for long after it has done with a value, so its Message should not keep that alive.
+    pub wipes: bool,
     /// How many words at the end of its Message are left to the function's own loads and stores.
     pub kept_words: u32,
     constants: FxHashMap<(Repr, Constant), Value>,
@@ -151,6 +153,7 @@ impl Function {
             values: Vec::new(),
             positions: vec![Position::default()],
             checks_stack: true,
+            wipes: false,
             kept_words: 0,
             constants: FxHashMap::default(),
         };

@@ -52,6 +52,8 @@ pub fn trials() -> Vec<Trial> {
     let programs = ruby_files(&in_tests("programs")).into_iter();
     let programs = programs.map(|program| {
         let mut ways = ways[..3].to_vec();
+        let is_stressed = ["programs/heap", "programs/concurrency"].iter().any(|it| program.starts_with(in_tests(it)));
+        ways.extend(is_stressed.then_some(Way::Stressed));
         ways.extend(program.starts_with(in_tests("programs/kernel")).then_some(Way::Booted));
         (Case { record: program.clone(), program }, ways)
     });

@@ -13,6 +13,7 @@ mod select;
 mod step;
 #[cfg(test)]
 pub mod tests;
+mod wiping;
 
 use solder_parfait::Layout;
 use solder_risc::allocation::MachineEnv;

@@ -97,6 +97,7 @@ impl<'a> Lowering<'a> {
         let mut builder = Builder::new(name, &parameters, result);
         builder.function.positions[0] =
             Position { file: source.file.0, line: source.line, body: body.0, ..Position::default() };
+        builder.function.wipes = runs_once && !in_library(self.sol, body);
         builder.function.checks_stack = self.world.signatures.get(&body).is_none_or(|signature| signature.checks_stack);
         self.inspection.begin(id);
         let repeated = !runs_once && !self.hints.zip(contour).is_some_and(|(hints, contour)| hints.runs_once(contour));

@@ -133,7 +133,10 @@ impl Unit<'_, '_> {
             self.store_word(frame, word, value);
             return value;
         }
-        let before = self.repr(self.activation().variables[variable.index as usize]);
+        let previous = self.activation().variables[variable.index as usize];
+        let lets_go = value.value == self.nil().value && self.constant(previous).is_none();
+        self.builder.function.wipes |= lets_go && !self.activation().library;
+        let before = self.repr(previous);
         if before != Repr::Value {
             value = self.raw_literal(value, before).unwrap_or(value);
         }

@@ -47,8 +47,9 @@ class Fiber
   def self.schedule(*) = Kernel.raise("No scheduler is available!")
 
   def self.set_scheduler(scheduler)
-    Kernel.raise NotImplementedError,
-                 "a fiber scheduler is not supported; threads cost as little as fibers" if scheduler
+    return unless scheduler
+
+    Kernel.raise NotImplementedError, "a fiber scheduler is not supported; threads cost as little as fibers"
   end
 
   def initialize(blocking: false, storage: true, &body)

@@ -94,9 +94,8 @@ class Ractor
       thread = Risc.instantiate(Thread)
       thread._own_ractor = ractor
       ractor._ractor_name = name
-      ractor._first_thread = Threads.start(thread, body, arguments.map { |argument|
-                                                           Sharing.copy(argument, false)
-                                                         }, nil)
+      copies = arguments.map { |argument| Sharing.copy(argument, false) }
+      ractor._first_thread = Threads.start(thread, body, copies, nil)
       Ractors.running += 1
       ractor
     end
@@ -124,7 +123,9 @@ class Ractor
 
     def select(*sources)
       raise ArgumentError, "specify at least one Ractor::Port or Ractor" if sources.empty?
-      raise ArgumentError, "should be Ractor::Port or Ractor" unless sources.all? { |it| Port === it || Ractor === it }
+      unless sources.all? { |source| Port === source || Ractor === source }
+        raise ArgumentError, "should be Ractor::Port or Ractor"
+      end
 
       source = Ractors.first_ready(sources)
       [source, Port === source ? source.receive : source.value]
@@ -134,9 +135,12 @@ class Ractor
     def make_shareable(object, copy: false) = Sharing.make_shareable(copy ? Sharing.copy(object, false) : object)
     def shareable_proc(**options, &block) = Sharing.share_proc(_rebound(block, options))
 
-    def shareable_lambda(**options, &block) = Sharing.share_proc(_rebound(block, options).tap { |it|
-                                                                   it._strict = true
-                                                                 })
+
+    def shareable_lambda(**options, &block)
+      copy = _rebound(block, options)
+      copy._strict = true
+      Sharing.share_proc(copy)
+    end
 
     def _rebound(block, options)
       raise ArgumentError, "tried to create Proc object without a block" unless block
@@ -224,11 +228,14 @@ module Parfait
   module Ractors
     def self.current = Scheduler.current._own_ractor || main
 
-    def self.main = @main ||= prepare(Risc.instantiate(Ractor), 1).tap { |ractor|
-                      ractor._first_thread = Scheduler.main
-                    }
-
+    def self.main = @main || make_main
     def self.make(ractor) = prepare(ractor, @last_number = (@last_number || 1) + 1)
+
+    def self.make_main
+      @main = prepare(Risc.instantiate(Ractor), 1)
+      @main._first_thread = Scheduler.main
+      @main
+    end
 
     # Not counting the main one.
     def self.running = @running || 0

@@ -111,8 +111,9 @@ module Parfait
 
     def self.forget_others
       others = all.reject { |thread| Risc.same?(thread, Scheduler.current) }
+      # None may be woken by the end of another.
       others.each { |thread| thread._run_state = thread._timer_place = nil }
-      others.each { |thread| bury(thread) }
+      bury(others._pop) until others.empty?
     end
 
     # At the end of the program, the other threads are killed, and run their `ensure` clauses.

@@ -9,6 +9,8 @@ module Parfait
     THOROUGH = 2
 
     SMALLEST_NURSERY = 0x40_0000
+    # The nursery grows by up to this much while many objects survive, which gives them more time to die.
+    NURSERY_ALLOWANCE = 0x80_0000
     # The old objects may grow by half, and by this much, before a full collection.
     OLD_SLACK = 0x60_0000
     # Old objects can all die while few are made. Then only this count brings the full collection that frees them.
@@ -65,8 +67,9 @@ module Parfait
       stack_bytes = Stacks.mark
       Marker.finish
       Weak.clear_waiting
+      before = State.get(State::OLD_BYTES)
       sweep(kind)
-      plan(kind, stack_bytes)
+      plan(kind, stack_bytes, State.get(State::OLD_BYTES) - before)
       time(1.0)
       # Code that allocates much between two polls must not keep the other threads waiting.
       State.set(State::POLLS_LEFT, 0) if State.get(State::STRESS) == 0
@@ -96,7 +99,7 @@ module Parfait
     signature %i[word], :value, inline: false, checks_stack: false, allocates: false
     def self.sweep(kind)
       Runs.forget_pages
-      fullest = kind == THOROUGH ? Risc.word(Page::BYTES - Page::FIRST_CELL - 1) : Risc.word(Page::BYTES * 5 / 8)
+      fullest = kind == THOROUGH ? Risc.word(Page::BYTES - Page::FIRST_CELL - 1) : Risc.word(Page::BYTES / 2)
       bytes = Risc.word(0)
       objects = Risc.word(0)
       link = Risc.state + State::FIRST_PAGE
@@ -121,19 +124,20 @@ module Parfait
     end
 
     # Each limit grows with the work that a collection must do, which keeps the time per allocated byte constant.
-    signature %i[word word], :value, inline: true
-    def self.plan(kind, stack_bytes)
+    signature %i[word word word], :value, inline: true
+    def self.plan(kind, stack_bytes, promoted)
       old = State.get(State::OLD_BYTES)
       if kind == MINOR
         State.add(State::MINOR_COUNT, 1)
         State.add(State::MINORS_LEFT, -1)
+        State.set(State::ALLOWANCE, promoted < NURSERY_ALLOWANCE / 32 ? promoted << 5 : Risc.word(NURSERY_ALLOWANCE))
       else
         State.add(State::FULL_COUNT, 1)
         State.set(State::OLD_LIMIT, old + Risc.shift_right(old, 1) + OLD_SLACK)
         extra = State.get(State::STRESS) == 0 ? Risc.word(0) : Risc.shift_right(old, STRESS_SHIFT)
         State.set(State::MINORS_LEFT, extra + MINORS_PER_FULL)
       end
-      nursery = Risc.shift_right(old, 3) + (stack_bytes << 1) + SMALLEST_NURSERY
+      nursery = Risc.shift_right(old, 3) + (stack_bytes << 1) + State.get(State::ALLOWANCE) + SMALLEST_NURSERY
       State.set(State::YOUNG_LIMIT, nursery)
       State.set(State::YOUNG_BYTES, 0)
       accumulate(State::EARLIER_OBJECTS, Risc.to_double(State.get(State::YOUNG_OBJECTS)))

@@ -144,6 +144,11 @@ module Parfait
     signature %i[word], :value, inline: true
     def self.zeroed?(bytes) = bytes > Runs::LARGEST_CELL && State.get(State::ZEROED) != 0
 
+    # Whether an object is one that the collector can free, and not one of the image.
+    def self.collected?(object)
+      State.get(State::BOOT_CURSOR) == 0 && !Risc.below?(Risc.bits(object), State.get(State::IMAGE_END))
+    end
+
     # Fills whole granules.
     signature %i[word word word], :value, inline: true
     def self.fill(address, stop, word)

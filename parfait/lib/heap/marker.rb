@@ -51,8 +51,13 @@ module Parfait
             next
           end
           top = push(top, from, to) if from != to
-          from = words == STORAGE ? cell + Risc::DATA_OFFSET : cell
-          to = words == STORAGE ? storage_end(cell) : cell + (words << Risc::WORD_SHIFT)
+          if words == STORAGE
+            from = cell + Risc::DATA_OFFSET
+            to = storage_end(cell)
+          else
+            from = cell
+            to = cell + (words << Risc::WORD_SHIFT)
+          end
         end
         break if top == State.get(State::MARK_STACK)
 

@@ -31,9 +31,7 @@ module Parfait
     def self.try_map(bytes, flags)
       flags |= PRIVATE_ANONYMOUS
       address = Risc::WORD_BITS == 64 ? map_low(kernel_pages(bytes), flags) : Risc.word(0)
-      while Risc.below?(address, Risc::IMAGE_BASE)
-        address = Risc.syscall(:mmap, 0, bytes, READ_WRITE, flags, -1, 0)
-      end
+      address = Risc.syscall(:mmap, 0, bytes, READ_WRITE, flags, -1, 0) while Risc.below?(address, Risc::IMAGE_BASE)
       Risc.below?(Risc.word(-4096), address) ? Risc.word(0) : address
     end
 

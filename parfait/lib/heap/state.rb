@@ -59,6 +59,8 @@ module Parfait
     POLLS_LEFT = FIRST + (37 * WORD)
     # On 64 bits, where the kernel last gave memory.
     LAST_MAPPED = FIRST + (38 * WORD)
+    # How much larger the nursery is for the sake of survivors.
+    ALLOWANCE = FIRST + (39 * WORD)
 
     # Two doubles, and a `timespec`.
     EARLIER_OBJECTS = FIRST + (40 * WORD)

@@ -174,7 +174,10 @@ module Parfait
       entry = scope&._running_entry
       raise "super called outside of method" unless entry
 
-      entry._super_selector ||= Selector.find(entry._original_name, :super, entry._home)
+      selector = entry._super_selector
+      return selector if selector && !Risc.same?(selector._next_selector, false)
+
+      entry._super_selector = Selector.find(entry._original_name, :super, entry._home)
     end
 
     # Whether an object has no such method, and no hook that could say otherwise. Conversions ask this very often.
@@ -190,13 +193,22 @@ module Parfait
       true
     end
 
-    # Called whenever what a name reaches may have changed.
+    # Called whenever what a name reaches may have changed. A Selector for `super` in a module that was made at run time
+    # would keep that alive, so it is dropped, with `false` for its link, and made again if it is still wanted.
     def self.forget(name)
+      kept = nil
       @changes = Risc.tag((Risc.untag(@changes) + 1) & Risc::SMALL_MAX)
       selector = name._selectors
       while selector
+        following = selector._next_selector
         selector._forget_lines
-        selector = selector._next_selector
+        if selector._after_module && Heap.collected?(selector._after_module)
+          kept ? kept._next_selector = following : name._selectors = following
+          selector._next_selector = false
+        else
+          kept = selector
+        end
+        selector = following
       end
     end
   end

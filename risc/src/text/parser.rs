@@ -218,6 +218,7 @@ impl<'a, 'p> FunctionParser<'a, 'p> {
         let result = if head.accept("->") { spelled(&mut head, "a Repr")? } else { Repr::Value };
         let mut function = Function::new(name, &[], result);
         function.checks_stack = !head.accept("unchecked");
+        function.wipes = head.accept("wipes");
         if head.accept("keeps") {
             function.kept_words = head.integer::<u16>("a number of words")?.into();
         }

@@ -56,8 +56,9 @@ pub fn list(function: &Function, names: &dyn Names) -> Listing {
     let mut printer = Printer { function, names, values, blocks, functions, addresses };
 
     let unchecked = if function.checks_stack { "" } else { " unchecked" };
+    let wipes = if function.wipes { " wipes" } else { "" };
     let keeps = if function.kept_words == 0 { String::new() } else { format!(" keeps {}", function.kept_words) };
-    let head = format!("fn {} -> {}{unchecked}{keeps} {{", quote(&function.name), function.result.spelling());
+    let head = format!("fn {} -> {}{unchecked}{wipes}{keeps} {{", quote(&function.name), function.result.spelling());
     Listing { head, blocks: order.into_iter().map(|id| printer.block(id)).collect(), value_names: printer.values }
 }
 

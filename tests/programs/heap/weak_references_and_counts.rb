@@ -47,3 +47,12 @@ at_exit { puts "at_exit" }
 rescue NoMemoryError => e
   p e
 end
+
+class Service
+  def name = "service"
+end
+def decorate(seen) = Class.new(Service) { def name = "#{super}!" }.tap { seen[_1] = true }.new.name
+classes = ObjectSpace::WeakMap.new
+p Array.new(GC.stress ? 30 : 3000) { decorate(classes) }.uniq
+GC.start
+p classes.keys.size < 600, Service.subclasses.size < 600

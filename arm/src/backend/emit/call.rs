@@ -17,6 +17,7 @@ impl<I: Emission> Emitter<'_, I> {
         if has_own_message {
             self.make_message();
         }
+        self.wipe(step);
         I::access_saved(&mut self.code, Direction::Store, saved);
         let callee = self.pass_arguments(call);
         match (call.kind, callee) {

@@ -38,6 +38,15 @@ impl<I: Emission> Emitter<'_, I> {
         }
     }
 
+    pub(super) fn wipe(&mut self, step: usize) {
+        for (count, word) in self.wipes.before(step).enumerate() {
+            if count == 0 {
+                self.code.put_all(I::set(I::SCRATCH, Wide::Number(0)));
+            }
+            I::access_slot(&mut self.code, Direction::Store, I::SCRATCH, I::LAYOUT.offset(word));
+        }
+    }
+
     pub(super) fn transfer(&mut self, to: Place, from: Place) {
         let (direction, register, slot) = match (to, from) {
             (Place::Register(to), Place::Register(from)) => return self.code.copy(to, from),

@@ -10,6 +10,7 @@ use solder_risc::allocation::{Allocated, Allocation, Item};
 use super::frame::{Frame, SavedRegisters};
 use super::operands::*;
 use super::step::{Action, Selected, Then, register};
+use super::wiping::Wipes;
 use super::{Assembler, InstructionSet};
 
 /// The instructions that depend on the Message, or on the registers that were allocated.
@@ -46,6 +47,7 @@ struct Emitter<'a, I: InstructionSet> {
     allocated: &'a Allocated<Action<I>>,
     selected: &'a [I::Instruction],
     frame: Frame,
+    wipes: Wipes,
     destinations: Vec<usize>,
     code: Assembler<I>,
     /// For each place that makes the Message: where it goes if there is no room, and where it starts.
@@ -76,6 +78,7 @@ pub fn emit<I: Emission>(function: &Function, selected: Selected<I>) -> Assemble
         function,
         allocated: &allocated,
         selected: &selected.instructions,
+        wipes: if function.wipes { Wipes::plan(&allocated, &frame) } else { Wipes::default() },
         frame,
         destinations,
         code,
