@@ -135,7 +135,6 @@ class Ractor
     def make_shareable(object, copy: false) = Sharing.make_shareable(copy ? Sharing.copy(object, false) : object)
     def shareable_proc(**options, &block) = Sharing.share_proc(_rebound(block, options))
 
-
     def shareable_lambda(**options, &block)
       copy = _rebound(block, options)
       copy._strict = true

@@ -13,7 +13,7 @@ use std::ops::Range;
 pub use allocated::{Allocated, Item};
 pub use graph::{Node, Origin, nodes};
 pub use regalloc2::{Allocation, Block, MachineEnv, Operand, OperandKind, PReg, PRegSet, RegClass, VReg};
-use regalloc2::{Ctx, Inst, InstRange, OperandKind, RegallocOptions};
+use regalloc2::{Ctx, Inst, InstRange, RegallocOptions};
 use solder_parfait::Layout;
 
 use crate::{Function, PositionId, Repr, Value};

@@ -1,0 +1,20 @@
+# frozen_string_literal: true
+
+# Starts a crowd of fibers, threads or ractors, and passes a token through them all three times.
+# Usage: crowds.rb fibers|threads|ractors COUNT
+Warning[:experimental] = false
+count = Integer(ARGV.fetch(1))
+
+case ARGV.fetch(0)
+when "fibers"
+  fibers = Array.new(count) { Fiber.new { |token| loop { token = Fiber.yield(token + 1) } } }
+  3.times { p fibers.inject(0) { |token, fiber| fiber.resume(token) } }
+when "threads"
+  queues = Array.new(count + 1) { Queue.new }
+  queues.each_cons(2) { |inbox, outbox| Thread.new { loop { outbox << (inbox.pop + 1) } } }
+  3.times { p queues.first.push(0) && queues.last.pop }
+when "ractors"
+  first = Ractor.current
+  count.times { first = Ractor.new(first) { |following| loop { following << (Ractor.receive + 1) } } }
+  3.times { p first.send(0) && Ractor.receive }
+end
