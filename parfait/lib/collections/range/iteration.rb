@@ -117,8 +117,11 @@ class Range
   def to_a
     raise RangeError, "cannot convert endless range to an array" if @end.nil?
 
-    result = _integers? && Objects.stock?(self, :each) ? Array._with_capacity(Array._checked_size(_integer_count)) : []
-    _each_value { |value| result._push(value) }
+    return _to_array unless _integers? && Objects.stock?(self, :each)
+
+    count = Array._checked_size(_integer_count)
+    result = Array._with_capacity(count)
+    result._push_reserved(@begin + result._size) while result._size < count
     result
   end
   alias entries to_a
