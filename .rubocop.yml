@@ -10,6 +10,7 @@ AllCops:
     - compiler/**/*
     - tests/programs/**/*
     - tests/workloads/**/*
+    - tests/generator/**/*
 
 # A method is as long as its one job, and a file is split by topic.
 Metrics: { Enabled: false }

@@ -186,6 +186,15 @@ impl<'a> Unit<'a, '_> {
         }
     }
 
+    fn runs_once(&self, literal: Literal) -> bool {
+        self.shared.hints.zip(literal.contour).is_some_and(|(hints, contour)| hints.runs_once(contour))
+    }
+
+    /// Whether a block that is written on a call may run often.
+    pub(super) fn may_repeat(&self, block: Block) -> bool {
+        matches!(block, Block::Literal(index) if !self.runs_once(self.literals[index]))
+    }
+
     fn inlines_block(&mut self, site: u32, literal: Literal) -> bool {
         let size = self.shared.facts.of(self.sol, literal.body).size;
         let worthwhile = !self.cold && !self.unreached(site) && !self.is_crowded(2);
@@ -202,7 +211,7 @@ impl<'a> Unit<'a, '_> {
         activation.contour = literal.contour;
         activation.break_to = literal.breaks_to.map(|(_, exit)| exit);
         self.bind_block_parameters(id, arguments)?;
-        let once = self.shared.hints.zip(literal.contour).is_some_and(|(hints, contour)| hints.runs_once(contour));
+        let once = self.runs_once(literal);
         let repeated = self.repeated;
         self.repeated |= !once;
         self.run(id, &body.code);

@@ -326,7 +326,8 @@ impl Unit<'_, '_> {
             return true;
         }
         let block = match call.block {
-            Block::Literal(index) => Some(self.shared.facts.of(self.sol, self.literals[index].body).size),
+            Block::Literal(_) if !self.repeated && !self.may_repeat(call.block) => None,
+Block::Literal(index) => Some(self.shared.facts.of(self.sol, self.literals[index].body).size),
             Block::Symbol { .. } => Some(1),
             _ => None,
         };

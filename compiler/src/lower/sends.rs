@@ -263,7 +263,7 @@ impl<'a> Unit<'a, '_> {
     fn candidates(&mut self, call: &Call, binding: Binding) -> Vec<TypeId> {
         let core = self.world().core;
         let text = self.text(binding.name);
-        let has_literal = matches!(call.block, Block::Literal(_));
+        let has_literal = self.may_repeat(call.block) && !self.shared.plan.openings.contains_key(&call.site);
         if self.mode == Mode::Generic || (!self.repeated && !has_literal && !self.activation().library) {
             return Vec::new();
         }

@@ -38,7 +38,7 @@ pub const SORTS: &[Sort] = &[
             "<o>.weight", "<o>.weight(<k>)", "(<O> + <o>).n", "h.fetch(<k>, <i>)", "h[:key]", "twice(<i>) { |e| <i> }",
             "pick(<i>, <i>, <i>, last: <c>)", "pick(*<a>, <i>)", "later.call(<i>)", "(i += <k>)", "(<f>.clamp(-1e10, 1e10).to_i)",
             "(begin; <i> / (<i> & 1); rescue ZeroDivisionError; <i>; end)", "catch(:out) { <a>.each { |e| throw :out, e if <c> }; 0 }",
-            "(case <v> when Integer then <i> when Float, nil then <i> else <i> end)", "(case <a> in [e, _] then e in [e, *] then e + 1 else 0 end)",
+            "(case <v> when Integer then <i> when Float, nil then <i> else <i> end)", "(case <a>; in [e, _] then e; in [e, *] then e + 1; else 0; end)",
             "(1..3).sum { |e| <i> }", "(<a>.each_with_index.map { |e, index| e + index }.first || 0)", "<s>.size",
         ],
     },
