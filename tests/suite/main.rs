@@ -22,6 +22,7 @@ mod command;
 mod debugging;
 mod examples;
 mod explorer;
+mod generated;
 mod inspection;
 mod object_model;
 mod programs;
@@ -45,6 +46,7 @@ fn main() {
         debugging::trials,
         examples::trials,
         explorer::trials,
+        generated::trials,
         inspection::trials,
         object_model::trials,
         programs::trials,
