@@ -201,8 +201,7 @@ impl Printer<'_> {
             Kind::Send(send) => {
                 let (name, arguments) = (self.name(send.name), self.arguments(&send.arguments, send.block.as_ref()));
                 match send.style {
-                    Style::Public => format!("{}.{name}{arguments}", self.operand(&send.receiver)),
-                    Style::Function => format!("self.{name}{arguments}"),
+                    Style::Public | Style::Function => format!("{}.{name}{arguments}", self.operand(&send.receiver)),
                     Style::Bare => format!("self.{name}"),
                 }
             }

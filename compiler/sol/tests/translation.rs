@@ -21,8 +21,11 @@ fn app(ruby: &str) -> Source {
     Source { path: "app.rb".into(), bytes: ruby.into() }
 }
 
+/// Leaves out the first statement, which lists the built-in libraries and so changes with them.
 fn shown(ruby: &str) -> String {
-    format!("{ruby}\n---\n{}", translated(&app(ruby), &[]).1)
+    let text = translated(&app(ruby), &[]).1;
+    let lines = text.split_inclusive('\n').filter(|line| !line.contains("runtime.start_program("));
+    format!("{ruby}\n---\n{}", lines.collect::<String>())
 }
 
 #[test]

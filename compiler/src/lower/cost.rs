@@ -327,7 +327,7 @@ impl Unit<'_, '_> {
         }
         let block = match call.block {
             Block::Literal(_) if !self.repeated && !self.may_repeat(call.block) => None,
-Block::Literal(index) => Some(self.shared.facts.of(self.sol, self.literals[index].body).size),
+            Block::Literal(index) => Some(self.shared.facts.of(self.sol, self.literals[index].body).size),
             Block::Symbol { .. } => Some(1),
             _ => None,
         };
