@@ -76,13 +76,16 @@ module Parfait
     def self.string_order(left, right)
       return nil unless Stock.exactly?(left, String) && Stock.exactly?(right, String)
 
+      order = byte_order(left, right)
+      order != 0 || Risc.same?(left._encoding, right._encoding) ? Risc.tag(order) : nil
+    end
+
+    signature %i[value value], :word, inline: true
+    def self.byte_order(left, right)
       mine = Risc.untag(left._bytesize)
       theirs = Risc.untag(right._bytesize)
       order = ByteRuns.order(Risc.address(left._bytes), Risc.address(right._bytes), mine < theirs ? mine : theirs)
-      return Risc.tag(order) if order != 0
-      return mine < theirs ? -1 : 1 if mine != theirs
-
-      Risc.same?(left._encoding, right._encoding) ? 0 : nil
+      order != 0 || mine == theirs ? order : ((mine - theirs) >> Limbs::TOP_BIT) | 1
     end
 
     def self.less?(left, right)

@@ -21,8 +21,18 @@ class Array
   def _sort
     return _merge_sort { |left, right| Convert.to_order(yield(left, right), left, right) > 0 } if block_given?
     return self if @size < 2 || SmallSort.sort(Array._address(self, 0), Risc.untag(@size))
+    return _merge_sort { |left, right| Comparison.byte_order(left, right) > 0 } if _plain_strings?
 
     _merge_sort { |left, right| Comparison.greater?(left, right) }
+  end
+
+  # Whether all are Strings that their bytes alone put in order.
+  def _plain_strings?
+    _each_own do |element|
+      return false unless Risc.object?(element) && Stock.exactly?(element, String)
+      return false unless Risc.same?(element._encoding, _at(0)._encoding)
+    end
+    Stock.order?
   end
 
   # The block says whether its first argument belongs after its second.
