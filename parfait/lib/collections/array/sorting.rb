@@ -21,9 +21,30 @@ class Array
   def _sort
     return _merge_sort { |left, right| Convert.to_order(yield(left, right), left, right) > 0 } if block_given?
     return self if @size < 2 || SmallSort.sort(Array._address(self, 0), Risc.untag(@size))
-    return _merge_sort { |left, right| Comparison.byte_order(left, right) > 0 } if _plain_strings?
+    return _sort_strings(Storage.make(@size >> 1)) if _plain_strings?
+    return _sort_floats(Storage.make(@size >> 1)) if _ordered_floats?
 
     _merge_sort { |left, right| Comparison.greater?(left, right) }
+  end
+
+  # `_merge_sort` is too long to be inlined with its block here, but its two halves are not.
+  def _sort_strings(spare)
+    Array._each_merge(@start, @size) do |low, middle, high|
+      _merge(spare, low, middle, high) { |left, right| Comparison.byte_order(left, right) > 0 }
+    end
+    self
+  end
+
+  def _sort_floats(spare)
+    Array._each_merge(@start, @size) do |low, middle, high|
+      _merge(spare, low, middle, high) { |left, right| Risc.unbox(left) > Risc.unbox(right) }
+    end
+    self
+  end
+
+  def _ordered_floats?
+    _each_unguarded { |element| return false if !Risc.float?(element) || Floats.nan?(Risc.unbox(element)) }
+    true
   end
 
   # Whether all are Strings that their bytes alone put in order.
@@ -38,15 +59,15 @@ class Array
   # The block says whether its first argument belongs after its second.
   def _merge_sort(&)
     spare = Storage.make(@size >> 1)
-    Array._each_merge(@size) { |low, middle, high| _merge(spare, low, middle, high, &) } if @size > 1
+    Array._each_merge(@start, @size) { |low, middle, high| _merge(spare, low, middle, high, &) } if @size > 1
     self
   end
 
   # The merges of a recursive sort, in its order, with no calls. For each level above the current part, `rights` has a
   # bit that says whether the part lies in the second half, and `odds` one that says whether that half is the longer.
-  def self._each_merge(count)
+  def self._each_merge(start, count)
     size = Risc.untag(count)
-    low = Risc.word(0)
+    low = Risc.untag(start)
     odds = Risc.word(0)
     rights = Risc.word(1)
     while true
@@ -71,22 +92,15 @@ class Array
     end
   end
 
-  # Merges two sorted neighbours. The first is set aside in `spare`, and the second is read where it lies.
+  # Merges two sorted neighbours in the Storage. The first is set aside in `spare`; the second is read where it lies.
   def _merge(spare, low, middle, high)
-    storage = @storage
-    to = Risc.untag(@start) + Risc.untag(low)
-    count = Risc.untag(middle) - Risc.untag(low)
-    right = to + count
-    stop = Risc.untag(@start) + Risc.untag(high)
+    storage = _set_aside(spare, low, middle)
     left = Risc.word(0)
-    while left < count
-      Risc.store_element(spare, left, Risc.load_element(storage, to + left))
-      left += 1
-    end
-    left = 0
-    while left < count
+    to = Risc.untag(low)
+    right = Risc.untag(middle)
+    while to < right
       value = Risc.load_element(spare, left)
-      if right < stop && yield(value, Risc.load_element(storage, right))
+      if right < Risc.untag(high) && yield(value, Risc.load_element(storage, right))
         value = Risc.load_element(storage, right)
         right += 1
       else
@@ -95,5 +109,15 @@ class Array
       Risc.store_element(storage, to, value)
       to += 1
     end
+  end
+
+  def _set_aside(spare, low, middle)
+    storage = @storage
+    index = Risc.untag(low)
+    while index < Risc.untag(middle)
+      Risc.store_element(spare, index - Risc.untag(low), Risc.load_element(storage, index))
+      index += 1
+    end
+    storage
   end
 end
