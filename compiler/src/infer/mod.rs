@@ -202,6 +202,10 @@ impl Hints {
         !arms.contains(&arm.id) && arms.contains(&other.id)
     }
 
+    pub fn is_blind(&self, contour: ContourId) -> bool {
+        self.contour(contour).blind
+    }
+
     pub fn runs_once(&self, contour: ContourId) -> bool {
         self.contour(contour).runs_once
     }

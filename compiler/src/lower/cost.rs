@@ -4,7 +4,7 @@
 //! inference does not expect to run. So one decision bounds all the code that follows from it.
 
 use rustc_hash::FxHashMap;
-use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Send, Sol};
+use solder_sol::{Arguments, BlockArgument, BodyId, BodyKind, Expr, Kind, Send, Sol};
 
 use super::blocks::Block;
 use super::calls::Call;
@@ -19,6 +19,9 @@ pub const TINY: u32 = 8;
 /// Past this many risc values, a loop or a function inlines only what is tiny.
 const LOOP_LIMIT: usize = 9000;
 const FUNCTION_LIMIT: usize = 30_000;
+/// Past this many in all, each loop gets only a part of its allowance.
+const PROGRAM_LIMIT: usize = 150_000;
+const THRIFT: usize = 10;
 const DEEPEST: usize = 16;
 const CALL: u32 = 3;
 /// An operator whose receiver is not known gets the path for small Integers.
@@ -292,7 +295,12 @@ impl Unit<'_, '_> {
     /// runs once has an allowance of its own.
     pub(super) fn is_crowded(&self, times: usize) -> bool {
         let size = self.builder.function.values.len();
-        size - self.size_outside_loops > times * LOOP_LIMIT || size > times * FUNCTION_LIMIT
+        // A method that no call is seen to reach may well never run.
+        let own =
+            self.activations[0].contour.filter(|_| self.sol.body(self.activations[0].body).kind == BodyKind::Method);
+        let doubtful = self.shared.hints.zip(own).is_some_and(|(hints, contour)| hints.is_blind(contour));
+        let thrift = if doubtful || self.shared.size > PROGRAM_LIMIT { THRIFT } else { 1 };
+        size - self.size_outside_loops > times * LOOP_LIMIT / thrift || size > times * FUNCTION_LIMIT
     }
 
     /// The bodies whose inlining led here. A block continues the code that it was written in.

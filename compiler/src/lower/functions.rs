@@ -126,6 +126,7 @@ impl<'a> Lowering<'a> {
             (_, convention) => drop(unit.entry(body, contour, convention.filter(|_| is_adapter))),
         }
         let function = unit.builder.function;
+        self.size += if mode == Mode::Optimised { function.values.len() } else { 0 };
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
         if instructions
             .into_iter()

@@ -60,6 +60,8 @@ pub struct Lowering<'a> {
     facts: FactTable,
     sites: FxHashMap<u32, Site>,
     costs: cost::Costs,
+    /// How many risc values the functions that inference has reached have so far.
+    size: usize,
     assumptions: assumptions::Assumptions,
     /// Integer literals that are not small, by their value and by their object.
     large_literals: FxHashMap<i128, Address>,
@@ -156,6 +158,7 @@ impl<'a> Lowering<'a> {
             facts: FactTable::default(),
             sites: FxHashMap::default(),
             costs: cost::Costs::default(),
+            size: 0,
             assumptions: assumptions::Assumptions::default(),
             large_literals: FxHashMap::default(),
             large_values: FxHashMap::default(),
