@@ -8,7 +8,7 @@ mod translate;
 mod tree;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub use load::{Program, Search, load_program};
+pub use load::{BUILT_IN_ROOT, Program, Search, load_program};
 pub use print::{print_body, print_lines};
 pub use source::Source;
 pub use tree::*;

@@ -12,7 +12,7 @@ use crate::{BodyId, Diagnostic, File, FileId, Severity, Sol, Source};
 
 const VIRTUAL_ROOT: &str = "/solder/lib";
 /// Where the built-in libraries seem to lie. It is the last folder of the load path.
-pub(crate) const BUILT_IN_ROOT: &str = "/solder/stdlib";
+pub const BUILT_IN_ROOT: &str = "/solder/stdlib";
 
 /// Where a program's files come from.
 #[derive(Clone, Default)]

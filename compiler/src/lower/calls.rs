@@ -407,6 +407,7 @@ impl<'a> Unit<'a, '_> {
         if let Some(compiled) = self.foreseen_regexp(expression) {
             return self.helper("Runtime", "foreseen_regexp", &[operands[0], operands[1], compiled]);
         }
+        self.isolate_runtime_call(name, &operands)?;
         self.helper_at(expression.id, "Runtime", self.text(name), &operands)
     }
 

@@ -146,6 +146,7 @@ impl<'a> Unit<'a, '_> {
         }
         let (owner, value) = (self.optional_operand(scope)?, self.operand(value)?);
         self.mark(expression.line);
+        self.isolate_assignment("set_constant", value)?;
         if let Some(&foreseen) = self.shared.plan.folded.get(&expression.id).filter(|_| self.shared.hints.is_some()) {
             let operands = [value, self.literal_constant(foreseen, false)?, self.symbol(name, false)];
             self.helper("Assumptions", "confirm_number", &operands)?;

@@ -15,6 +15,7 @@ mod flow;
 mod functions;
 pub mod inspection;
 mod intrinsics;
+mod isolation;
 mod objects;
 mod parameters;
 mod primitives;
@@ -299,14 +300,17 @@ impl<'a> Unit<'a, '_> {
                 self.mark(expression.line);
                 Some(self.assign_variable(*variable, value))
             }
-            Kind::Ivar(name) => self.read_ivar(expression, *name),
+            Kind::Ivar(name) => self.read_ivar(expression, *name).and_then(|value| self.isolate_variable(*name, value)),
             Kind::SetIvar(name, value) => {
                 let value = self.operand(value)?;
+                self.isolate_assignment("set_variable", self.self_value())?;
                 self.write_ivar(expression, *name, value)
             }
             Kind::Global(name) => self.global(expression, *name, None),
             Kind::SetGlobal(name, value) => self.global(expression, *name, Some(value)),
-            Kind::Constant { scope, name } => self.read_constant(expression, scope.as_deref(), *name),
+            Kind::Constant { scope, name } => self
+                .read_constant(expression, scope.as_deref(), *name)
+                .and_then(|value| self.isolate_constant(expression, value)),
             Kind::SetConstant { scope, name, value } => {
                 self.assign_constant(expression, scope.as_deref(), *name, value)
             }

@@ -191,6 +191,7 @@ impl<'a> Unit<'a, '_> {
             operands.push(self.operand(value)?);
         }
         self.mark(expression.line);
+        self.isolate_global(name)?;
         let result = self.helper("Runtime", if assigned.is_some() { "set_global" } else { "global" }, &operands)?;
         Some(operands.get(1).copied().unwrap_or(result))
     }

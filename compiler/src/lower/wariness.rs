@@ -18,7 +18,7 @@ use crate::world::in_library;
 pub struct Wariness {
     polls: bool,
     prolongs_variables: bool,
-    isolates: bool,
+    pub isolates: bool,
     says_move: bool,
 }
 

@@ -5,7 +5,7 @@ Thread.report_on_exception = false
 def failure
   yield
 rescue Exception => e
-  puts "#{e.class}: #{e.message.gsub(/0x\h+/, "0x")}"
+  puts "#{e.class}: #{e.message.gsub(/0x\h+ \S+:\d+/, "0x")}"
 end
 
 Point = Struct.new(:x, :y)
