@@ -45,8 +45,8 @@ pub fn text(op: Op, names: &Names) -> String {
             let t = if size.scale() < 3 { narrow(t) } else { name(t) };
             format!("{}{unscaled}r{suffix} {t}, {}", verb(direction), memory(address))
         }
-        Op::TransferPair(direction, first, second, offset) => {
-            line(&format!("{}p", verb(direction)), &[first, second], &memory(Memory::Offset(SP, offset)))
+        Op::TransferPair(direction, first, second, base, offset) => {
+            line(&format!("{}p", verb(direction)), &[first, second], &memory(Memory::Offset(base, offset)))
         }
         Op::Jump(Destination::Register(LR)) => "ret".into(),
         Op::Jump(Destination::Register(n)) => line("br", &[n], ""),

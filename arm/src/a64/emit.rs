@@ -18,7 +18,7 @@ impl Emission for A64 {
 
     fn store_type_and_return_address(code: &mut Assembler<A64>) {
         const _: () = assert!(message::TYPE == 0 && message::RETURN_ADDRESS == 1);
-        code.put(Op::TransferPair(Direction::Store, IP, LR, 0));
+        code.put(Op::TransferPair(Direction::Store, IP, LR, SP, 0));
     }
 
     fn access_slot(code: &mut Assembler<A64>, direction: Direction, register: Reg, offset: i32) {
@@ -36,7 +36,7 @@ impl Emission for A64 {
             while let Some(first) = registers.next() {
                 let offset = saved.offset(LAYOUT, first);
                 match registers.next() {
-                    Some(second) => code.put(Op::TransferPair(direction, first, second, offset)),
+                    Some(second) => code.put(Op::TransferPair(direction, first, second, SP, offset)),
                     None => A64::access_slot(code, direction, first, offset),
                 }
             }
@@ -45,10 +45,9 @@ impl Emission for A64 {
 
     fn allocate(code: &mut Assembler<A64>, cell: Reg, words: u32) {
         let bytes = i64::from(LAYOUT.offset(words));
-        let (cursor, limit) = (state_word(state::RUNS + words), state_word(state::RUNS + words + 1));
+        let cursor = state_word(state::RUNS + words);
         code.put_all([
-            Op::load(Size::Word, cell, cursor),
-            Op::load(Size::Word, IP, limit),
+            Op::TransferPair(Direction::Load, cell, IP, STATE, LAYOUT.offset(state::RUNS + words)),
             Op::Alu(Alu::Sub, IP, IP, cell.into()),
         ]);
         let bump = [Op::Alu(Alu::Add, IP, cell, bytes.into()), Op::store(Size::Word, IP, cursor)];

@@ -38,10 +38,10 @@ pub fn encode(op: Op) -> u32 {
         Op::Select(d, n, m, cond) if d.is_double() => 0x1e60_0c00 | (cond as u32) << 12 | three(d, n, m),
         Op::Select(d, n, m, cond) => 0x9a80_0000 | (cond as u32) << 12 | three(d, n, m),
         Op::Transfer(direction, size, t, address) => transfer(size, t, address) | loads(direction),
-        Op::TransferPair(direction, first, second, offset) => {
+        Op::TransferPair(direction, first, second, base, offset) => {
             assert!(offset & !0x1f8 == 0, "the offset fits an instruction");
             let opcode = if first.is_double() { 0x6d00_0000 } else { 0xa900_0000 };
-            opcode | loads(direction) | (offset as u32 / 8) << 15 | second.number() << 10 | two(first, SP)
+            opcode | loads(direction) | (offset as u32 / 8) << 15 | second.number() << 10 | two(first, base)
         }
         Op::Jump(Destination::Register(LR)) => 0xd65f_0000 | two(R0, LR),
         Op::Jump(Destination::Register(n)) => 0xd61f_0000 | two(R0, n),

@@ -189,8 +189,8 @@ pub enum Op {
     /// Of core registers or of doubles.
     Select(Reg, Reg, Reg, Cond),
     Transfer(Direction, Size, Reg, Memory),
-    /// Two registers of one sort, at an offset from `SP` that is below 512.
-    TransferPair(Direction, Reg, Reg, i32),
+    /// Two registers of one sort, a base, and an offset that is below 512.
+    TransferPair(Direction, Reg, Reg, Reg, i32),
     Jump(Destination),
     Call(Destination),
     Branch(Condition, Label),
@@ -280,7 +280,6 @@ impl Op {
             | Op::ExtractBits(a, b, ..)
             | Op::LeadingZeros(a, b)
             | Op::Transfer(_, _, a, Memory::Offset(b, _))
-            | Op::TransferPair(_, a, b, _)
             | Op::FloatUnary(_, a, b)
             | Op::FloatCompare(a, b)
             | Op::BitsToDouble(a, b)
@@ -293,6 +292,7 @@ impl Op {
             | Op::MultiplyHigh(_, a, b, c)
             | Op::Divide(_, a, b, c)
             | Op::Select(a, b, c, _)
+            | Op::TransferPair(_, a, b, c, _)
             | Op::Transfer(_, _, a, Memory::Indexed(b, c, _))
             | Op::FloatBinary(_, a, b, c) => [a, b, c].into_iter().for_each(visit),
         }

@@ -63,7 +63,7 @@ fn transfers([a, b, c]: [Reg; 3], [x, y, _]: [Reg; 3]) -> Vec<Op> {
             ops.extend(offsets.into_iter().chain(others).map(|memory| Op::Transfer(direction, size, t, memory)));
         }
         for offset in [0, 8, 504] {
-            ops.extend([Op::TransferPair(direction, a, b, offset), Op::TransferPair(direction, x, y, offset)]);
+            ops.extend([Op::TransferPair(direction, a, b, c, offset), Op::TransferPair(direction, x, y, SP, offset)]);
         }
     }
     ops

@@ -13,6 +13,12 @@ use crate::backend::{self, Selection};
 type Selector<'a> = backend::Selector<'a, A32>;
 
 impl Selection for A32 {
+    const WORDS_PER_STORE: usize = 1;
+
+    fn store_words(words: &[Reg], base: Reg, offset: i32) -> Instruction {
+        Op::Store(Size::Word, words[0], Memory::Offset(base, offset)).into()
+    }
+
     fn operation(selector: &mut Selector, op: risc::Op, operands: &[Value], result: Value) {
         match op {
             risc::Op::Unary(op) => selector.unary(op, operands[0], result),

@@ -15,6 +15,12 @@ type Selector<'a> = backend::Selector<'a, A64>;
 const LOW_HALF: i64 = 0xffff_ffff;
 
 impl Selection for A64 {
+    const WORDS_PER_STORE: usize = 2;
+
+    fn store_words(words: &[Reg], base: Reg, offset: i32) -> Op {
+        Op::TransferPair(Direction::Store, words[0], words[1], base, offset)
+    }
+
     fn operation(selector: &mut Selector, op: risc::Op, operands: &[Value], result: Value) {
         match op {
             risc::Op::Unary(op) => selector.unary(op, operands[0], result),

@@ -22,6 +22,10 @@ use crate::code::Target;
 
 /// The choices that differ between instruction sets.
 pub trait Selection: InstructionSet {
+    /// How many words of a new object one instruction stores.
+    const WORDS_PER_STORE: usize;
+
+    fn store_words(words: &[Reg], base: Reg, offset: i32) -> Self::Instruction;
     /// Writes the steps of a load, or of an operation that only computes.
     fn operation(selector: &mut Selector<Self>, op: Op, operands: &[Value], result: Value);
     fn write_memory(selector: &mut Selector<Self>, access: Access, barrier: bool, operands: &[Value]);

@@ -7,12 +7,14 @@ use solder_risc::{Constant, Value, Width};
 
 use super::{Selection, Selector};
 use crate::backend::Then;
+use crate::backend::operands::Reg;
 
 impl<I: Selection> Selector<'_, I> {
     pub(super) fn new_object(&mut self, words: &[Value], result: Value) {
         let cell_words = I::LAYOUT.cell_words(words.len() as u32);
         self.allocate(cell_words, result);
         let mut constants = SmallVec::<[(Constant, VReg); 4]>::new();
+        let mut group = SmallVec::<[Reg; 2]>::new();
         for index in 0..cell_words {
             let word = words.get(index as usize);
             let stored = match word.map_or(Some(Constant::Bits(0)), |&word| self.constant(word)) {
@@ -26,7 +28,13 @@ impl<I: Selection> Selector<'_, I> {
                     }
                 },
             };
-            self.initialise(result, Width::Word, I::LAYOUT.offset(index), stored);
+            group.push(self.operand(Operand::reg_use(stored)));
+            if group.len() == I::WORDS_PER_STORE {
+                let object = self.operand(Operand::reg_use(register_of(self.function, result)));
+                self.put(I::store_words(&group, object, I::LAYOUT.offset(index + 1 - group.len() as u32)));
+                self.end_step(Then::Effect);
+                group.clear();
+            }
         }
     }
 
