@@ -131,6 +131,9 @@ impl Request {
         options: &passes::Options,
         risc: impl Fn(&Function) -> Section,
     ) -> Vec<Section> {
+        if self.after.as_deref() == Some(BEFORE_PASSES) {
+            return vec![Section { pass: self.after.clone(), ..risc(&function) }];
+        }
         let name = |row: Option<usize>| row.map_or(BEFORE_PASSES.to_owned(), pass_name);
         let wanted = (0..PASSES.len()).find(|&row| Some(pass_name(row)) == self.after);
         let (mut sections, mut latest) = (Vec::new(), None);
