@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use solder_parfait::Address;
 use solder_risc::FunctionId;
+use solder_risc::rename::Renaming;
 
 /// The few pieces of machine code that every executable has, and that risc cannot express.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,6 +99,22 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn rename(&mut self, renaming: &mut impl Renaming) {
+        for relocation in &mut self.relocations {
+            relocation.target = match relocation.target {
+                Target::Function(function) => Target::Function(renaming.function(function)),
+                Target::Data(address) => Target::Data(renaming.address(address)),
+                other @ (Target::Routine(_) | Target::MessageType | Target::Doubles) => other,
+            };
+        }
+        for call in self.calls.iter_mut().filter(|call| call.location != Address::NULL) {
+            call.location = renaming.address(call.location);
+        }
+        for row in &mut self.lines {
+            (row.file, row.line) = renaming.line((row.file, row.line));
+        }
+    }
+
     /// The functions that this code calls or names, some more than once. Those of the `Runtime` are
     /// needed besides.
     pub fn referenced_functions(&self) -> impl Iterator<Item = FunctionId> {

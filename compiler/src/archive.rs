@@ -10,8 +10,9 @@ use std::ops::Deref;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use solder_arm::{Architecture, Code, Target};
+use solder_arm::{Architecture, Code};
 use solder_parfait::Address;
 use solder_parfait::layout::IMAGE_BASE;
 use solder_risc::rename::Renaming;
@@ -19,6 +20,8 @@ use solder_risc::{FunctionId, Runtime};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::Cache;
+use crate::link::Edges;
+use crate::link::outline::Outline;
 use crate::lower::Lowered;
 
 /// Local addresses are spaced like objects.
@@ -151,32 +154,39 @@ impl Archive {
         lowered
     }
 
-    pub fn code(&self, id: FunctionId) -> Code {
-        let (Header { hash, mut names }, decode) = self.record(id);
-        let file = format!("{hash:032x}");
-        let mut code = self.code.read(&file).and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_else(|| {
+    /// Makes something of a function, unless the cache has it. `variant` tells apart what is made.
+    fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        id: FunctionId,
+        variant: &impl Serialize,
+        make: impl FnOnce(Lowered, &Runtime) -> T,
+    ) -> (T, Globals) {
+        let (Header { hash, names }, decode) = self.record(id);
+        let file = format!("{:032x}", xxh3_128(&encode(&(hash, variant))));
+        let made = self.code.read(&file).and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_else(|| {
             let (lowered, runtime) = decode();
-            let code = self.target.compile(&lowered.optimised(&runtime), &runtime);
-            self.code.write(&file, &[&encode(&code)]);
-            code
+            let made = make(lowered, &runtime);
+            self.code.write(&file, &[&encode(&made)]);
+            made
         });
-        rename_code(&mut code, &mut names);
-        code
+        (made, names)
     }
-}
 
-fn rename_code(code: &mut Code, names: &mut Globals) {
-    for relocation in &mut code.relocations {
-        relocation.target = match relocation.target {
-            Target::Function(function) => Target::Function(names.function(function)),
-            Target::Data(address) => Target::Data(names.address(address)),
-            other @ (Target::Routine(_) | Target::MessageType | Target::Doubles) => other,
-        };
+    pub fn outline(&self, id: FunctionId) -> Outline {
+        let survey = |lowered: Lowered, runtime: &Runtime| Outline::of(&lowered.simplified(runtime), runtime.layout);
+        let (mut outline, mut names) = self.cached(id, &"outline", survey);
+        outline.rename(&mut names);
+        outline
     }
-    for call in code.calls.iter_mut().filter(|call| call.location != Address::NULL) {
-        call.location = names.address(call.location);
-    }
-    for row in &mut code.lines {
-        (row.file, row.line) = names.line((row.file, row.line));
+
+    pub fn code(&self, id: FunctionId, edges: Option<Edges>) -> Code {
+        let (mut code, mut names) = self.cached(id, &("code", &edges), |mut lowered, runtime| {
+            if let Some(edges) = &edges {
+                lowered = lowered.pruned(edges, runtime);
+            }
+            self.target.compile(&lowered.optimised(runtime), runtime)
+        });
+        code.rename(&mut names);
+        code
     }
 }

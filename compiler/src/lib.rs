@@ -9,6 +9,7 @@ mod handwritten;
 mod infer;
 pub mod inspect;
 mod library;
+mod link;
 mod lower;
 mod missing;
 mod plan;

@@ -119,6 +119,11 @@ impl Library {
             Failure::plain(format!("the library's class bodies failed\n{}", crate::describe_fault(&sol, &fault)))
         })?;
         world.finish_boot(heap);
+        if crate::link::Objects::of(&world.space).has_hash_by_address() {
+            return Err(Failure::plain(
+                "a class body of the library fills a Hash whose keys are not Strings or numbers; fill it on first use",
+            ));
+        }
         Ok((Library { sol, world, runtime }, functions))
     }
 }

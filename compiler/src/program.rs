@@ -3,19 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use solder_arm::debug::Debug;
 use solder_arm::{Architecture, Code, Mapped};
 use solder_parfait::layout::small_integer;
 use solder_risc::interpreter::{Fault, Interpreter};
 use solder_risc::passes::{self, Level};
-use solder_risc::{Function, FunctionId, Runtime};
+use solder_risc::{BlockId, End, Function, FunctionId, Runtime};
 use solder_sol::{BodyId, FileId, Sol, Source};
 
 use crate::archive::Archive;
 use crate::infer::Hints;
 use crate::infer::summary::Summary;
 use crate::library::{Library, Sources};
+use crate::link::{Census, Edges};
 use crate::lower::inspection::Inspection;
 use crate::lower::{Lowered, Lowering, moves_objects};
 use crate::plan::Plan;
@@ -37,6 +37,7 @@ pub struct Options {
 pub struct Built {
     pub bytes: Vec<u8>,
     pub functions: Vec<Mapped>,
+    pub(crate) census: Census,
 }
 
 pub struct Program {
@@ -54,7 +55,7 @@ pub struct Program {
     pub(crate) inspection: Inspection,
     pub(crate) summaries: Vec<Summary>,
     pub warnings: String,
-    archive: Arc<Archive>,
+    pub(crate) archive: Arc<Archive>,
 }
 
 impl Lowered {
@@ -67,6 +68,28 @@ impl Lowered {
         let options = self.pass_options();
         passes::optimise(&mut self.function, runtime, &options);
         self.function
+    }
+
+    /// The form that the linker analyses.
+    pub fn simplified(mut self, runtime: &Runtime) -> Function {
+        passes::simplify_tests(&mut self.function, runtime);
+        self.function
+    }
+
+    /// The simplified form, in which every other edge of a branch stops the program. The tests stay, so
+    /// that a fault in the linker cannot give a wrong answer.
+    pub fn pruned(self, edges: &Edges, runtime: &Runtime) -> Lowered {
+        let mut function = self.clone().simplified(runtime);
+        let trap = function.add_block();
+        for (id, block) in (0..).map(BlockId).zip(&mut function.blocks) {
+            let is_branch = matches!(block.terminator.end, End::Branch(_));
+            for (index, edge) in (0..).zip(&mut block.terminator.edges) {
+                if is_branch && edges.binary_search(&(id, index)).is_err() {
+                    *edge = trap.into();
+                }
+            }
+        }
+        Lowered { function, ..self }
     }
 }
 
@@ -92,8 +115,6 @@ impl Program {
             return Err(Failure::of_all(lowering.errors.iter().map(|error| loaded.render(&sol, &error.diagnostic()))));
         }
         let inspection = lowering.inspection;
-        // The Cell is made first, so that it is part of what it measures.
-        world.space.set_variable("Parfait::Start", "@image_bytes", 0);
         world.space.set_variable("Parfait::Start", "@image_bytes", small_integer(world.space.image.bytes.len() as i64));
 
         let missing = crate::missing::warnings(&sol, &world, &plan, first_body);
@@ -143,13 +164,13 @@ impl Program {
         if self.inspection.keeps_variables {
             return Ok(crate::inspect::debug::executable(self));
         }
-        Ok(self.link(|_, function| self.target.compile(&function, &self.runtime), || None, solder_arm::link))
+        Ok(self.link(|_, function| self.target.compile(&function, &self.runtime), || None, solder_arm::link).0)
     }
 
     /// `compile` is given each of the program's own functions that is linked, after the optimiser.
     pub(crate) fn build_with(&self, compile: impl Fn(FunctionId, Function) -> Code + Sync) -> Built {
-        let (bytes, functions) = self.link(compile, || None, solder_arm::link_and_map);
-        Built { bytes, functions }
+        let ((bytes, functions), census) = self.link(compile, || None, solder_arm::link_and_map);
+        Built { bytes, functions, census }
     }
 
     /// `debug` is called when all is compiled.
@@ -158,21 +179,21 @@ impl Program {
         compile: impl Fn(FunctionId, Function) -> Code + Sync,
         debug: impl FnOnce() -> Option<Debug>,
         link: fn(&solder_arm::Executable) -> T,
-    ) -> T {
-        let first_own = self.library_function_count() as u32;
-        let library: Vec<Code> = (0..first_own).into_par_iter().map(|id| self.archive.code(FunctionId(id))).collect();
-        let ids = (first_own..self.world.functions.len() as u32).into_par_iter().with_max_len(1).map(FunctionId);
-        let own: Vec<Code> = ids.map(|id| compile(id, self.lowered(id).optimised(&self.runtime))).collect();
-        let functions: Vec<Option<&Code>> = library.iter().chain(&own).map(Some).collect();
-        let (image, files) = (&self.world.space.image, &file_names(&self.sol));
-        link(&solder_arm::Executable {
+    ) -> (T, Census) {
+        let selection = self.select(|id, edges| match id.index() < self.library_function_count() {
+            true => self.archive.code(id, edges),
+            false => compile(id, self.lowered(id).optimised(&self.runtime)),
+        });
+        let functions: Vec<Option<&Code>> = selection.functions.iter().map(Option::as_ref).collect();
+        let linked = link(&solder_arm::Executable {
             architecture: self.target,
             functions: &functions,
-            image,
-            runtime: &self.runtime,
-            files,
+            image: &selection.image,
+            runtime: &selection.runtime,
+            files: &file_names(&self.sol),
             debug: debug().as_ref(),
-        })
+        });
+        (linked, selection.census)
     }
 
     pub fn interpreter<'a>(&'a self, lowered: impl Fn(FunctionId) -> Lowered + 'a) -> Interpreter<'a> {

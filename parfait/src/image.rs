@@ -65,11 +65,14 @@ impl Image {
     }
 
     /// Reads word `index` of an object, with its sign extended.
+    #[inline]
     pub fn word(&self, object: Address, index: u32) -> i64 {
-        let size = self.layout.word_bytes as usize;
-        let mut bytes = [0; 8];
-        bytes[..size].copy_from_slice(self.slice(object.plus(self.layout.offset(index)), size));
-        self.layout.wrap(i64::from_le_bytes(bytes))
+        let bytes = &self.bytes[(object.plus(self.layout.offset(index)).0 - IMAGE_BASE.0) as usize..];
+        let word = match self.layout.word_bytes {
+            4 => bytes.first_chunk().map(|&word| i32::from_le_bytes(word).into()),
+            _ => bytes.first_chunk().map(|&word| i64::from_le_bytes(word)),
+        };
+        word.expect("the word is in the image")
     }
 
     pub fn set_word(&mut self, object: Address, index: u32, bits: i64) {

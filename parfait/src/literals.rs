@@ -76,6 +76,10 @@ impl Space {
         symbol
     }
 
+    pub fn find_symbol(&self, name: &str) -> Option<Address> {
+        self.symbols.get(&(name.to_owned(), false)).copied()
+    }
+
     /// Takes in the Symbols that Ruby code has made in the image, and gives all there are.
     pub fn adopt_symbols(&mut self) -> Vec<Address> {
         let newest = self.variable(self.library_class("Parfait::Symbols"), "@newest");

@@ -207,6 +207,11 @@ impl Space {
         })
     }
 
+    pub fn slot_name(&self, id: ClassId, word: u32) -> Option<&str> {
+        let mut slots = self.lineage(id).flat_map(|class| self.class(class).slots.iter().rev());
+        slots.nth(self.slots_end(id).checked_sub(word + 1)? as usize).map(String::as_str)
+    }
+
     /// The word index of a slot that the compiler relies on.
     pub fn slot(&self, class: &str, name: &str) -> u32 {
         self.find_slot(self.library_class(class), name).unwrap_or_else(|| panic!("{class} has no slot {name}"))
@@ -267,6 +272,11 @@ impl Space {
             self.variables.insert(key, cell);
             cell
         })
+    }
+
+    /// The same, if code has named it.
+    pub fn find_variable(&self, class: &str, name: &str) -> Option<Address> {
+        self.variables.get(&(self.library_class(class), name.to_owned())).copied()
     }
 
     pub fn set_variable(&mut self, class: &str, name: &str, bits: i64) {

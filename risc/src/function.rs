@@ -45,7 +45,8 @@ pub struct Position {
     pub body: u32,
     /// The call that this code was inlined at.
     pub inlined_at: Option<PositionId>,
-    /// For a call: the Location object that backtraces show, or null.
+    /// For a call: the Location object that backtraces show. For an access to a hidden slot: the
+    /// Symbol of its name, which tells the linker what class the object is of. Or null.
     pub location: Address,
 }
 

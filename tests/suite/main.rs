@@ -24,6 +24,7 @@ mod examples;
 mod explorer;
 mod generated;
 mod inspection;
+mod linking;
 mod object_model;
 mod programs;
 mod project;
@@ -48,6 +49,7 @@ fn main() {
         explorer::trials,
         generated::trials,
         inspection::trials,
+        linking::trials,
         object_model::trials,
         programs::trials,
         round_trip::trials,

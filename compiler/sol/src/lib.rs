@@ -1,5 +1,6 @@
 //! Sol: Ruby without the sugar, and the translation of Ruby's syntax tree into it.
 
+mod deferred;
 mod diagnostic;
 mod load;
 mod print;
@@ -7,6 +8,7 @@ mod source;
 mod translate;
 mod tree;
 
+pub use deferred::Deferred;
 pub use diagnostic::{Diagnostic, Severity};
 pub use load::{BUILT_IN_ROOT, Program, Search, load_program};
 pub use print::{print_body, print_lines};

@@ -73,7 +73,7 @@ pub struct Body {
     pub parameters: Parameters,
     /// The name of each variable. A temporary has none.
     pub variables: Vec<Option<Name>>,
-    pub code: Expr,
+    pub code: crate::Deferred,
 }
 
 /// An optional parameter or keyword that the caller leaves out arrives as `Unset`; the start of the

@@ -43,7 +43,7 @@ pub fn executable(program: &Program) -> Vec<u8> {
         }
         Some(Debug { main_file: program.sol.bodies[program.first_body].file.0, functions, script: script(program) })
     };
-    program.link(compile, debug, solder_arm::link)
+    program.link(compile, debug, solder_arm::link).0
 }
 
 fn scope_of(program: &Program, id: BodyId) -> Scope {

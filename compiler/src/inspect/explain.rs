@@ -13,12 +13,14 @@ use super::names::{ProgramNames, label, variable_name};
 use super::{HEADING, LABEL, NOTE, Place, RUBY, Selection, Texts, is_own};
 use crate::binder::formals;
 use crate::infer::Expectation;
+use crate::link::Precision;
 use crate::lower::inspection::{DynamicSend, Reason};
 use crate::world::binding::home_body;
 use crate::{Failure, Program};
 
 const MOST_TYPES_NAMED: usize = 6;
 const LARGEST_METHODS: usize = 15;
+const LARGEST_CLASSES: usize = 6;
 
 #[derive(Default)]
 struct Findings {
@@ -299,10 +301,15 @@ fn first_assignments(code: &Expr, body: BodyId, lines: &mut BTreeMap<u32, u32>) 
 }
 
 fn sizes(program: &Program, built: &crate::Built) -> String {
+    let method = |id: FunctionId| home_body(&program.sol, program.world.functions[id.index()].body());
     let mut methods: FxHashMap<BodyId, (usize, usize)> = FxHashMap::default();
+    let mut causes = FxHashMap::default();
     for placed in &built.functions {
         let Some(id) = placed.id else { continue };
-        let total = methods.entry(home_body(&program.sol, program.world.functions[id.index()].body())).or_default();
+        let cause = built.census.causes.get(&id).map(|&cause| method(cause));
+        let from_library = id.index() < program.library_function_count();
+        causes.extend(cause.filter(|&cause| from_library && cause != method(id)).map(|cause| (method(id), cause)));
+        let total = methods.entry(method(id)).or_default();
         *total = (total.0 + placed.code.bytes.len(), total.1 + 1);
     }
     let mut methods = Vec::from_iter(methods);
@@ -317,10 +324,28 @@ fn sizes(program: &Program, built: &crate::Built) -> String {
         let _ = writeln!(out, "{LABEL}{total:9}  {whose}, in {} methods{LABEL:#}", methods.len());
         for &(body, (bytes, count)) in methods.iter().take(LARGEST_METHODS) {
             let copies = if count > 1 { format!(", as {count} functions") } else { String::new() };
-            let _ = writeln!(out, "{bytes:9}    {}{copies}", label(program, body));
+            let cause = causes.get(&body).map_or(String::new(), |&cause| format!(", for {}", label(program, cause)));
+            let _ = writeln!(out, "{bytes:9}    {}{copies}{cause}", label(program, body));
         }
     }
-    out + &format!(
-        "{LABEL}{rest:9}  the objects that it starts with, Message Types, symbols and line tables{LABEL:#}\n"
-    )
+    let mut objects = Vec::from_iter(&built.census.objects);
+    objects.sort_by_key(|&(&class, &(_, bytes))| (std::cmp::Reverse(bytes), class));
+    let total: usize = objects.iter().map(|(_, (_, bytes))| *bytes as usize).sum();
+    let _ = writeln!(out, "{LABEL}{total:9}  the objects that it starts with{LABEL:#}");
+    for (&class, (count, bytes)) in objects.into_iter().take(LARGEST_CLASSES) {
+        let _ = writeln!(out, "{bytes:9}    {count} of {}", program.world.space.class(class).name);
+    }
+    let _ = writeln!(out, "{LABEL}{:9}  Message Types, symbols, line tables and padding{LABEL:#}", rest - total);
+    let choice = match &built.census.precision {
+        Precision::Flow => "only what the program's values can reach".to_owned(),
+        Precision::Names(None) => "every method whose name is mentioned".to_owned(),
+        Precision::Names(Some((id, reason))) => {
+            format!("every method whose name is mentioned, since {} {reason}", label(program, method(*id)))
+        }
+        Precision::Classes(computed) => {
+            let file = &program.sol.file(program.sol.body(computed.body).file).path;
+            format!("every method, since `{}` at {file}:{} may take a computed name", computed.taker, computed.line)
+        }
+    };
+    out + &format!("{NOTE}Of the library it has {choice}.{NOTE:#}\n")
 }

@@ -249,14 +249,15 @@ impl<'a> Unit<'a, '_> {
             },
             (Implementation::Reader(name), None) => self.load_ivar(call.site, receiver, name),
             (Implementation::Writer(name), Some(value)) => self.store_ivar(call.site, receiver, name, value),
-            (Implementation::SlotReader(word), None) => Some(self.load_word(receiver.value, word)),
+            (Implementation::SlotReader(word), None) => {
+                Some(self.access_slot(receiver.value, (method.home, word), None))
+            }
             (Implementation::SlotWriter { word, checks_frozen }, Some(value)) => {
                 if checks_frozen {
                     self.check_frozen(receiver)?;
                 }
                 let value = self.convert(value, Repr::Value);
-                self.store_word(receiver.value, word, value);
-                Some(value)
+                Some(self.access_slot(receiver.value, (method.home, word), Some(value)))
             }
             _ => Some(self.fault("this accessor is called with the wrong number of arguments")),
         }

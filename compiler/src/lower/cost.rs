@@ -11,6 +11,7 @@ use super::calls::Call;
 use super::values::Val;
 use super::{Lowering, Mode, Outer, Unit};
 use crate::binder::{Bound, formals};
+use crate::link::Role;
 use crate::world::binding::{is_operator, is_risc, raises};
 use crate::world::{ContourId, Implementation, in_library};
 
@@ -324,7 +325,8 @@ impl Unit<'_, '_> {
         if let Some(wish) = self.world().signatures.get(&body).and_then(|signature| signature.inline) {
             return wish && !recursive;
         }
-        if self.mode == Mode::Generic || (recursive && library) || is_cold(self.sol, body) {
+        let must_be_called = Role::of(self.sol, self.world(), body).must_be_called();
+        if self.mode == Mode::Generic || (recursive && library) || must_be_called || is_cold(self.sol, body) {
             return false;
         }
         let cost = self.cost(body, contour, call.block, bound);

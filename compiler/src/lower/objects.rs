@@ -1,7 +1,7 @@
 //! Making objects, and their instance variables.
 
 use solder_parfait::layout::{MAX_INLINE_WORDS, object};
-use solder_parfait::{ClassKind, TypeId, WRITABLE_BITS};
+use solder_parfait::{ClassId, ClassKind, TypeId, WRITABLE_BITS};
 use solder_risc::{Op, Region, Repr, Test, Unary, Value};
 use solder_sol::{BodyKind, Encoding, Expr, Name};
 
@@ -12,7 +12,7 @@ use crate::world::binding::home_body;
 /// Where library code keeps what it writes as an instance variable.
 struct Place {
     object: Value,
-    word: u32,
+    slot: (ClassId, u32),
 }
 
 impl<'a> Unit<'a, '_> {
@@ -84,11 +84,11 @@ impl<'a> Unit<'a, '_> {
                         self.world().space.class(owner).name
                     ));
                 }
-                return Place { object: self.self_value().value, word: word.unwrap_or(object::EXTENSION) };
+                return Place { object: self.self_value().value, slot: (owner, word.unwrap_or(object::EXTENSION)) };
             }
         };
         let cell = self.shared.world.space.variable(module, text);
-        Place { object: self.builder.object(cell), word: 1 }
+        Place { object: self.builder.object(cell), slot: (module, 1) }
     }
 
     pub(super) fn read_ivar(&mut self, expression: &Expr, name: Name) -> Option<Val> {
@@ -96,8 +96,8 @@ impl<'a> Unit<'a, '_> {
         if !self.activation().library {
             return self.load_ivar(expression.id, self.self_value(), name);
         }
-        let Place { object, word } = self.library_place(name);
-        Some(self.load_word(object, word))
+        let Place { object, slot } = self.library_place(name);
+        Some(self.access_slot(object, slot, None))
     }
 
     pub(super) fn write_ivar(&mut self, expression: &Expr, name: Name, value: Val) -> Option<Val> {
@@ -105,9 +105,8 @@ impl<'a> Unit<'a, '_> {
         if !self.activation().library {
             return self.store_ivar(expression.id, self.self_value(), name, value);
         }
-        let Place { object, word } = self.library_place(name);
-        self.store_word(object, word, value);
-        Some(value)
+        let Place { object, slot } = self.library_place(name);
+        Some(self.access_slot(object, slot, Some(value)))
     }
 
     /// Runs `inline` for each Type of the object that is expected and has a slot for the variable,

@@ -208,6 +208,18 @@ impl Unit<'_, '_> {
         self.builder.store(self.slot_access(word, Region::Slot), &[object, value.value]);
     }
 
+    /// Loads or stores a word, which may be a hidden slot of this class.
+    pub(super) fn access_slot(&mut self, object: Value, (class, word): (ClassId, u32), stored: Option<Val>) -> Val {
+        let space = &mut self.shared.world.space;
+        let name = space.slot_name(class, word).map(str::to_owned).map(|name| space.symbol(&name, true));
+        let position = self.position(name.unwrap_or(Address::NULL));
+        let before = std::mem::replace(&mut self.builder.position, position);
+        stored.inspect(|&value| self.store_word(object, word, value));
+        let value = stored.unwrap_or_else(|| self.load_word(object, word));
+        self.builder.position = before;
+        value
+    }
+
     /// A slot of a library class, by name.
     pub(super) fn load_slot(&mut self, class: &str, object: Value, slot: &str) -> Val {
         self.load_word(object, self.world().space.slot(class, slot))

@@ -129,6 +129,10 @@ impl World {
             _ => self.symbol(sol, body.name, library).bits(),
         };
         let enclosing = body.parent.filter(|_| body.kind == BodyKind::Block && !library);
+        let prefix = self.owners.get(&id).filter(|_| library).map(|&home| match self.space.class(home).kind {
+            ClassKind::Singleton(of) => format!("{}.", self.space.class(of).name),
+            _ => format!("{}#", self.space.class(home).name),
+        });
         let slots = [
             ("body_kind", self.word_symbol(kind)),
             ("body_name", name),
@@ -140,10 +144,7 @@ impl World {
             ("generic_definition", contour.map_or(NIL, |_| self.description(sol, id, None).bits())),
             ("source_line", small_integer(body.line.into())),
             ("in_library", boolean(library)),
-            (
-                "library_home",
-                self.owners.get(&id).filter(|_| library).map_or(NIL, |&home| self.space.class(home).object.bits()),
-            ),
+            ("library_prefix", prefix.map_or(NIL, |prefix| self.space.name_string(&prefix).bits())),
         ];
         let definition = self.space.make(DEFINITION, &slots);
         self.describe_parameters(sol, definition, &body.parameters, library);
@@ -251,6 +252,10 @@ impl World {
         for symbol in self.space.adopt_symbols() {
             self.selectors(symbol).into_iter().for_each(|selector| self.forget_lines(selector));
         }
+        // The index would keep every Symbol. It is made again when it is needed.
+        ["@index", "@indexed", "@count"]
+            .into_iter()
+            .for_each(|name| self.space.set_variable("Parfait::Symbols", name, NIL));
         self.booted = true;
     }
 

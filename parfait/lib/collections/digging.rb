@@ -17,7 +17,7 @@ module Parfait
     end
 
     def self.send_dig(value, keys)
-      result = Convert.attempt(value, :dig) { value.__send__(:dig, *keys) }
+      result = Convert.attempt(value, :dig) { Sends.spread(value, :dig, keys._copy) }
       raise TypeError, "#{Objects.class_of(value)} does not have #dig method" if Risc.unset?(result)
 
       result

@@ -45,7 +45,7 @@ module Parfait
     # Garner's step toward digits in the mixed radix of the primes: residue = (residue - digit) / radix.
     signature %i[word word word word word], :value
     def self.to_digit(residues, digits, size, prime, radix)
-      factor = scaled(Risc.tag(radix).pow(Risc.tag(prime - 2), Risc.tag(prime)), prime)
+      factor = scaled(Integers.power_modulo_limb(radix, Risc.tag(prime - 2), prime), prime)
       companion = factor * inverse(prime)
       at = Risc.word(0)
       while at < size
@@ -80,7 +80,8 @@ module Parfait
       Risc.poke_u32(start, 0, scaled(1, prime))
       done = Risc.word(4)
       while done < length >> 1
-        root = scaled(Risc.tag(generator).pow(Risc.tag(Risc.divide_unsigned(prime - 1, done)), Risc.tag(prime)), prime)
+        exponent = Risc.tag(Risc.divide_unsigned(prime - 1, done))
+        root = scaled(Integers.power_modulo_limb(generator, exponent, prime), prime)
         scale(start + done, start, done, root, prime)
         done <<= 1
       end

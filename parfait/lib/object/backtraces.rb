@@ -6,6 +6,16 @@ class Thread
     class Location
       slots :frame_path, :frame_line, :frame_label, :frame_base_label
 
+      # `place` is the program's call, and `call` the one that is shown there.
+      def self._frame(place, call)
+        frame = Risc.instantiate(Location)
+        frame._frame_path = place._location_body._source_path
+        frame._frame_line = place._location_line
+        frame._frame_label = call._label(true)
+        frame._frame_base_label = call._label(false)
+        frame
+      end
+
       def path = Features.shown(@frame_path)
       def absolute_path = @frame_path.start_with?("(", "=") ? nil : Features.path_of(@frame_path)
       def lineno = @frame_line
@@ -22,16 +32,7 @@ end
 module Parfait
   # Makes the runtime's Locations into those that programs see.
   module Backtraces
-    def self.places(locations)
-      Unwind.frames(locations).map do |path, line, label, base_label|
-        place = Risc.instantiate(Thread::Backtrace::Location)
-        place._frame_path = path
-        place._frame_line = line
-        place._frame_label = label
-        place._frame_base_label = base_label
-        place
-      end
-    end
+    def self.places(locations) = Unwind.frames(locations)
 
     # The calls in progress. The program's innermost one is at 0.
     def self.callers(start, length) = part(places(Unwind.locations), start, length)

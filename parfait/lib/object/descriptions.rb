@@ -3,7 +3,17 @@
 module Parfait
   # The words for objects and modules that do not depend on their own `to_s`.
   module Descriptions
-    def self.address(object) = "0x#{Identity.address_of(object).to_s(16).rjust(16, "0")}"
+    # Objects lie below 4 GiB.
+    def self.address(object)
+      text = +"0x00000000"
+      shift = Risc.word(32)
+      while shift > 0
+        shift -= 4
+        digit = Risc.shift_right(Risc.bits(object) & ~Risc::IMMEDIATE_MASK, shift) & 15
+        text._append_byte(Risc.tag(digit < 10 ? digit + 48 : digit + 87))
+      end
+      text
+    end
 
     # As in `#<Point:0x0000000004001230`, without the end.
     def self.opening(object) = "#<#{path(Objects.class_of(object))}:#{address(object)}"

@@ -22,10 +22,17 @@ class TypeError < StandardError; end
 class ZeroDivisionError < StandardError; end
 
 module Parfait
-  # The facts that some errors carry. Each is kept in an Array of one, so that nil can be told from absence.
+  # The facts that some errors carry. Each is kept in a Storage of one, so that nil can be told from absence.
   module Details
-    def self.keep(value) = Risc.unset?(value) ? nil : [value]
-    def self.fetch(kept, what) = kept ? kept._at(0) : raise(ArgumentError, "no #{what} is available")
+    def self.keep(value)
+      return nil if Risc.unset?(value)
+
+      kept = Storage.make(1)
+      kept._set_item(0, value)
+      kept
+    end
+
+    def self.fetch(kept, what) = kept ? kept._item(0) : raise(ArgumentError, "no #{what} is available")
   end
 end
 
@@ -61,10 +68,13 @@ end
 class NameError < StandardError
   slots :missing_name, :name_receiver
 
-  def initialize(message = nil, name = nil, receiver: Risc.unset)
+  def initialize(message = nil, name = nil, receiver: Risc.unset) = _about(message, name, receiver)
+
+  def _about(message, name, receiver)
     @error_message = message
     @missing_name = name
     @name_receiver = Details.keep(receiver)
+    self
   end
 
   def name = @missing_name

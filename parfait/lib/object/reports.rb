@@ -29,7 +29,19 @@ module Parfait
       return "#{first}#{" (#{name})" if name}#{newline}#{rest}" unless highlight
 
       head = name ? "#{BOLD}#{first} (#{UNDERLINED}#{name}#{PLAIN}#{BOLD})#{PLAIN}" : "#{BOLD}#{first}#{PLAIN}"
-      head + newline + rest.split("\n", -1).map { |line| line.empty? ? line : "#{BOLD}#{line}#{PLAIN}" }.join("\n")
+      head + newline + emboldened(rest)
+    end
+
+    def self.emboldened(lines)
+      text = +""
+      start = 0
+      while start < lines._bytesize
+        stop = lines._find_byte(10, start) || lines._bytesize
+        text._append("#{BOLD}#{lines._part(start, stop - start)}#{PLAIN}") if stop > start
+        text._append("\n") if stop < lines._bytesize
+        start = stop + 1
+      end
+      text
     end
 
     def self.bare(name, highlight) = highlight ? "#{UNDERLINED}#{name}#{PLAIN}" : name.dup
@@ -53,24 +65,32 @@ module Parfait
       head = "#{lines.first || Kernel.caller(0,
                                              1)&.first || Features.program_name}: #{headline(error, highlight,
                                                                                              options)}"
-      head << "\n" unless head.end_with?("\n")
+      head._append("\n") unless Printing.ends_line?(head)
       callers = lines.drop(1)
       reversed ? numbered(callers) + head : head + listed(callers, SystemStackError === error)
     end
 
     def self.headline(error, highlight, options)
       text = nil
-      if Objects.responds?(error, :detailed_message)
-        text = Convert.try_str(error.__send__(:detailed_message, highlight:, **options))
+      if Objects.stock?(error, :detailed_message)
+        text = detailed(error, highlight)
+      elsif Objects.responds?(error, :detailed_message)
+        text = Convert.try_str(Sends.spread(error, :detailed_message, [], { highlight:, **options }))
       end
       text || bare(Objects.class_of(error).to_s, highlight)
     end
 
     def self.listed(callers, shorten)
-      lines = callers.map { |line| "\tfrom #{line}\n" }
-      hidden = lines._size - HEAD_LINES - TAIL_LINES
-      lines[HEAD_LINES, hidden] = "\t ... #{hidden} levels...\n" if shorten && hidden > 5
-      lines.join
+      hidden = shorten ? Risc.tag(Risc.untag(callers._size) - (HEAD_LINES + TAIL_LINES)) : 0
+      text = +""
+      callers._each_indexed do |line, index|
+        if hidden <= 5 || index < HEAD_LINES || Risc.untag(index) >= Risc.untag(hidden) + HEAD_LINES
+          text._append("\tfrom #{line}\n")
+        elsif index == HEAD_LINES
+          text._append("\t ... #{hidden} levels...\n")
+        end
+      end
+      text
     end
 
     def self.numbered(callers)
@@ -135,7 +155,7 @@ module Parfait
       attempt { text = Reports.full(error, Exception.to_tty?, false, {}) }
       attempt do
         System.flush
-        $stderr.write(text.end_with?("\n") ? text : "#{text}\n")
+        $stderr.write(Printing.ends_line?(text) ? text : "#{text}\n")
       end
     end
   end

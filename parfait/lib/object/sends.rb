@@ -9,6 +9,12 @@ module Parfait
       Dispatch.send_spread(receiver, Selector.find(Convert.to_name(name), style), block, arguments, keywords)
     end
 
+    # `__send__` with a splat would hide the name among the arguments, and so make the linker keep every method.
+    # The callee may keep the Array and the Hash.
+    def self.spread(receiver, name, arguments, keywords = nil, &block)
+      Dispatch.send_spread(receiver, Selector.find(name, :function), block, arguments, keywords)
+    end
+
     # Runs a block with another `self`. Its `def`s go to `definee`, or if that is nil to the singleton class.
     def self.evaluate(block, definee, object, arguments, keywords)
       moved = Procs.rescoped(block, Scope.evaluating(block._scope, definee, object))
@@ -33,15 +39,20 @@ module Parfait
       return lacking if lacking
 
       whom = Descriptions.receiver(receiver)
-      return NameError.new("undefined local variable or method '#{name}' for #{whom}", name,
-                           receiver:) if reason == :bare
+      if reason == :bare
+        message = "undefined local variable or method '#{name}' for #{whom}"
+        return Risc.instantiate(NameError)._about(message, name, receiver)
+      end
 
       message = case reason
                 when :private, :protected then "#{reason} method '#{name}' called for #{whom}"
                 when :super then "super: no superclass method '#{name}' for #{whom}"
                 else "undefined method '#{name}' for #{whom}"
                 end
-      NoMethodError.new(message, name, arguments, reason == :function, receiver:)
+      error = Risc.instantiate(NoMethodError)
+      error._missing_arguments = arguments
+      error._private_call = reason == :function
+      error._about(message, name, receiver)
     end
   end
 end

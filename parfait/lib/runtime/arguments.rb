@@ -52,13 +52,14 @@ module Parfait
       count = shape >> 1
       given = collect(shape, count > 0 ? first : nil, count > 1 ? second : nil, count > 2 ? third : nil,
                       count > 3 ? fourth : nil)
-      raise ArgumentError, "no keywords accepted" if shape & 1 == 1 && definition._refuses_keywords
+      raise ArgumentError, "no keywords accepted" if Risc.untag(shape) & 1 == 1 && definition._refuses_keywords
 
-      keywords = given.pop if shape & 1 == 1 && definition._takes_keywords?
-      given._at(given._size - 1)._keywords = true if shape & 1 == 1 && definition._marks_keywords
+      keywords = given._pop if Risc.untag(shape) & 1 == 1 && definition._takes_keywords?
+      keywords = nil unless Hash === keywords
+      given._at(given._size - 1)._keywords = true if Risc.untag(shape) & 1 == 1 && definition._marks_keywords
       if strict
         check_count(definition, given._size)
-      elsif definition._spreads && given._size == 1 && shape & 1 == 0
+      elsif definition._spreads && given._size == 1 && Risc.untag(shape) & 1 == 0
         given = Convert.try_ary(given._at(0)) || given
       end
       positional = definition._required_count + definition._optional_count + definition._post_count
@@ -127,7 +128,7 @@ module Parfait
         slot += 1
       end
       if definition._takes_rest
-        rest = taken < before_post ? given[taken, before_post - taken] : []
+        rest = taken < before_post ? given._part(taken, before_post - taken) : []
         bound._set_item(slot, rest)
         taken += rest._size
         slot += 1

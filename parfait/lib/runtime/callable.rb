@@ -6,7 +6,7 @@ module Parfait
     # body_kind     :method, :block, :class, :module, :singleton_class or :file
     # enclosing     for a block, the Definition that it is written in
     # latest_scope  the Scope in which it was last defined or run
-    # library_home  for a library method, which has no Scope, its class or module
+    # library_prefix  for a library method, which has no Scope, what a backtrace puts before its name
     # generic_definition  for a copy of a block that was compiled for some Types, the Definition of the block itself
     # marks_keywords  whether `ruby2_keywords` applies to it
     # parameter_list  pairs of kind (:req, :opt, :rest, :keyreq, :key, :keyrest, :nokey, :block) and name or nil
@@ -15,7 +15,7 @@ module Parfait
     # keyword_names, keywords_required   one item for each keyword, in order
     slots :code, :variants, :body_kind, :body_name, :enclosing, :source_path, :source_line, :in_library, :latest_scope,
           :parameter_list, :required_count, :optional_count, :takes_rest, :post_count, :keyword_names,
-          :keywords_required, :takes_keyword_rest, :refuses_keywords, :spreads, :library_home,
+          :keywords_required, :takes_keyword_rest, :refuses_keywords, :spreads, :library_prefix,
           :generic_definition, :marks_keywords, :outer_variables
 
     def _code_for(base)

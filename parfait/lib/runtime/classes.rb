@@ -172,7 +172,7 @@ module Parfait
 
       parent = singleton._parent_class
       shown_singleton(parent._attached_object) if parent._singleton
-      refusal = Methods.duplicate(SingletonClass._first_method, singleton_of(singleton), :_allocate, :public)
+      refusal = Methods.duplicate(Methods.own(SingletonClass, :_allocate), singleton_of(singleton), :_allocate, :public)
       refusal._next_entry = nil
       refusal._entry_owner._first_method = refusal
       !(Module === object) && Risc.frozen?(object) ? Objects.freeze(singleton) : singleton
@@ -192,7 +192,7 @@ module Parfait
       subject = mod._singleton ? mod._attached_object : mod
       return unless Risc.frozen?(subject) || Risc.frozen?(mod)
 
-      raise FrozenError.new("can't modify frozen #{Objects.class_of(subject)}: #{subject}", receiver: subject)
+      raise Errors.frozen_error(subject, subject)
     end
   end
 

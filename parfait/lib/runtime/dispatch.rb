@@ -9,7 +9,7 @@ module Parfait
 
     def self.find(name, style, after = nil)
       selector = name._selectors
-      selector = selector._next_selector until selector.nil? || selector._matches?(style, after)
+      selector = selector._next_selector until selector.nil? || selector._looks_up?(style, after)
       return selector if selector
 
       selector = Risc.instantiate(Selector)
@@ -24,7 +24,7 @@ module Parfait
     # The compiler fills this variable: one line, which matches no Type.
     def self.no_lines = @no_lines
 
-    def _matches?(style, after) = Risc.same?(@selector_style, style) && Risc.same?(@after_module, after)
+    def _looks_up?(style, after) = Risc.same?(@selector_style, style) && Risc.same?(@after_module, after)
 
     def _forget_lines
       @cache_lines = Selector.no_lines
@@ -36,7 +36,7 @@ module Parfait
     end
 
     # A collision doubles the cache, up to a limit, and leaves it to fill again.
-    def _remember(line)
+    def _remember_line(line)
       base = line._line_key
       if @cache_mask == 0 || (@cache_mask < 255 && _line_for(base)._line_key)
         count = @cache_mask == 0 ? 4 : (@cache_mask + 1) * 2
@@ -80,8 +80,10 @@ module Parfait
     end
 
     # The method of any visibility that a name reaches, or nil.
-    def self.entry_for(receiver, name)
-      entry = line(receiver, Selector.find(name, :function))._line_entry
+    def self.entry_for(receiver, name) = selected(receiver, Selector.find(name, :function))
+
+    def self.selected(receiver, selector)
+      entry = line(receiver, selector)._line_entry
       entry._entry_owner ? entry : nil
     end
 
@@ -99,7 +101,7 @@ module Parfait
       line._line_key = base
       line._line_code = entry._definition._code_for(base)
       line._line_entry = entry
-      selector._remember(line)
+      selector._remember_line(line)
     end
 
     def self.stand_in(definition, selector, payload)
@@ -124,6 +126,12 @@ module Parfait
       raise NoMethodError, "undefined method 'method_missing'" if Risc.same?(name, :method_missing)
 
       selector = Risc.once { Selector.find(:method_missing, :function) }
+      if Objects.reaches_stock?(receiver, selector)
+        count = Risc.tag(Risc.untag(shape) >> 1)
+        given = Arguments.collect(shape, count > 0 ? first : nil, count > 1 ? second : nil, count > 2 ? third : nil,
+                                  count > 3 ? fourth : nil)
+        raise Sends.missing_error(receiver, name, given)
+      end
       return dispatch(receiver, selector, shape + 2, block, name, first, second, third) if shape < 8
 
       given = Arguments.collect(shape, first, second, third, fourth)
@@ -150,8 +158,7 @@ module Parfait
     # Sends with a new Array of arguments, and a new Hash of keywords or false. With nil, the Array may end in them.
     signature %i[value value value value value], :value, inline: false
     def self.send_spread(receiver, selector, block, arguments, keywords)
-      found = line(receiver, selector)
-      enter(found._line_code, receiver, found._line_entry, block, arguments, keywords)
+      enter(Risc.from_bits(Risc.code(:Dispatch, :dispatch)), receiver, selector, block, arguments, keywords)
     end
 
     # As `send_spread`, but calls a MethodEntry or a Proc.
@@ -165,8 +172,9 @@ module Parfait
       flag = keywords && !keywords.empty? ? 1 : 0
       arguments._push(keywords) if flag == 1
       count = arguments._size
+      shape = Risc.tag((Risc.untag(count) << 1) + Risc.untag(flag))
       first = count > Arguments::IN_REGISTERS ? arguments : arguments._spread_element(0)
-      Risc.tail_call(Risc.bits(code), receiver, callable, count * 2 + flag, block, first, arguments._spread_element(1),
+      Risc.tail_call(Risc.bits(code), receiver, callable, shape, block, first, arguments._spread_element(1),
                      arguments._spread_element(2), arguments._spread_element(3))
     end
 

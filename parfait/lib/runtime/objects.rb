@@ -62,8 +62,8 @@ module Parfait
 
     # What `stock?` with a literal name is compiled to.
     def self.reaches_stock?(object, selector)
-      entry = Dispatch.line(object, selector)._line_entry
-      entry._entry_owner && entry._definition._in_library && entry._payload.nil? ? true : false
+      entry = Dispatch.selected(object, selector)
+      entry && entry._definition._in_library && entry._payload.nil? ? true : false
     end
 
     def self.main = @main ||= Risc.instantiate(Main)

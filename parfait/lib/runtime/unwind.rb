@@ -29,12 +29,15 @@ module Parfait
       case body._body_kind
       when :file then body._body_name.to_s
       when :singleton_class then "singleton class"
-      when :method then "#{_owner_prefix(body._library_home || body._latest_scope._running_entry._home) if qualified}#{body._body_name}"
+      when :method then "#{_owner_prefix(body) if qualified}#{body._body_name}"
       else "<#{body._body_kind}:#{body._body_name}>"
       end
     end
 
-    def _owner_prefix(owner)
+    def _owner_prefix(body)
+      return body._library_prefix if body._in_library
+
+      owner = body._latest_scope._running_entry._home
       named = owner._singleton ? owner._attached_object : owner
       "#{named._module_name}#{owner._singleton ? '.' : '#'}" if Module === named && !Constants.temporary?(named)
     end
@@ -110,6 +113,9 @@ module Parfait
       error
     end
 
+    signature %i[word], :value
+    def self.location_of(record) = Risc.peek_value(record, Risc::CALL_LOCATION_OFFSET)
+
     # The Location of every call in progress, innermost first. Cheap: `frames` does the rest later.
     signature [], :value, inline: false
     def self.locations = locations_from(Risc.current_message)
@@ -122,7 +128,7 @@ module Parfait
         record = call_record(message, address)
         next if record == 0 || Risc.peek_word(record, Risc::CALL_LOCATION_OFFSET) == 0
 
-        found._push(Risc.peek_value(record, Risc::CALL_LOCATION_OFFSET))
+        found._push(location_of(record))
       end
       found
     end
@@ -136,34 +142,34 @@ module Parfait
         record = call_record(message, address)
         next if record == 0 || Risc.peek_word(record, Risc::CALL_LOCATION_OFFSET) == 0
 
-        location = Risc.peek_value(record, Risc::CALL_LOCATION_OFFSET)
+        location = location_of(record)
         location = location._inlined_at while location&._location_body&._in_library
         return location if location
       end
       nil
     end
 
-    # What a backtrace shows of `locations`: `[path, line, label, base label]` for each frame. A
+    # What a backtrace shows of `locations`: a Backtrace::Location for each frame. A
     # library method shows, at its caller's line, if the program called it or it is an `each`.
     def self.frames(locations)
       frames = []
       place = nil
       called_by_program = false
-      flatten(locations).reverse_each do |location|
+      all = flatten(locations)
+      all._reverse_part(0, all._size)._each_own do |location|
         body = location._location_body
         place = location unless body._in_library
         if place && (!body._in_library || (shown?(body) && (called_by_program || body._body_name == :each)))
-          frames << [place._location_body._source_path, place._location_line, location._label(true),
-                     location._label(false)]
+          frames._push(Thread::Backtrace::Location._frame(place, location))
         end
         called_by_program = !body._in_library
       end
-      frames.reverse!
+      frames._reverse_part(0, frames._size)
     end
 
     def self.shown?(body)
       case body._body_name
-      when :yield then !Risc.same?(body._library_home, Proc)
+      when :yield then !body._library_prefix&._same_bytes?("Proc#")
       when :raise, :fail, :call, :new, :send, :__send__, :method_missing, :caller, :caller_locations then false
       else true
       end
@@ -171,7 +177,7 @@ module Parfait
 
     def self.flatten(locations)
       all = []
-      locations.each do |location|
+      locations._each_own do |location|
         while location
           all._push(location)
           location = location._inlined_at

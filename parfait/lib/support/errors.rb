@@ -11,7 +11,14 @@ module Parfait
     def self.frozen(object)
       Risc.cold
       shown = Recursion.guard(:frozen, object) { |recursive| recursive ? " ..." : Inspection.of(object) }
-      raise FrozenError.new("can't modify frozen #{Objects.class_of(object)}: #{shown}", receiver: object)
+      raise frozen_error(object, shown)
+    end
+
+    def self.frozen_error(object, shown)
+      error = Risc.instantiate(FrozenError)
+      error._error_message = "can't modify frozen #{Objects.class_of(object)}: #{shown}"
+      error._frozen_receiver = Details.keep(object)
+      error
     end
 
     # `maximum` is nil if there is none.

@@ -77,7 +77,9 @@ module Kernel
 
   def puts(*objects)
     out = $stdout
-    Risc.same?(out, self) || Objects.stock?(out, :puts) ? Printing.puts(out, objects) : out.__send__(:puts, *objects)
+    return Printing.puts(out, objects) if Risc.same?(out, self) || Objects.stock?(out, :puts)
+
+    Sends.spread(out, :puts, objects._copy)
   end
 
   def putc(character) = Risc.same?($stdout, self) ? Printing.putc(self, character) : $stdout.__send__(:putc, character)

@@ -116,10 +116,16 @@ module Parfait
     end
 
     # Handlers run in the main thread, which the scheduler wakes for that.
+    def self.first_pending
+      signal = 1
+      signal += 1 while signal < COUNT && Linux.u8(@pending, signal) == 0
+      signal if signal < COUNT
+    end
+
     def self.deliver_pending
       return if Blocking.scheduler&.call(:signal)
 
-      while (signal = (1...COUNT).find { |number| Linux.u8(@pending, number) != 0 })
+      while (signal = first_pending)
         Risc.store_u8(@pending, signal, 0)
         handle(signal)
       end

@@ -22,7 +22,7 @@ class SystemCallError < StandardError
     other.__send__(:errno) == self::Errno
   end
 
-  def self._class_for(number) = number >= 0 && number < Errno._classes.size ? Errno._classes._at(number) : nil
+  def self._class_for(number) = Risc.small?(number) ? Errno._classes._element(number) : nil
 
   def self._description_of(number)
     return "unknown error" if number.nil?

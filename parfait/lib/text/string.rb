@@ -188,7 +188,7 @@ class String
   def _move_out(extra)
     capacity = @bytesize + extra
     # Doubling keeps appending linear.
-    capacity = @bytesize * 2 if extra > 0 && extra < @bytesize && @bytesize < Risc::SMALL_MAX / 4
+    capacity = Risc.tag(Risc.untag(@bytesize) << 1) if extra > 0 && extra < @bytesize && @bytesize < Risc::SMALL_MAX / 4
     # A long piece is often followed by a short one.
     capacity += ByteRuns::SHORT_BYTES if extra > ByteRuns::SHORT_BYTES
     capacity = SharedBytes::LEAST_ROOM if extra > 0 && capacity < SharedBytes::LEAST_ROOM

@@ -55,7 +55,7 @@ impl Sol {
             line: 1,
             parameters: Parameters::default(),
             variables: Vec::new(),
-            code: Expr { id: 0, line: 1, kind: Kind::Nil },
+            code: Expr { id: 0, line: 1, kind: Kind::Nil }.into(),
         });
         BodyId(self.bodies.len() as u32 - 1)
     }
@@ -161,7 +161,7 @@ impl Translator<'_, '_> {
             line: self.state.line.get(),
             parameters: frame.parameters,
             variables: frame.variables.iter().map(visible).collect(),
-            code,
+            code: code.into(),
         };
         self.state.sol.borrow_mut().bodies[id.0 as usize] = body;
     }

@@ -133,6 +133,8 @@ fn execute(command: Command) -> Result<u8, Failure> {
             let output = output.unwrap_or_else(|| file.with_extension(""));
             output::refuse_source(&output, &compiled.source_paths())?;
             output::write(&output, &compiled.executable()?, output::EXECUTABLE)?;
+            // Freeing the library's tables would take a tenth of a small build.
+            std::mem::forget(compiled);
         }
         Command::Run { interpret, trace, method, library, mut settings, invocation } => {
             let (source, arguments) = invocation.read()?;

@@ -102,7 +102,7 @@ class Enumerator
     end
     Risc.cold
     _check_initialized
-    @receiver.__send__(@name, *@arguments, **@keywords, &)
+    Sends.spread(@receiver, @name, @arguments._copy, @keywords&._copy, &)
   end
 
   def with_index(offset = Risc.unset, &)

@@ -74,14 +74,14 @@ class Enumerator
 
     # Methods that would give an Enumerator give a Lazy.
     def _enumerate(name, *arguments, &size)
-      _then(name, arguments, size) { |output, extra| eager.__send__(name, *arguments, *extra, &output) }
+      _then(name, arguments, size) { |output, extra| Sends.spread(eager, name, [*arguments, *extra], &output) }
     end
 
     def to_enum(name = :each, *arguments, **keywords, &size)
       name = Convert.to_name(name)
       sizer = size && -> { instance_exec(*arguments, **keywords, &size) }
       _then(name, keywords.empty? ? arguments : [*arguments, keywords], sizer) do |output, extra|
-        (Objects.stock?(self, name) ? eager : self).__send__(name, *arguments, *extra, **keywords, &output)
+        Sends.spread(Objects.stock?(self, name) ? eager : self, name, [*arguments, *extra], keywords._copy, &output)
       end
     end
     alias enum_for to_enum

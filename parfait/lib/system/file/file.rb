@@ -141,7 +141,7 @@ module Kernel
   def open(target, *arguments, **options, &)
     return File.open(target, *arguments, **options, &) unless Convert.responds?(target, :to_open)
 
-    io = target.__send__(:to_open, *arguments, **options)
+    io = Sends.spread(target, :to_open, arguments._copy, options._copy)
     block_given? ? IO._closing(io, &) : io
   end
 end

@@ -5,7 +5,7 @@ class IO
   def self.for_fd(...) = allocate._open_descriptor(...)
 
   def self.open(*arguments, **options, &)
-    io = __send__(:new, *arguments, **options)
+    io = Sends.spread(self, :new, arguments._copy, options._copy)
     block_given? ? io._closing(&) : io
   end
 

@@ -37,8 +37,13 @@ module Parfait
       constant(prefix, name) or raise ArgumentError, "invalid resource #{role}: #{name}"
     end
 
+    # The linker keeps a constant only if its name is written somewhere.
     def self.constant(prefix, name)
-      Process.const_get("#{prefix}#{name}") if name.count("^A-Z_") == 0 && Process.const_defined?("#{prefix}#{name}")
+      names = %i[RLIMIT_CPU RLIMIT_FSIZE RLIMIT_DATA RLIMIT_STACK RLIMIT_CORE RLIMIT_RSS RLIMIT_NPROC RLIMIT_NOFILE
+                 RLIMIT_MEMLOCK RLIMIT_AS RLIMIT_SIGPENDING RLIMIT_MSGQUEUE RLIMIT_NICE RLIMIT_RTPRIO RLIMIT_RTTIME
+                 RLIM_INFINITY RLIM_SAVED_CUR RLIM_SAVED_MAX]
+      found = names.find { |known| known.name == "#{prefix}#{name}" }
+      found && Process.const_get(found)
     end
 
     def self.resource(object) = System.int(named(object, "RLIMIT_", "name"))
