@@ -51,8 +51,11 @@ pub fn trials() -> Vec<Trial> {
     let ways = [Way::Optimised, Way::Generic, Way::Interpreted, Way::Stressed];
     let programs = ruby_files(&in_tests("programs")).into_iter();
     let programs = programs.map(|program| {
-        let mut ways = ways[..3].to_vec();
-        let is_stressed = ["programs/heap", "programs/concurrency"].iter().any(|it| program.starts_with(in_tests(it)));
+        // The interpreter keeps a dead value until its place in the Message is used again.
+        let mut ways = ways[..if program.starts_with(in_tests("programs/liveness")) { 2 } else { 3 }].to_vec();
+        let is_stressed = ["programs/heap", "programs/liveness", "programs/concurrency"]
+            .iter()
+            .any(|it| program.starts_with(in_tests(it)));
         ways.extend(is_stressed.then_some(Way::Stressed));
         ways.extend(program.starts_with(in_tests("programs/kernel")).then_some(Way::Booted));
         (Case { record: program.clone(), program }, ways)
