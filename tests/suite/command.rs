@@ -15,6 +15,8 @@ trials![
     a_failed_build_leaves_the_old_output,
     build_never_replaces_a_source,
     build_finds_files_on_the_load_path,
+    a_computed_name_loads_only_what_was_compiled_in,
+    what_cannot_run_is_reported_and_raises,
     the_same_source_gives_the_same_bytes_anywhere,
     an_executable_runs_on_a_core_without_a_divider,
     run_passes_on_arguments_input_and_status,
@@ -62,6 +64,29 @@ fn build_finds_files_on_the_load_path() {
     project.solder(&["build", "-I", "lib", "app.rb", "-o", "built"]).output();
     fs::remove_dir_all(project.path("lib")).unwrap();
     assert_eq!(project.tool("qemu-arm", &["built"]).output(), "5\n");
+}
+
+fn a_computed_name_loads_only_what_was_compiled_in() {
+    let project =
+        Project::of("require_relative ARGV[0]").with("plugins/a.rb", "puts :a").with("other.rb", "puts :other");
+    let build = project.solder(&["build", "-O0", "--with", "plugins", "app.rb"]);
+    assert_in_order(&build.stderr, &["only known at run time", "app.rb:1", "--with"]);
+    fs::remove_dir_all(project.path("plugins")).unwrap();
+    let load = |name| project.tool("qemu-arm", &["app", name]);
+    assert_eq!(load("plugins/a").stdout, "a\n");
+    assert_in_order(&load("other").stderr, &["app.rb:1", "other.rb was not compiled", "NotImplementedError"]);
+    assert_in_order(&load("absent").stderr, &["app.rb:1", "cannot load such file", "LoadError"]);
+}
+
+fn what_cannot_run_is_reported_and_raises() {
+    for (code, warning, error) in [
+        ("eval(ARGV.join)", "only known at run time", "was not known when the program was compiled"),
+        ("set_trace_func(nil)", "does not have `Kernel#set_trace_func`", "does not have Kernel#set_trace_func"),
+    ] {
+        let ran = Project::of(&format!("puts 1\n{code}")).solder(&["run", "-O0", "app.rb"]);
+        assert_eq!((ran.stdout.as_str(), ran.status.code()), ("1\n", Some(1)));
+        assert_in_order(&ran.stderr, &[warning, "--> app.rb:2", "app.rb:2:in", error, "NotImplementedError"]);
+    }
 }
 
 fn the_same_source_gives_the_same_bytes_anywhere() {

@@ -28,6 +28,8 @@ const STACK_BYTES: usize = 128 << 20;
 pub struct Options {
     /// The local variables that are already in scope, as they are for `eval`.
     pub locals: Vec<String>,
+    /// Likewise the anonymous parameters, by their signs: `*`, `**`, `&` and `...`.
+    pub anonymous: Vec<&'static str>,
 }
 
 /// The first fault in a source that is not Ruby.
@@ -61,7 +63,7 @@ pub fn parse(source: &[u8], options: &Options) -> Result<Program, SyntaxError> {
     let work = || {
         let source = Source::new(source)?;
         let (tree, findings) = hooks::parse(&source, &options.locals)?;
-        build::program(&source, &tree, findings)
+        build::program(&source, &tree, findings, &options.anonymous)
     };
     // A thread of its own makes the deepest source that parses independent of the caller's stack.
     thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {

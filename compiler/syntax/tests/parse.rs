@@ -111,7 +111,8 @@ fn only_a_unicode_escape_beyond_ascii_forces_utf8() {
 
 #[test]
 fn eval_sees_outer_locals_and_declares_only_its_own() {
-    let program = parse(b"x -1; x = y = 2; def m = x", &Options { locals: vec!["x".into()] }).unwrap();
+    let program =
+        parse(b"x -1; x = y = 2; def m = x", &Options { locals: vec!["x".into()], ..Options::default() }).unwrap();
     assert_eq!(program.to_string(), "(program (locals y) (seq (call - (local x) 1) (= x (= y 2)) (def m (vcall x))))");
 }
 

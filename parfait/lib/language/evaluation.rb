@@ -32,10 +32,13 @@ module Parfait
       raise NotImplementedError, "this code was not known when the program was compiled, so it cannot be evaluated"
     end
 
-    def self.run(source, binding)
+    def self.run(source, binding, receiver)
       offer = take(source)
       code = offer._offered_code
-      return Procs.rescoped(code, apart(code._scope)).call unless offer._takes_binding
+      unless offer._takes_binding
+        object = binding ? binding._binding_self : receiver
+        return Dispatch.call_spread(Procs.rescoped(code, apart(code._scope)), object, nil, [], nil)
+      end
       raise NotImplementedError, "this call of eval needs a Binding" unless binding
 
       Dispatch.call_spread(Procs.rescoped(code, apart(binding._binding_scope)), binding._binding_self, nil, [binding],
@@ -161,7 +164,7 @@ class Binding
 
   def eval(source, file = nil, line = nil)
     Evaluator.check_place(file, line)
-    Evaluator.run(source, self)
+    Evaluator.run(source, self, nil)
   end
 
   def initialize_copy(original) = _bind_like(original)
@@ -229,7 +232,7 @@ module Kernel
     end
 
     Evaluator.check_place(file, line)
-    Evaluator.run(source, binding)
+    Evaluator.run(source, binding, self)
   end
 
   def binding = Sends.refuse_indirect(:binding)

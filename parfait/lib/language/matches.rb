@@ -39,6 +39,17 @@ module Parfait
     def self.forget_match = Matches.forget
     def self.take_match(earlier) = Matches.take(earlier)
     def self.matches_itself?(witness) = String === witness || Regexp === witness || Symbol === witness
+
+    # The block for a matching send that is passed one. `copy` sets the sender's `$~`, which the block may share.
+    def self.block_after(witness, copy, block)
+      return block unless Proc === block && matches_itself?(witness)
+
+      proc do |*arguments|
+        copy.call
+        block.call(*arguments)
+      end
+    end
+
     def self.match_group(match, group) = match&._group_at(group)
     def self.before_match(match) = match&.pre_match
     def self.after_match(match) = match&.post_match

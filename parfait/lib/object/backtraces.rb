@@ -20,7 +20,7 @@ class Thread
       def absolute_path = @frame_path.start_with?("(", "=") ? nil : Features.path_of(@frame_path)
       def lineno = @frame_line
       def label = @frame_label
-      def base_label = @frame_base_label.start_with?("block ") ? @frame_base_label.partition(" in ").last : @frame_base_label
+      def base_label = @frame_base_label.partition(" in ").then { |head, _, base| base.empty? ? head : base }
       def to_s = "#{path}:#{@frame_line}:in '#{@frame_label}'"
       def inspect = to_s.inspect
     end

@@ -119,7 +119,10 @@ module Parfait
     # `cause` is unset unless the program gave one.
     def self.start(error, cause)
       choose_cause(error, cause)
-      error._raised_at = Unwind.locations if error._raised_at.nil? && error.backtrace.nil?
+      if error._raised_at.nil? && error.backtrace.nil?
+        error._raised_at = Unwind.locations
+        error._backtrace_places = nil
+      end
       Unwind.throw(error)
     end
 
@@ -135,7 +138,7 @@ module Parfait
     end
 
     def self.settle(error, cause)
-      error._error_cause = cause unless Risc.same?(cause, error)
+      error._error_cause = cause unless cause.nil? || Risc.same?(cause, error)
       error._cause_settled = true
     end
 

@@ -32,7 +32,8 @@ module Parfait
     # definee             a module; or nil under instance_eval, for the singleton class of `evaluated_on`
     # default_visibility  :public, :protected, :private or :module_function
     # running_entry       the MethodEntry that the code belongs to, or nil
-    # used_modules        an Array of the active refinements, newest first, or nil. In `refine`, its module stands for all of its own
+    # used_modules        an Array of the active refinements, newest first, or nil.
+    #                     In `refine`, its module stands for all of its own
     slots :definee, :outer_scope, :lexical, :default_visibility, :running_entry, :evaluated_on, :used_modules
 
     def self.make(definee, outer, lexical)

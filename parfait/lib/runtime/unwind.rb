@@ -170,7 +170,8 @@ module Parfait
     def self.shown?(body)
       case body._body_name
       when :yield then !body._library_prefix&._same_bytes?("Proc#")
-      when :raise, :fail, :call, :new, :send, :__send__, :method_missing, :caller, :caller_locations then false
+      when :raise, :fail, :call, :new, :send, :__send__, :method_missing, :const_missing, :caller, :caller_locations
+        false
       else true
       end
     end

@@ -86,3 +86,6 @@ module Shouting
 end
 using Shouting
 p "a".send(:shout), "a".respond_to?(:shout), "a".method(:shout).call, %w[b].map(&:shout), (12 in [2, 1])
+
+puts "-- core classes"
+p Numeric.subclasses.map(&:name).sort, (Absent rescue $!.backtrace)

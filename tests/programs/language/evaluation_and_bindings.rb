@@ -35,6 +35,9 @@ p [5].map { [_1, binding.implicit_parameters, binding.implicit_parameter_get(:_1
 def indirect = [send(:block_given?), send(:__method__), send(:local_variables), self.block_given?]
 p indirect {}
 
+def relay(*, &) = eval("format(*, &)")
+p relay("%d!", 3), Kernel.eval("self")
+
 class Deployment
   def lambda = "function of #{yield}"
   def plan = lambda { :code }

@@ -66,7 +66,7 @@ impl Translator<'_, '_> {
     pub(super) fn call_on(&self, receiver: Expr, call: &Call) -> Expr {
         self.at(call.message_offset, || {
             let arguments = self.arguments(&call.arguments);
-            let matches = self.may_match(&call.name, &arguments);
+            let matches = self.may_match(&call.name, &arguments) || self.walks_matches(call);
             let refined = self.frame(|frame| frame.refined);
             self.frame(|frame| frame.refined |= call.name == "refine" && !self.in_library());
             let block = self.walking(call, || self.block_argument(call.block.as_ref(), &call.arguments, matches));
@@ -110,7 +110,11 @@ impl Translator<'_, '_> {
                 _ => return None,
             },
             _ if self.in_library() => return None,
-            ("send" | "__send__", [Node { kind: NodeKind::Symbol(sent), .. }, rest @ ..], _) if on_kernel => {
+            (
+                "send" | "__send__",
+                [Node { kind: NodeKind::Symbol(sent) | NodeKind::String(sent), .. }, rest @ ..],
+                _,
+            ) if on_kernel => {
                 let name = self.symbol_name(sent)?;
                 let direct = Call { name: name.into(), arguments: rest.into(), ..call.clone() };
                 let special = ANSWERED.contains(&name) || needs_scope(&direct);

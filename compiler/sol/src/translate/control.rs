@@ -156,7 +156,7 @@ impl Translator<'_, '_> {
 
     fn when(&self, value: &Node, subject: Option<&Held>) -> Expr {
         match (&value.kind, subject) {
-            (NodeKind::Splat(_), Some(subject)) => self.runtime("any_case?", [self.value(value), self.read(subject)]),
+            (NodeKind::Splat(_), Some(subject)) => self.any_case(self.value(value), self.read(subject)),
             (NodeKind::Splat(_), None) => self.runtime("any_true?", [self.value(value)]),
             (_, Some(subject)) => self.case_equal(self.shared_value(value), subject),
             (_, None) => self.condition(value),

@@ -59,6 +59,14 @@ impl Translator<'_, '_> {
                 texts.push(text);
             }
         }
+        // Code that asks where it is cannot be compiled without knowing.
+        if place.iter().any(|part| part.kind != NodeKind::Nil && self.guesses(part).is_empty()) {
+            texts.retain(|text| {
+                !["__FILE__", "__LINE__", "__dir__"]
+                    .iter()
+                    .any(|word| String::from_utf8_lossy(&text.bytes).contains(word))
+            });
+        }
         if texts.is_empty() {
             if on_kernel || call.name != "eval" {
                 let message = format!("this `{}` will raise: its string is only known at run time", call.name);
@@ -110,7 +118,10 @@ impl Translator<'_, '_> {
         };
 
         let locals = if setting == Setting::Binding { Vec::new() } else { self.visible_locals() };
-        let mut program = match solder_syntax::parse(&source.bytes, &Options { locals }) {
+        let has = |sign: &&str| setting != Setting::Binding && self.home(|home| home.find(sign).is_some());
+        let mut anonymous: Vec<&str> = ["*", "**", "&"].into_iter().filter(has).collect();
+        anonymous.extend((anonymous.len() == 3).then_some("..."));
+        let mut program = match solder_syntax::parse(&source.bytes, &Options { locals, anonymous }) {
             Ok(program) => program,
             Err(error) => return refusal(lines.line_of(error.span.start), &error.message),
         };

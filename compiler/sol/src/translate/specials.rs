@@ -8,11 +8,12 @@
 //!
 //! `$_` is an ordinary global to the library, and is copied to a hidden local after `gets`.
 
-use solder_syntax::ast::Node;
+use solder_syntax::ast::{Call, Node};
 
 use super::Translator;
 use super::build::{is_fixed, listed};
-use crate::{Arguments, Expr, Kind, Send, Style, Variable};
+use super::guesses::Guess;
+use crate::{Arguments, BlockArgument, Expr, Kind, Send, Style, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Special {
@@ -140,6 +141,24 @@ impl Translator<'_, '_> {
         }
     }
 
+    /// Whether a call walks an Enumerator of matches, such as `text.to_enum(:scan, pattern)`, for a reader of `$~`.
+    pub(super) fn walks_matches(&self, call: &Call) -> bool {
+        let is_one = |receiver| self.guesses(receiver).iter().any(|guess| matches!(guess, Guess::Matches));
+        self.reads(Special::Match) && call.receiver.as_ref().is_some_and(is_one)
+    }
+
+    /// `when *patterns`
+    pub(super) fn any_case(&self, patterns: Expr, subject: Expr) -> Expr {
+        let test = self.runtime("any_case?", [patterns, subject]);
+        if !self.reads(Special::Match) {
+            return test;
+        }
+        let mut steps = vec![self.runtime("forget_match", [])];
+        let result = self.hold(test, &mut steps);
+        steps.push(self.take_match());
+        self.after(steps, self.read(&result))
+    }
+
     /// Copies the register to `$~`, if the library has set it.
     pub(super) fn take_match(&self) -> Expr {
         self.set_local(self.special(Special::Match), self.runtime("take_match", [self.current_match()]))
@@ -165,6 +184,11 @@ impl Translator<'_, '_> {
                 && MATCHING_ELEMENTS.contains(&name)
             {
                 witness = self.hoist(&mut positional[0], &mut steps);
+            }
+            if let Some(BlockArgument::Pass(block)) = send.block.as_mut().filter(|_| !name.contains("send")) {
+                let copy = self.make(Kind::Lambda(self.hidden_block(0, |_| self.take_match())));
+                let given = std::mem::replace(&mut **block, self.nil());
+                **block = self.runtime("block_after", [self.read(&witness), copy, given]);
             }
             steps.push(self.runtime("forget_match", []));
             self.branch(self.runtime("matches_itself?", [self.read(&witness)]), self.take_match(), self.nil())

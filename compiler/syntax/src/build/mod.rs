@@ -39,7 +39,7 @@ struct Builder<'a> {
     height: usize,
 }
 
-pub fn program(source: &Source, tree: &Tree, findings: Findings) -> Result<Program> {
+pub fn program(source: &Source, tree: &Tree, findings: Findings, anonymous: &[&'static str]) -> Result<Program> {
     let mut builder = Builder {
         source,
         findings,
@@ -49,8 +49,10 @@ pub fn program(source: &Source, tree: &Tree, findings: Findings) -> Result<Progr
         depth: 0,
         height: 0,
     };
-    let (scope, ()) =
-        builder.scope(ScopeKind::Program, tree, |builder| Ok((builder.top_level(&tree.children[1])?, ())))?;
+    let (scope, ()) = builder.scope(ScopeKind::Program, tree, |builder| {
+        builder.scope.anonymous = anonymous.into();
+        Ok((builder.top_level(&tree.children[1])?, ()))
+    })?;
     Ok(Program {
         scope,
         frozen_string_literal: source.frozen_string_literal,
