@@ -257,7 +257,7 @@ pub struct Send {
 pub enum Style {
     /// `receiver.name`
     Public,
-    /// `name()` or `self.name`: private methods may be called.
+    /// `name()`, `self.name`, or the `===` of a `when`: private methods may be called.
     Function,
     /// A bare `name`, which raises NameError if there is none.
     Bare,

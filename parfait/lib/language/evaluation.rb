@@ -41,13 +41,14 @@ module Parfait
       end
       raise NotImplementedError, "this call of eval needs a Binding" unless binding
 
-      Dispatch.call_spread(Procs.rescoped(code, apart(binding._binding_scope)), binding._binding_self, nil, [binding],
-                           nil)
+      moved = Procs.rescoped(code, apart(binding._binding_scope))
+      Dispatch.call_spread(moved, binding._binding_self, nil, [binding], nil)
     end
 
     # `private` and `using` in a string end with it.
     def self.apart(scope) = scope && Objects.copy_cell(scope)
 
+    def self.bare_binding(object, *place) = Runtime.make_binding(object, Scope.top, [], nil, nil, place._push([]))
     def self.keep_bindings = @keeps_bindings = true
 
     def self.binding_wanted?
@@ -58,8 +59,7 @@ module Parfait
 
     # In a program that may ask for this, each block starts by testing whether it is to give its Binding instead.
     def self.binding_of(block)
-      return Runtime.make_binding(block._method.receiver, Scope.top, [], nil, nil,
-                                  ["(binding)", 1, []]) if block._method
+      return bare_binding(block._method.receiver, "(binding)", 1) if block._method
       raise ArgumentError, "Can't create Binding from C level Proc" if block._definition._in_library
       raise NotImplementedError, "the compiler did not see this call of Proc#binding" unless @keeps_bindings
 
@@ -212,15 +212,16 @@ class Binding
 
   def _local_name(given)
     name = Convert.to_name(given)
-    raise NameError.new("numbered parameter '#{name}' is not a local variable", name,
-                        receiver: self) if _numbered?(name)
+    if _numbered?(name)
+      raise NameError.new("numbered parameter '#{name}' is not a local variable", name, receiver: self)
+    end
     return name if Spelling.identifier?(name._string, 0) && !Spelling.constant?(name._string)
 
     raise NameError.new("'#{name}' is not allowed as a local variable name", name, receiver: self)
   end
 end
 
-TOPLEVEL_BINDING = Runtime.make_binding(Objects.main, Scope.top, [], nil, nil, ["=main", 0, []])
+TOPLEVEL_BINDING = Evaluator.bare_binding(Objects.main, "=main", 0)
 
 # The compiler answers these where they are written plainly. Called in any other way, they cannot see their caller.
 module Kernel

@@ -186,8 +186,9 @@ module Parfait
 
   # `require`, `__FILE__` and `__dir__`.
   module Runtime
-    def self.start_program(main, folder, given, built_in, folders) = Features.start(main, folder, given, built_in,
-                                                                                    folders)
+    def self.start_program(main, folder, given, built_in, folders)
+      Features.start(main, folder, given, built_in, folders)
+    end
 
     def self.source_file(name) = Features.file_of(name)
     def self.source_directory(name) = File.dirname(Features.path_of(name))

@@ -9,8 +9,9 @@ module Parfait
 
     # Without an entry, the send is one that names a method, such as `respond_to?`.
     def method_missing(name, *arguments, **keywords, &block)
-      return Refinements.reflect(@refining_scope, @true_receiver, name, arguments, keywords,
-                                 block) unless @refined_entry
+      unless @refined_entry
+        return Refinements.reflect(@refining_scope, @true_receiver, name, arguments, keywords, block)
+      end
 
       Dispatch.call_spread(@refined_entry, @true_receiver, block, arguments, keywords)
     end
@@ -21,10 +22,8 @@ module Parfait
     # The refinements of one module that are active in a Scope, the strongest first.
     def self.each_active(scope, target)
       scope._used_modules.each do |mod|
-        refinement = mod._refined_module ? mod : mod._own_refinements&.find { |one|
-                                                   Risc.same?(one._refined_module, target)
-                                                 }
-        yield refinement if refinement && Risc.same?(refinement._refined_module, target)
+        refinements = mod._refined_module ? [mod] : mod._own_refinements
+        refinements&.each { |refinement| yield refinement if Risc.same?(refinement._refined_module, target) }
       end
     end
 
@@ -71,9 +70,8 @@ module Parfait
       raise "using must be called directly in a file or a class body" unless scope
       raise ArgumentError, "refinement module is not allowed" if Definitions.demand_module(mod)._refined_module
 
-      scope._used_modules = Ancestry.list(mod).flat_map { |part|
-        part._own_refinements || []
-      } + (scope._used_modules || [])
+      added = Ancestry.list(mod).flat_map { |part| part._own_refinements || [] }
+      scope._used_modules = added + (scope._used_modules || [])
     end
 
     def self.used(scope) = (scope&._used_modules || []).map { |mod| mod._refined_module ? mod._refiner : mod }.uniq
@@ -117,8 +115,7 @@ class Refinement < Module
   private
 
   def import_methods(*modules)
-    modules.each { |mod| Definitions.demand_module(mod) }
-    modules.each { |mod| Copies.copy_methods(mod, self) }
+    modules.map { |mod| Definitions.demand_module(mod) }.each { |mod| Copies.copy_methods(mod, self) }
     self
   end
 end
@@ -146,8 +143,9 @@ class Module
   def refine(target, &block)
     raise ArgumentError, "no block given" unless block
 
-    raise TypeError,
-          "wrong argument type #{Convert.describe(target)} (expected Class or Module)" unless Module === target
+    unless Module === target
+      raise TypeError, "wrong argument type #{Convert.describe(target)} (expected Class or Module)"
+    end
 
     refinement = _refinement_of(target)
     scope = Scope.evaluating(block._scope, refinement, refinement)

@@ -47,8 +47,8 @@ module Parfait
 
     def self.with_variables(object)
       names = Variables.names(object)
-      wanted = Objects.responds?(object,
-                                 :instance_variables_to_inspect) ? object.__send__(:instance_variables_to_inspect) : nil
+      chooses = Objects.responds?(object, :instance_variables_to_inspect)
+      wanted = object.__send__(:instance_variables_to_inspect) if chooses
       unless wanted.nil? || Array === wanted
         raise TypeError, "Expected #instance_variables_to_inspect to return an Array or nil, " \
                          "but it returned #{Objects.class_of(wanted)}"
@@ -57,10 +57,10 @@ module Parfait
       return plain(object) if names.empty?
 
       Recursion.guard(:inspect, object) do |recursive|
-        shown = recursive ? "..." : names.map { |name|
-                                      "#{name}=#{Inspection.of(Variables.get(object, name))}"
-                                    }.join(", ")
-        "#{opening(object)} #{shown}>"
+        next "#{opening(object)} ...>" if recursive
+
+        shown = names.map { |name| "#{name}=#{Inspection.of(Variables.get(object, name))}" }
+        "#{opening(object)} #{shown.join(", ")}>"
       end
     end
   end

@@ -58,9 +58,8 @@ module Parfait
     def self.core_modules(outer, found = [])
       Constants.each_entry(outer) do |entry|
         mod = entry._constant_value
-        next if entry._constant_place || Risc.unset?(mod) || !(Module === mod) || found.any? { |one|
-                  Risc.same?(one, mod)
-                }
+        next if entry._constant_place || Risc.unset?(mod) || !(Module === mod)
+        next if found.any? { |one| Risc.same?(one, mod) }
 
         core_modules(mod, found._push(mod))
       end
@@ -69,9 +68,9 @@ module Parfait
 
     def self.constant_names(modules)
       entries = modules.flat_map { |mod| constant_entries(mod) }.uniq { |entry| entry._constant_name }
-      shown = entries.select { |entry|
+      shown = entries.select do |entry|
         !entry._private_constant && (entry._autoload_path || !Risc.unset?(entry._constant_value))
-      }
+      end
       shown.map { |entry| entry._constant_name }
     end
   end

@@ -46,8 +46,8 @@ class Method
     home = @method_entry._home
     if home._singleton
       attached = home._attached_object
-      return "#{Inspection.of(@method_receiver)}#{"(#{attached.inspect})" unless Risc.same?(attached,
-                                                                                            @method_receiver)}."
+      inherited = "(#{attached.inspect})" unless Risc.same?(attached, @method_receiver)
+      return "#{Inspection.of(@method_receiver)}#{inherited}."
     end
     klass = Module === @method_receiver ? Classes.singleton_of(@method_receiver) : Objects.class_of(@method_receiver)
     Risc.same?(klass, home) ? "#{home.inspect}#" : "#{klass.inspect}(#{home.inspect})#"
@@ -102,10 +102,10 @@ module Parfait
     def self.bound(receiver, name, include_private)
       origin = Objects.lookup_class(receiver)
       entry = Methods.lookup(origin, name)
-      if (entry.nil? || !(include_private || entry._visibility == :public)) && Sends.claims?(receiver, name,
-                                                                                             include_private)
-        entry = Methods.make(Objects.class_of(receiver), name, Risc.native(:Dispatch, :call_method_missing, -1),
-                             :public, :function)
+      reached = entry && (include_private || entry._visibility == :public)
+      if !reached && Sends.claims?(receiver, name, include_private)
+        missing = Risc.native(:Dispatch, :call_method_missing, -1)
+        entry = Methods.make(Objects.class_of(receiver), name, missing, :public, :function)
       end
       unless entry
         raise NameError.new("undefined method '#{name}' for #{Descriptions.receiver(receiver)}", name, receiver:)

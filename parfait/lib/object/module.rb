@@ -16,7 +16,6 @@ class Module
 
   def initialize(&block)
     Sends.evaluate(block, self, self, [self], nil) if block
-    nil
   end
 
   def name = @module_name
@@ -112,8 +111,9 @@ class Module
     Definitions.define(self, Convert.to_name(name), body, block, visibility)
   end
 
-  def alias_method(new_name,
-                   old_name) = Definitions.add_alias(self, Convert.to_name(new_name), Convert.to_name(old_name))
+  def alias_method(new_name, old_name)
+    Definitions.add_alias(self, Convert.to_name(new_name), Convert.to_name(old_name))
+  end
 
   def remove_method(*names)
     names.each { |name| Definitions.remove(self, Convert.to_name(name)) }

@@ -23,9 +23,9 @@ class Module
 
   def const_get(name, inherit = true)
     _follow_path(name, inherit) do |mod, part, entry|
-      entry = Constants.loaded_entry {
-        mod._constant_entry(part, inherit)
-      } if entry && Risc.unset?(Constants.value_of(entry))
+      if entry && Risc.unset?(Constants.value_of(entry))
+        entry = Constants.loaded_entry { mod._constant_entry(part, inherit) }
+      end
       Constants.found(entry, mod, part, nil)
     end
   end

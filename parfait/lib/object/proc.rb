@@ -143,8 +143,9 @@ module Parfait
 
   # What Proc and Method tell of their parameters. Library methods answer as CRuby's C functions do.
   module Signatures
-    def self.place(definition) = definition._in_library ? nil : [Features.file_of(definition._source_path),
-                                                                 definition._source_line]
+    def self.place(definition)
+      [Features.file_of(definition._source_path), definition._source_line] unless definition._in_library
+    end
 
     def self.arity(definition, strict, method)
       needed = definition._required_count + definition._post_count

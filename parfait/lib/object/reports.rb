@@ -48,9 +48,9 @@ module Parfait
 
     def self.full(error, highlight, reversed, options)
       chain = [error]
-      while (cause = chain.last.__send__(:cause)) && Exception === cause && chain.none? { |seen|
-              Risc.same?(seen, cause)
-            }
+      while Exception === (cause = chain.last.__send__(:cause))
+        break if chain.any? { |seen| Risc.same?(seen, cause) }
+
         chain._push(cause)
       end
       parts = chain.map { |link| section(link, highlight, reversed, options) }
@@ -62,9 +62,8 @@ module Parfait
     def self.section(error, highlight, reversed, options)
       lines = error.backtrace
       lines = [] unless Array === lines
-      head = "#{lines.first || Kernel.caller(0,
-                                             1)&.first || Features.program_name}: #{headline(error, highlight,
-                                                                                             options)}"
+      place = lines.first || Kernel.caller(0, 1)&.first || Features.program_name
+      head = "#{place}: #{headline(error, highlight, options)}"
       head._append("\n") unless Printing.ends_line?(head)
       callers = lines.drop(1)
       reversed ? numbered(callers) + head : head + listed(callers, SystemStackError === error)

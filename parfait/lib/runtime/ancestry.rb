@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # The order of method lookup. Each module has a *segment*: itself with what is prepended and
   # included. A class's ancestors are its segment and then its superclass's ancestors.
@@ -50,7 +52,7 @@ module Parfait
     # What `include` and `prepend` do, once the hooks have been called.
     def self.mix(mod, added, prepend)
       Classes.check_modifiable(mod)
-      raise ArgumentError, "cyclic #{prepend ? 'prepend' : 'include'} detected" if segment(added)._item_index(mod)
+      raise ArgumentError, "cyclic #{prepend ? "prepend" : "include"} detected" if segment(added)._item_index(mod)
 
       position = prepend ? 0 : segment(mod)._item_index(mod) + 1
       segment(mod)

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # How a generic call passes its arguments, and how they are bound to parameters.
   #
@@ -101,10 +103,10 @@ module Parfait
       expected = most == least ? least.to_s : "#{least}..#{most}"
       expected = "#{least}+" if definition._takes_rest
       needed = []
-      definition._keyword_names._each_item { |name, index|
+      definition._keyword_names._each_item do |name, index|
         needed << name if definition._keywords_required._item(index)
-      }
-      note = needed.empty? ? "" : "; required keyword#{'s' if needed.size > 1}: #{needed.join(', ')}"
+      end
+      note = needed.empty? ? "" : "; required keyword#{"s" if needed.size > 1}: #{needed.join(", ")}"
       raise ArgumentError, "wrong number of arguments (given #{count}, expected #{expected}#{note})"
     end
 
@@ -161,7 +163,7 @@ module Parfait
     end
 
     def self.wrong_keywords(fault, names)
-      raise ArgumentError, "#{fault} keyword#{'s' if names.size > 1}: #{names.map { |name| name.inspect }.join(', ')}"
+      raise ArgumentError, "#{fault} keyword#{"s" if names.size > 1}: #{names.map { |name| name.inspect }.join(", ")}"
     end
 
     # The Array whose elements a block takes in place of its lone argument.

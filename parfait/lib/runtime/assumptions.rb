@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # Optimised code takes it that one send on one class reaches one method.
   #

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # What the compiler knows of one method, block, class body or file.
   class Definition
@@ -109,8 +111,9 @@ module Parfait
       selector = callable._block_self
       raise ArgumentError, "no receiver given" if shape < 2
 
-      return Dispatch.dispatch(first, selector, shape == 3 ? 0 : shape - 2, block, second, third, fourth,
-                               nil) if shape < 10
+      if shape < 10
+        return Dispatch.dispatch(first, selector, shape == 3 ? 0 : shape - 2, block, second, third, fourth, nil)
+      end
 
       keywords = first.pop if shape & 1 == 1
       Dispatch.send_spread(first.shift, selector, block, first, keywords)
@@ -122,8 +125,10 @@ module Parfait
 
       Risc.out_of_line
       block = Convert.attempt(value, :to_proc) { value.to_proc }
-      raise TypeError,
-            "wrong argument type #{Objects.class_of(value)} (expected Proc)" if Risc.unset?(block) || block.nil?
+      if Risc.unset?(block) || block.nil?
+        raise TypeError,
+              "wrong argument type #{Objects.class_of(value)} (expected Proc)"
+      end
       return block if Proc === block
 
       kind = Objects.class_of(value)

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 class Module
   # module_name       a frozen String, or nil while it is anonymous
   # provisional_name  whether that name gives way to the first one that leads here from Object
@@ -70,9 +72,8 @@ module Parfait
     end
 
     def self.describe_instance(value)
-      value.nil? || Risc.same?(value,
-                               true) || Risc.same?(value,
-                                                   false) ? value.inspect : "an instance of #{Objects.class_of(value)}"
+      named = value.nil? || Risc.same?(value, true) || Risc.same?(value, false)
+      named ? value.inspect : "an instance of #{Objects.class_of(value)}"
     end
 
     def self.container(scope, owner) = Risc.unset?(owner) ? Constants.innermost(scope) : Constants.check_owner(owner)

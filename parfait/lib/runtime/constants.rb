@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc.
   class ConstantEntry
@@ -52,8 +54,9 @@ module Parfait
       mod = innermost(scope)
       while scope
         entry = findable(scope._definee, name) if scope._lexical
-        entry ||= findable(scope._definee._parent_class,
-                           name) if scope._lexical && scope._evaluated_on && scope._definee._singleton
+        if scope._lexical && scope._evaluated_on && scope._definee._singleton
+          entry ||= findable(scope._definee._parent_class, name)
+        end
         return entry if entry
 
         scope = scope._outer_scope
@@ -188,9 +191,9 @@ module Parfait
     def self.remove(mod, removed)
       Assumptions.constant_changes(removed._constant_name)
       mod._first_constant = removed._next_constant if Risc.same?(mod._first_constant, removed)
-      each_entry(mod) { |entry|
+      each_entry(mod) do |entry|
         entry._next_constant = removed._next_constant if Risc.same?(entry._next_constant, removed)
-      }
+      end
       forget(removed._constant_name)
     end
 

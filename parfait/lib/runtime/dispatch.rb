@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # A name as one sort of call site sends it, with a cache of what it reached on each base Type.
   class Selector

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # Method tables. Each is a list with the newest entry first. The library's own entries are its
   # tail and never change, so library code can still reach them after a program has replaced them.
@@ -118,11 +120,13 @@ module Parfait
       add(entry)
     end
 
-    def self.define_slot_reader(mod, name, index) = add(make(mod, name, Risc.native(:Methods, :read_slot, 0), :public,
-                                                             index))
+    def self.define_slot_reader(mod, name, index)
+      add(make(mod, name, Risc.native(:Methods, :read_slot, 0), :public, index))
+    end
 
-    def self.define_slot_writer(mod, name, index) = add(make(mod, name, Risc.native(:Methods, :write_slot, 1), :public,
-                                                             index))
+    def self.define_slot_writer(mod, name, index)
+      add(make(mod, name, Risc.native(:Methods, :write_slot, 1), :public, index))
+    end
 
     # What `define_method` does with a block. The payload is the block as a lambda.
     def self.define_from_proc(mod, name, block, visibility)

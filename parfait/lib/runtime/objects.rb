@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # What can be asked of, or done to, any object without sending to it.
   module Objects

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # The first and last code of every executable.
   module Start

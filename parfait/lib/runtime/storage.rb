@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # A fixed number of values. The runtime also uses it as an immutable list.
   class Storage

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 class Symbol
   # hidden_name   it names a hidden method, and no String interns to it
   # global_cell   the Global of this name, once there is one

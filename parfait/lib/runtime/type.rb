@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # What every object starts with. What a Type describes never changes: an object that gains a
   # variable, is frozen or gets a singleton class moves to another Type.
@@ -29,8 +31,9 @@ module Parfait
     def _with_variable(name)
       count = @set_variables._item_count
       successor = @successors
-      successor = successor._next_successor until successor.nil? || Risc.same?(successor._set_variables._item(count),
-                                                                               name)
+      until successor.nil? || Risc.same?(successor._set_variables._item(count), name)
+        successor = successor._next_successor
+      end
       return successor if successor
 
       successor = _variant

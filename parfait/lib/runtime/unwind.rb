@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # The place that a `break` or `return` in a Proc goes to. It is thrown like an exception, and
   # the handler that made it knows it.
@@ -39,7 +41,7 @@ module Parfait
 
       owner = body._latest_scope._running_entry._home
       named = owner._singleton ? owner._attached_object : owner
-      "#{named._module_name}#{owner._singleton ? '.' : '#'}" if Module === named && !Constants.temporary?(named)
+      "#{named._module_name}#{owner._singleton ? "." : "#"}" if Module === named && !Constants.temporary?(named)
     end
   end
 

@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 module Parfait
   # Remembers where one instance variable was for the last Type seen.
   class VariableSite
