@@ -128,7 +128,7 @@ module Parfait
       raise NoMethodError, "undefined method 'method_missing'" if Risc.same?(name, :method_missing)
 
       selector = Risc.once { Selector.find(:method_missing, :function) }
-      if Objects.reaches_stock?(receiver, selector)
+      if Objects.reaches_stock?(receiver, selector) && Risc.same?(selected(receiver, selector)._home, BasicObject)
         count = Risc.tag(Risc.untag(shape) >> 1)
         given = Arguments.collect(shape, count > 0 ? first : nil, count > 1 ? second : nil, count > 2 ? third : nil,
                                   count > 3 ? fourth : nil)

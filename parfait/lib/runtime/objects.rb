@@ -65,7 +65,9 @@ module Parfait
     # What `stock?` with a literal name is compiled to.
     def self.reaches_stock?(object, selector)
       entry = Dispatch.selected(object, selector)
-      entry && entry._definition._in_library && entry._payload.nil? ? true : false
+      return false unless entry
+
+      entry._definition._in_library && entry._payload.nil?
     end
 
     def self.main = @main ||= Risc.instantiate(Main)
