@@ -7,13 +7,15 @@ use super::InstructionSet;
 use super::operands::{Destination, Label, Reg};
 use crate::code::{CallRecord, Code, LineRow, Relocation};
 
+type Writer<I> = Box<dyn FnOnce(&mut Assembler<I>)>;
+
 /// Code that a step needs only now and then, which is written after all the rest.
 struct Aside<I: InstructionSet> {
     start: Label,
     /// Where it goes on.
     after: Label,
     position: Position,
-    write: Box<dyn FnOnce(&mut Assembler<I>)>,
+    write: Writer<I>,
 }
 
 pub struct Assembler<I: InstructionSet> {
