@@ -134,7 +134,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The value from whose Type this one was loaded, and from which word.
-    fn from_type(&self, loaded: Value) -> Option<(Value, u32)> {
+    fn loaded_from_type(&self, loaded: Value) -> Option<(Value, u32)> {
         self.loaded(loaded).and_then(|(own_type, word)| Some((self.typed_value(own_type)?, word)))
     }
 
@@ -259,7 +259,7 @@ impl<'a> Survey<'a> {
             (Test::Truthy, ..) => {
                 if let Some((Op::Call(Callee::Direct(callee)), &[subject, other])) = self.definitions[first.index()]
                     && let (Some((value, word)), Some(Constant::Data(object))) =
-                        (self.from_type(subject), constant(other))
+                        (self.loaded_from_type(subject), constant(other))
                 {
                     checks.push((value, Check::Answer(callee, word, object), true));
                 }
@@ -270,7 +270,9 @@ impl<'a> Survey<'a> {
             (Test::Is(base), ..) => Some((first, Check::Is(base), true)),
             (Test::Equal, _, Some(Constant::Bits(bits))) if is_value => Some((first, Check::SameImmediate(bits), true)),
             (Test::Equal, _, Some(Constant::Data(object))) if is_value => {
-                checks.extend(self.from_type(first).map(|(value, word)| (value, Check::TypeHas(word, object), true)));
+                checks.extend(
+                    self.loaded_from_type(first).map(|(value, word)| (value, Check::TypeHas(word, object), true)),
+                );
                 Some((first, Check::SameObject(object), true))
             }
             (Test::Equal, Some(_), None) => return self.checks(test, &[operands[1], first]),

@@ -68,13 +68,15 @@ enum Table {
     MissingHandler,
 }
 
+/// The receivers with each outcome.
+type Partition = Rc<[(Outcome, Set)]>;
 type Found<'a> = Rc<dyn Fn(&mut Flow<'a>, Cell, Atom) + 'a>;
 
 pub struct Tables {
     /// The entry that each module has for each name.
     methods: FxHashMap<(Address, Address), Address>,
     outcomes: FxHashMap<(Address, Selector), SmallVec<[Outcome; 3]>>,
-    partitions: FxHashMap<(Set, Selector), Rc<[(Outcome, Set)]>>,
+    partitions: FxHashMap<(Set, Selector), Partition>,
     /// The receivers with each outcome, for each lookup, which is known by its cell of missed receivers.
     receivers: FxHashMap<(Cell, Outcome), Cell>,
     cells: FxHashMap<Table, Cell>,
@@ -260,7 +262,7 @@ impl<'a> Flow<'a> {
         outcomes
     }
 
-    fn partition(&mut self, receivers: Set, selector: Selector) -> Rc<[(Outcome, Set)]> {
+    fn partition(&mut self, receivers: Set, selector: Selector) -> Partition {
         if let Some(partition) = self.tables.partitions.get(&(receivers, selector)) {
             return Rc::clone(partition);
         }

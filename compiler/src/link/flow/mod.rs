@@ -84,6 +84,7 @@ struct Contents {
     exact: bool,
 }
 
+type Reaction<'a> = Rc<dyn Fn(&mut Flow<'a>, Set) + 'a>;
 type Task<'a> = Box<dyn FnOnce(&mut Flow<'a>) + 'a>;
 
 #[derive(Clone)]
@@ -91,7 +92,7 @@ enum Action<'a> {
     Copy(Cell),
     Narrow(Cell, atoms::Filter),
     /// Is given what is new.
-    Grown(Rc<dyn Fn(&mut Flow<'a>, Set) + 'a>),
+    Grown(Reaction<'a>),
     Once(Rc<std::cell::Cell<Option<Task<'a>>>>),
 }
 
