@@ -14,6 +14,8 @@ const VIRTUAL_ROOT: &str = "/solder/lib";
 /// Where the built-in libraries seem to lie. It is the last folder of the load path.
 pub const BUILT_IN_ROOT: &str = "/solder/stdlib";
 
+type Reader = fn(&Path) -> Option<Vec<u8>>;
+
 /// Where a program's files come from.
 #[derive(Clone, Default)]
 pub struct Search {
@@ -21,7 +23,7 @@ pub struct Search {
     /// Files for a `require` or `load` whose name is computed.
     pub extra_files: Vec<PathBuf>,
     /// Gives the source of a built-in library's file, such as `json.rb`.
-    pub built_in: Option<fn(&Path) -> Option<Vec<u8>>>,
+    pub built_in: Option<Reader>,
     /// The executable is run at once and thrown away, so `__FILE__` and `__dir__` lead to the source.
     pub in_place: bool,
 }

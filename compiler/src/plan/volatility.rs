@@ -301,7 +301,7 @@ impl<'a> Scan<'a> {
             Kind::Super { .. } => drop(self.found.supers.insert(self.sol.body(home_body(self.sol, body)).name)),
             Kind::Def { singleton, body: method } => {
                 let on_self = singleton.as_ref().is_none_or(|object| matches!(object.kind, Kind::SelfValue));
-                if !foreseen && !(on_self && definee == Definee::Fresh) {
+                if !(foreseen || (on_self && definee == Definee::Fresh)) {
                     self.found.methods.insert(self.sol.body(*method).name);
                 }
                 let owner = self.world.owners.get(method).map(|&owner| self.world.space.class(owner).kind);

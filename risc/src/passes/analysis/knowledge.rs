@@ -42,6 +42,8 @@ struct Entry {
     newest: Option<u32>,
 }
 
+type Outcomes = SmallVec<[(Scope, bool); 2]>;
+
 pub type Facts = SmallVec<[(Value, Fact); 4]>;
 
 pub struct Knowledge {
@@ -52,7 +54,7 @@ pub struct Knowledge {
     notes: Vec<Note>,
     first_notes: Vec<u32>,
     /// The outcomes of tests that facts cannot express.
-    relations: FxHashMap<(Test, Value, Value), SmallVec<[(Scope, bool); 2]>>,
+    relations: FxHashMap<(Test, Value, Value), Outcomes>,
     blocks: Vec<Option<Scope>>,
     edges: Vec<[Option<Scope>; 2]>,
 }

@@ -20,6 +20,9 @@ use crate::*;
 /// How many earlier copies of a computation are tried.
 const SEARCH_LIMIT: usize = 16;
 
+/// The earlier copies of one computation.
+type Results = SmallVec<[(Scope, Value); 1]>;
+
 struct Simplifier<'a> {
     function: &'a mut Function,
     layout: Layout,
@@ -27,7 +30,7 @@ struct Simplifier<'a> {
     substitution: Substitution,
     /// The rewritten instruction that gives each value.
     places: Vec<Option<(BlockId, u32)>>,
-    computed: FxHashMap<(Op, Values), SmallVec<[(Scope, Value); 1]>>,
+    computed: FxHashMap<(Op, Values), Results>,
     /// What memory holds here, and what it held at the end of each block.
     memory: Memory,
     memories: Vec<Memory>,
