@@ -21,7 +21,8 @@ module Parfait
     def self.constant(value, passed, owner, name, lexical)
       return unless unshareable?(value, passed)
 
-      refuse("can not access non-shareable objects in constant #{owner}::#{name} by non-main #{lexical ? "r" : "R"}actor.")
+      ractor = lexical ? "ractor" : "Ractor"
+      refuse("can not access non-shareable objects in constant #{owner}::#{name} by non-main #{ractor}.")
     end
 
     def self.set_constant(value)
@@ -37,7 +38,8 @@ module Parfait
     def self.class_variable(scope, name)
       return unless apart?
 
-      refuse("can not access class variables from non-main Ractors (#{name} from #{ClassVariables.demand_holder(scope)})")
+      holder = ClassVariables.demand_holder(scope)
+      refuse("can not access class variables from non-main Ractors (#{name} from #{holder})")
     end
 
     def self.variable(value, passed, object, name)
