@@ -44,10 +44,11 @@ pub fn profile(program: &Program, arguments: &[OsString], flame_graph: &Path) ->
 fn follow(stub: &mut Stub, qemu: Pid, program: &Program, profile: &mut Profile) -> io::Result<()> {
     stub.send("c")?;
     loop {
-        // A program that waits for input or sleeps is left alone.
+        // A program that waits for input, sleeps, or has had no turn on a busy machine is left alone.
+        let due = processor_time(qemu) + INTERVAL;
         while !stub.is_ready()? {
             std::thread::sleep(INTERVAL);
-            if is_running(qemu) && !stub.is_ready()? {
+            if processor_time(qemu) >= due && is_running(qemu) && !stub.is_ready()? {
                 kill_process(qemu, Signal::PROF)?;
                 break;
             }
@@ -78,6 +79,19 @@ fn sample(stub: &mut Stub, program: &Program, profile: &mut Profile) -> io::Resu
 fn is_running(process: Pid) -> bool {
     let status = std::fs::read_to_string(format!("/proc/{}/stat", process.as_raw_nonzero())).unwrap_or_default();
     status.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('R'))
+}
+
+/// Zero once the process has gone.
+fn processor_time(process: Pid) -> Duration {
+    // SAFETY: all zeros are a valid `timespec`, and the calls write only to the two locals.
+    let time = unsafe {
+        let (mut clock, mut time): (_, libc::timespec) = (0, std::mem::zeroed());
+        if libc::clock_getcpuclockid(process.as_raw_nonzero().get(), &raw mut clock) == 0 {
+            libc::clock_gettime(clock, &raw mut time);
+        }
+        time
+    };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 fn time_of_children() -> Duration {
