@@ -30,12 +30,6 @@ impl Case {
         let [.., smaller, larger] = &self.samples[..] else { return None };
         Some((larger.nanoseconds / smaller.nanoseconds).ln() / (larger.size as f64 / smaller.size as f64).ln())
     }
-
-    /// Fixed costs hide part of a linear growth, so a time that quadruples over the sizes counts as linear at least.
-    fn allowed_growth(&self) -> Option<f64> {
-        let quadruples = self.samples.last()?.nanoseconds > 4.0 * self.samples.first()?.nanoseconds;
-        Some(self.growth()?.max(if quadruples { 1.0 } else { 0.0 }) + GROWTH_MARGIN)
-    }
 }
 
 /// Prints a Markdown table, and fails if any case is slower than the baseline's or grows faster.
@@ -79,7 +73,7 @@ fn print_row(ours: &Case, theirs: &Case) -> bool {
     let speed_ups: Vec<f64> =
         ours.samples.iter().zip(&theirs.samples).map(|(ours, theirs)| theirs.nanoseconds / ours.nanoseconds).collect();
     let slower = ours.judges_speed && speed_ups.iter().any(|&speed_up| speed_up < 1.0);
-    let steeper = ours.growth().zip(theirs.allowed_growth()).is_some_and(|(ours, allowed)| ours > allowed);
+    let steeper = ours.growth().zip(theirs.growth()).is_some_and(|(ours, theirs)| ours > theirs + GROWTH_MARGIN);
     let faults = [(slower, "slower"), (steeper, "grows faster")];
     let growth = |case: &Case| case.growth().map_or(String::new(), |power| format!("{power:.2}"));
     let cells = [
