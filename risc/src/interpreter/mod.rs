@@ -13,6 +13,7 @@ mod growth;
 mod memory;
 mod signals;
 mod slots;
+mod sockets;
 mod system;
 mod trace;
 

@@ -11,13 +11,13 @@ use solder_parfait::Layout;
 use solder_parfait::layout::IMAGE_BASE;
 
 use super::memory::{Memory, PAGE_BYTES, Page};
-use super::signals;
+use super::{signals, sockets};
 use crate::Syscall;
 
 static FORKED: AtomicBool = AtomicBool::new(false);
 
 /// A result, or an error number.
-type Answer<T = c_long> = Result<T, i32>;
+pub(super) type Answer<T = c_long> = Result<T, i32>;
 
 /// How a word becomes the host's argument.
 #[derive(Clone, Copy)]
@@ -118,6 +118,24 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
         }
         Syscall::Kill => (libc::SYS_kill, &[Int, Int]),
         Syscall::Sigprocmask => (libc::SYS_rt_sigprocmask, &[Int, Ptr, Ptr, Int]),
+        Syscall::Socket => (libc::SYS_socket, &[Int, Int, Int]),
+        Syscall::Socketpair => (libc::SYS_socketpair, &[Int, Int, Int, Ptr]),
+        Syscall::Bind => (libc::SYS_bind, &[Int, Ptr, Len]),
+        Syscall::Listen => (libc::SYS_listen, &[Int, Int]),
+        Syscall::Accept4 => (libc::SYS_accept4, &[Int, Ptr, Ptr, Int]),
+        Syscall::Connect => (libc::SYS_connect, &[Int, Ptr, Len]),
+        Syscall::Getsockname => (libc::SYS_getsockname, &[Int, Ptr, Ptr]),
+        Syscall::Getpeername => (libc::SYS_getpeername, &[Int, Ptr, Ptr]),
+        Syscall::Sendto => (libc::SYS_sendto, &[Int, Ptr, Len, Int, Ptr, Len]),
+        Syscall::Recvfrom => (libc::SYS_recvfrom, &[Int, Ptr, Len, Int, Ptr, Ptr]),
+        Syscall::Setsockopt => (libc::SYS_setsockopt, &[Int, Int, Int, Ptr, Len]),
+        Syscall::Getsockopt => (libc::SYS_getsockopt, &[Int, Int, Int, Ptr, Ptr]),
+        Syscall::Shutdown => (libc::SYS_shutdown, &[Int, Int]),
+        Syscall::EpollCreate1 => (libc::SYS_epoll_create1, &[Int]),
+        Syscall::Sendmsg => return sockets::send_message(memory, words),
+        Syscall::Recvmsg => return sockets::receive_message(memory, words),
+        Syscall::EpollCtl => return sockets::watch(memory, words),
+        Syscall::EpollPwait => return sockets::await_events(memory, words),
         Syscall::Ioctl if memory.is_usable(words[2], 1) => (libc::SYS_ioctl, &[Int, Int, Ptr]),
         Syscall::Ioctl => (libc::SYS_ioctl, &[Int, Int, Int]),
         Syscall::Fcntl => return fcntl(memory, words),
@@ -146,7 +164,7 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
     host(number, &arguments)
 }
 
-fn host(number: c_long, arguments: &[c_long]) -> Answer {
+pub(super) fn host(number: c_long, arguments: &[c_long]) -> Answer {
     let at = |index: usize| arguments.get(index).copied().unwrap_or(0);
     // SAFETY: each address comes from `pointer` or from a live local. The program's memory is plain
     // bytes, and nothing borrows it during the call.
@@ -157,7 +175,7 @@ fn answer(result: c_long) -> Answer {
     if result == -1 { Err(std::io::Error::last_os_error().raw_os_error().unwrap_or(EINVAL)) } else { Ok(result) }
 }
 
-fn pointer(memory: &Memory, address: u32, length: u32) -> Answer {
+pub(super) fn pointer(memory: &Memory, address: u32, length: u32) -> Answer {
     if memory.is_usable(address, length) { Ok(memory.view().pointer(address) as c_long) } else { Err(EFAULT) }
 }
 
