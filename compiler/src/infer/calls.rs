@@ -179,10 +179,9 @@ impl<'a> Inference<'a> {
     pub(super) fn runtime_call(&mut self, id: u32, name: Name, operands: &'a [Expr]) -> Option<Set> {
         let given = Given::listed(self.operands(operands)?);
         self.expect(id, &Set::default());
-        let runtime = self.world.core.runtime;
-        let Some(method) = self.world.own_method(self.world.space.singleton(runtime), name, View::Stock) else {
-            return Some(Set::unknown());
-        };
+        let (module, method) = crate::world::helper_path(self.sol.names.text(name));
+        let Some(method) = self.world.helper(self.sol, module, method) else { return Some(Set::unknown()) };
+        let runtime = self.world.space.library_class(&format!("Parfait::{module}"));
         let result = self.invoke(id, method, None, &self.class_object(runtime), &given, &self.world.core.nil.into());
         Some(match (self.sol.names.text(name), operands) {
             ("element", [_, Expr { kind: Kind::Integer(index @ 0..), .. }]) => {

@@ -247,8 +247,14 @@ impl<'a> Unit<'a, '_> {
                     self.call_body(call, body, base, give_up)
                 }
             },
-            (Implementation::Reader(name), None) => self.load_ivar(call.site, receiver, name),
-            (Implementation::Writer(name), Some(value)) => self.store_ivar(call.site, receiver, name, value),
+            (Implementation::Reader(name), None) => {
+                let value = self.load_ivar(call.site, receiver, name)?;
+                self.isolate_attribute(receiver, name, value)
+            }
+            (Implementation::Writer(name), Some(value)) => {
+                self.isolate_attribute_assignment(receiver)?;
+                self.store_ivar(call.site, receiver, name, value)
+            }
             (Implementation::SlotReader(word), None) => {
                 Some(self.access_slot(receiver.value, (method.home, word), None))
             }
@@ -409,7 +415,8 @@ impl<'a> Unit<'a, '_> {
             return self.helper("Runtime", "foreseen_regexp", &[operands[0], operands[1], compiled]);
         }
         self.isolate_runtime_call(name, &operands)?;
-        self.helper_at(expression.id, "Runtime", self.text(name), &operands)
+        let (module, method) = crate::world::helper_path(self.text(name));
+        self.helper_at(expression.id, module, method, &operands)
     }
 
     fn foreseen_regexp(&mut self, expression: &'a Expr) -> Option<Val> {

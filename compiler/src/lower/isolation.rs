@@ -4,7 +4,7 @@ use solder_parfait::layout::NIL;
 use solder_sol::{BUILT_IN_ROOT, Expr, Kind, Name};
 
 use super::Unit;
-use super::values::Val;
+use super::values::{Known, Val};
 use crate::world::{ConstantValue, View, in_library};
 
 impl Unit<'_, '_> {
@@ -42,16 +42,35 @@ impl Unit<'_, '_> {
     }
 
     pub(super) fn isolate_variable(&mut self, name: Name, value: Val) -> Option<Val> {
-        if self.is_isolated() {
-            let operands = [value, self.fresh_cell(), self.self_value(), self.symbol(name, false)];
+        if self.is_isolated() { self.isolate_attribute(self.self_value(), name, value) } else { Some(value) }
+    }
+
+    /// An attribute is checked whoever sends it, as its generic code is.
+    pub(super) fn isolate_attribute(&mut self, object: Val, name: Name, value: Val) -> Option<Val> {
+        if self.may_be_shared(object) {
+            let operands = [value, self.fresh_cell(), object, self.symbol(name, false)];
             self.check("variable", &operands)?;
         }
         Some(value)
     }
 
+    pub(super) fn isolate_attribute_assignment(&mut self, object: Val) -> Option<()> {
+        if self.may_be_shared(object) { self.check("set_variable", &[object]) } else { Some(()) }
+    }
+
+    /// Only modules and Ractors are both shared and changeable.
+    fn may_be_shared(&self, object: Val) -> bool {
+        let world = self.world();
+        let is_shared = |base| {
+            let inherits = |name| world.space.inherits(world.class_of(base), world.space.library_class(name));
+            inherits("Module") || inherits("Ractor")
+        };
+        self.shared.wariness.isolates && !matches!(object.known, Known::Type(base) if !is_shared(base))
+    }
+
     pub(super) fn isolate_constant(&mut self, mention: &Expr, value: Val) -> Option<Val> {
         let Kind::Constant { scope, name } = &mention.kind else { return Some(value) };
-        if !self.is_isolated() || self.constant(value).is_some() {
+        if !self.is_isolated() {
             return Some(value);
         }
         let (plan, world, body) = (self.shared.plan, self.world(), self.activation().body);
@@ -62,7 +81,9 @@ impl Unit<'_, '_> {
                 Some(Some(ConstantValue::Class(outer))) => world.inherited_constant(outer, *name, View::Planned),
                 Some(_) => None,
             };
-        if matches!(found, Some((_, ConstantValue::Computed(body, _))) if in_library(self.sol, body)) {
+        // Of the values that are known here, only some of the library's can change, such as `ARGV`.
+        let from_library = matches!(found, Some((_, ConstantValue::Computed(body, _))) if in_library(self.sol, body));
+        if self.constant(value).is_some() && !from_library {
             return Some(value);
         }
         let owner = found.map_or(world.core.object, |(owner, _)| owner);

@@ -170,6 +170,11 @@ pub fn is_hidden(name: &str) -> bool {
     bytes.len() > 1 && bytes[0] == b'_' && bytes[1].is_ascii_lowercase() && !matches!(name, "_dump" | "_load" | "_fork")
 }
 
+/// The module in `Parfait` and the method that a `Kind::Runtime` names.
+pub fn helper_path(name: &str) -> (&str, &str) {
+    name.split_once('.').unwrap_or(("Runtime", name))
+}
+
 pub fn in_library(sol: &Sol, body: BodyId) -> bool {
     sol.file(sol.body(body).file).library
 }

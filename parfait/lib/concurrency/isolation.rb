@@ -1,19 +1,63 @@
 # frozen_string_literal: true
 
 module Parfait
+  # The library's way to Isolation. It goes through a Proc, so that a program with no Ractor holds none of that.
+  module Borders
+    def self.guard=(requests)
+      @guard = requests
+    end
+
+    def self.variable(value, object, name) = @guard ? @guard.call(:variable, value, object, name) : value
+    def self.set_variable(object) = @guard&.call(:set_variable, nil, object, nil)
+    def self.constant(value, mod, name) = @guard ? @guard.call(:constant, value, mod, name) : value
+    def self.set_constant(value) = @guard ? @guard.call(:set_constant, value, nil, nil) : value
+    def self.class_variable(mod, name) = @guard ? @guard.call(:class_variable, name, mod, name) : name
+    def self.confinement(block) = @guard&.call(:confinement, nil, block, nil)
+    def self.call_of(entry) = @guard&.call(:call_of, nil, entry, nil)
+  end
+
   # What only the main Ractor may reach. The compiler calls these in a program that mentions Ractor.
   module Isolation
     OWN_GLOBALS = %i[$stdin $stdout $stderr $> $VERBOSE $-v $-w $-W $DEBUG $-d $! $@ $? $$ $/ $-0 $-a $-l $-p].freeze
 
+    # The built-in libraries stand for C extensions, whose methods any Ractor may call.
+    BUILT_IN_ROOT = "/solder/stdlib/"
+
+    def self.enforce
+      Borders.guard = @requests ||= proc { |request, value, subject, name| answer(request, value, subject, name) }
+    end
+
+    def self.answer(request, value, subject, name)
+      case request
+      when :variable then variable(value, nil, subject, name)
+      when :set_variable then set_variable(subject)
+      when :constant then constant(value, nil, owner_of(subject, name), name, false) if apart?
+      when :set_constant then set_constant(value)
+      when :class_variable then class_variable_of(subject, name)
+      when :confinement then return Sharing.shared?(subject) ? true : Scheduler.current._own_ractor
+      when :call_of then call_of(subject)
+      end
+      value
+    end
+
+    def self.owner_of(mod, name) = Ancestry.list(mod).find { |ancestor| Constants.own(ancestor, name) } || Object
+
+    def self.call_of(entry)
+      return if Risc.same?(entry._confinement, Scheduler.current._own_ractor) || Risc.same?(entry._confinement, true)
+      return if entry._payload._definition._in_library || entry._payload.source_location[0].start_with?(BUILT_IN_ROOT)
+
+      raise "defined with an un-shareable Proc in a different Ractor"
+    end
+
     def self.apart? = Ractors.running > 0 && !Scheduler.current._own_ractor.nil?
     def self.refuse(message) = raise(Ractor::IsolationError, message)
 
-    # `passed` is a Cell with the last value that was found shareable here, which saves walking it again.
+    # `passed` is nil, or a Cell with the last value that was found shareable here, to save walking it again.
     def self.unshareable?(value, passed)
-      return false if !apart? || Risc.same?(Risc.load_slot(passed, 1), value)
+      return false if !apart? || (passed && Risc.same?(Risc.load_slot(passed, 1), value))
       return true unless Sharing.shareable?(value)
 
-      Risc.store_slot(passed, 1, value)
+      Risc.store_slot(passed, 1, value) if passed
       false
     end
 
@@ -35,21 +79,26 @@ module Parfait
       refuse("can not access global variable #{name} from non-main Ractor") if apart? && !OWN_GLOBALS.include?(name)
     end
 
-    def self.class_variable(scope, name)
-      return unless apart?
+    def self.class_variable(scope, name) = apart? && class_variable_of(ClassVariables.demand_holder(scope), name)
 
-      holder = ClassVariables.demand_holder(scope)
-      refuse("can not access class variables from non-main Ractors (#{name} from #{holder})")
+    def self.class_variable_of(holder, name)
+      refuse("can not access class variables from non-main Ractors (#{name} from #{holder})") if apart?
     end
 
     def self.variable(value, passed, object, name)
+      variable_of_ractor if Ractor === object
       return unless Module === object && unshareable?(value, passed)
 
       refuse("can not get unshareable values from instance variables of classes/modules from non-main Ractors " \
              "(#{name} from #{object})")
     end
 
+    def self.variable_of_ractor
+      refuse("can not access instance variables of shareable objects from non-main Ractors") if apart?
+    end
+
     def self.set_variable(object)
+      variable_of_ractor if Ractor === object
       refuse("can not set instance variables of classes/modules by non-main Ractors") if Module === object && apart?
     end
   end

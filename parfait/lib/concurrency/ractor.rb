@@ -89,6 +89,7 @@ class Ractor
 
       name &&= Objects.freeze(System.text(name)._unfrozen_copy)
       Ractors.warn_once
+      Isolation.enforce
       ractor = Ractors.make(Risc.instantiate(self))
       body = Sharing.isolated(body, ractor)
       thread = Risc.instantiate(Thread)

@@ -6,7 +6,7 @@ module Parfait
     # Whether an object is shareable whatever it holds.
     def self.shared?(object)
       Copies.unique?(object) || Module === object || Ractor === object || Ractor::Port === object ||
-        Encoding === object || (Proc === object && @procs&._lookup(object))
+        Encoding === object || (Proc === object && @procs&._lookup(object)) || Risc.same?(object, ENV)
     end
 
     # Yields each object that this one holds. If `replace`, it then holds what the block gives.
@@ -142,6 +142,7 @@ module Parfait
       end
 
       each_outer_variable(block) { |name, word| check_captured(name, word && Risc.load_slot(block, word), word) }
+      Isolation.enforce
       (@procs ||= WeakTable.make)._assign(block, true)
       Objects.freeze(block)
     end

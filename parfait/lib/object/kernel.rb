@@ -93,18 +93,25 @@ module Kernel
   def respond_to_missing?(_name, _include_private) = false
 
   def instance_variables = Variables.names(self)
-  def instance_variable_get(name) = Variables.get(self, Spelling.instance_variable(name, self))
+
+  def instance_variable_get(name)
+    name = Spelling.instance_variable(name, self)
+    Borders.variable(Variables.get(self, name), self, name)
+  end
+
   def instance_variable_defined?(name) = Variables.set?(self, Spelling.instance_variable(name, self))
 
   def instance_variable_set(name, value)
     name = Spelling.instance_variable(name, self)
     Copies.check_changeable(self)
+    Borders.set_variable(self)
     Variables.set(self, name, value)
   end
 
   def remove_instance_variable(name)
     name = Spelling.instance_variable(name, self)
     Copies.check_changeable(self)
+    Borders.set_variable(self)
     return Variables.remove(self, name) if Variables.set?(self, name)
 
     raise NameError.new("instance variable #{name} not defined for #{Descriptions.plain(self)}", name, receiver: self)

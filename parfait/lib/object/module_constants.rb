@@ -19,14 +19,14 @@ class Module
     Listings.constant_names(modules)
   end
 
-  def const_set(name, value) = Constants.set(self, Spelling.constant(name, self), value)
+  def const_set(name, value) = Constants.set(self, Spelling.constant(name, self), Borders.set_constant(value))
 
   def const_get(name, inherit = true)
     _follow_path(name, inherit) do |mod, part, entry|
       if entry && Risc.unset?(Constants.value_of(entry))
         entry = Constants.loaded_entry { mod._constant_entry(part, inherit) }
       end
-      Constants.found(entry, mod, part, nil)
+      Borders.constant(Constants.found(entry, mod, part, nil), mod, part)
     end
   end
 
@@ -134,9 +134,10 @@ class Module
     entry._autoload_path if Definitions.constant_present?(entry) && entry._awaited?
   end
 
-  def class_variable_get(name) = ClassVariables.get(self, Spelling.class_variable(name, self))
-  def class_variable_set(name, value) = ClassVariables.set(self, Spelling.class_variable(name, self), value)
-  def class_variable_defined?(name) = ClassVariables.exists?(self, Spelling.class_variable(name, self))
+  def class_variable_get(name) = ClassVariables.get(self, _variable_to_reach(name))
+  def class_variable_set(name, value) = ClassVariables.set(self, _variable_to_reach(name), value)
+  def class_variable_defined?(name) = ClassVariables.exists?(self, _variable_to_reach(name))
+  def _variable_to_reach(name) = Borders.class_variable(self, Spelling.class_variable(name, self))
 
   def class_variables(inherit = true)
     names = []

@@ -133,6 +133,7 @@ module Parfait
       entry = make(mod, name, Risc.native(:Methods, :call_proc, -1), always_private?(mod, name) ? :private : visibility)
       entry._payload = Procs.rescoped(block, Scope.of_method(block._scope, entry))
       entry._payload._strict = true
+      entry._confinement = Borders.confinement(block)
       add(entry)
     end
 
@@ -230,12 +231,13 @@ module Parfait
     signature %i[value value value], :value
     def self.read_attribute(receiver, entry, shape)
       Arguments.check_count(entry._definition, shape >> 1) if shape != 0
-      Variables.read(receiver, entry._site_cache)
+      Borders.variable(Variables.read(receiver, entry._site_cache), receiver, entry._payload)
     end
 
     signature %i[value value value value value], :value
     def self.write_attribute(receiver, entry, shape, _block, value)
       Arguments.check_count(entry._definition, shape >> 1) if shape != 2
+      Borders.set_variable(receiver)
       Variables.write(receiver, entry._site_cache, value)
     end
 
@@ -261,6 +263,7 @@ module Parfait
 
     signature %i[value value value value value value value value], :value
     def self.call_proc(receiver, entry, shape, block, first, second, third, fourth)
+      Borders.call_of(entry)
       body = entry._payload
       Risc.tail_call(Risc.bits(body._definition._code), receiver, body, shape, block, first, second, third, fourth)
     end

@@ -3,7 +3,7 @@
 use solder_syntax::ast::{self, Call, HashElement, Node, NodeKind, Span};
 
 use super::Translator;
-use crate::{Arguments, BlockArgument, Expr, Kind, Name, Parameter, Send, Style, Variable};
+use crate::{Arguments, BUILT_IN_ROOT, BlockArgument, Expr, Kind, Name, Parameter, Send, Style, Variable};
 
 /// The calls that are answered where they are written, unless the program has a method of that name.
 #[rustfmt::skip]
@@ -45,6 +45,10 @@ impl Translator<'_, '_> {
         if let Some(known) = self.at(call.message_offset, || self.known_call(call, span)) {
             return known;
         }
+        if let Some(helper) = self.helper_named(call) {
+            let operands: Vec<Expr> = call.arguments.iter().map(|argument| self.value(argument)).collect();
+            return self.at(call.message_offset, || self.runtime(&helper, operands));
+        }
         let receiver = self.receiver(call);
         if call.vcall && self.belongs_to_binding(&call.name) {
             return self.branch(self.is_bound(&call.name), self.read_local(&call.name), self.call_on(receiver, call));
@@ -56,6 +60,14 @@ impl Translator<'_, '_> {
         let receiver = self.hold(receiver, &mut steps);
         let absent = self.same(self.read(&receiver), self.nil());
         self.after(steps, self.branch(absent, self.nil(), self.call_on(self.read(&receiver), call)))
+    }
+
+    /// `Parfait::Digests.md5(state, text)`, by which a built-in library, and nothing else, calls the core library's helpers.
+    fn helper_named(&self, call: &Call) -> Option<String> {
+        let NodeKind::ConstantRead(path) = &call.receiver.as_ref()?.kind else { return None };
+        let ast::ConstantBase::Parent(parent) = &path.base else { return None };
+        (is_constant(Some(parent), "Parfait") && self.unit.real_path.starts_with(BUILT_IN_ROOT))
+            .then(|| format!("{}.{}", path.name, call.name))
     }
 
     pub(super) fn receiver(&self, call: &Call) -> Expr {
