@@ -30,12 +30,34 @@ module Parfait
       case request
       when :tick then tick(first)
       when :poll then Watchers.poll(first, second, third)
+      when :await then Watchers.await(first, second)
+      when :long_write then first._long_writer = @current
+      when :await_writer then await_writer(first)
+      when :end_write then end_write(first)
+      when :reserved then Watchers.reserves?(first)
       when :sleep then sleep(Timers.after(first), false)
       when :closing then Watchers.closing(first)
       when :signal then !(Risc.same?(@current, @main) && !@idle) && wake(@main)
       when :fork then keep_only_current
       when :exit then Threads.end_all
       end
+    end
+
+    # Says whether it had to wait for another thread's long write to a Channel.
+    def self.await_writer(channel)
+      return false if Risc.same?(channel._long_writer, @current) || !channel._long_writer._run_state
+
+      (channel._waiting_writers ||= WaitList.make)._await_turn(nil)
+      true
+    end
+
+    # Those that waited go first, or a thread that writes without end would starve them.
+    def self.end_write(channel)
+      channel._long_writer = nil
+      return if channel._waiting_writers.nil? || channel._waiting_writers._nobody?
+
+      channel._waiting_writers._wake_every
+      pass
     end
 
     def self.enqueue(thread)

@@ -7,10 +7,10 @@ module Parfait
     BUFFER_BYTES = 8192
 
     # `descriptor` is nil once closed. `at_terminal` is nil until the first write. `listed` says that the Channel is
-    # among those to drain at exit.
+    # among those to drain at exit. `long_writer` is the thread that is writing past the buffer.
     slots :descriptor, :channel_path, :can_read, :can_write, :synchronous, :at_terminal, :listed, :patience,
           :input_buffer, :input_start, :input_stop, :output_buffer, :output_count, :channel_owner, :keeps_descriptor,
-          :earlier_writer, :later_writer, :draining, :may_wait
+          :earlier_writer, :later_writer, :draining, :may_wait, :is_socket, :long_writer, :waiting_writers
 
     def self.make(descriptor, path, readable, writable)
       channel = Risc.instantiate(Channel)
@@ -41,7 +41,7 @@ module Parfait
     def self.drain_all
       channel = @first_writer
       while channel
-        channel._try_drain
+        channel._last_drain
         channel = channel._later_writer
       end
     end
@@ -65,6 +65,7 @@ module Parfait
       copy = Channel.make(descriptor, @channel_path, @can_read, @can_write)
       copy._synchronous = @synchronous
       copy._patience = @patience
+      copy._is_socket = @is_socket
       copy
     end
 
@@ -79,18 +80,32 @@ module Parfait
       raise error
     end
 
-    # Makes a call that may block, whether or not the descriptor is one that does.
+    # Makes a call that may block, whether or not the descriptor is one that does. A socket's calls never do.
     def _blocking(events)
       Signals.deliver
-      _await(events) if @patience || Blocking.shared?
-      until (result = yield) >= 0
+      _await(events) if !@is_socket && (@patience || Blocking.shared?)
+      until (result = @descriptor ? yield : raise(IOError, "closed stream")) >= 0
         break unless result == -System::EINTR || result == -System::EAGAIN
 
-        result == -System::EINTR ? Signals.deliver : _await(events)
-        raise IOError, "closed stream" unless @descriptor
+        result == -System::EINTR ? Signals.deliver : _await_change(events)
       end
       result
     end
+
+    # For a descriptor that is known not to be ready. It may still not be afterwards.
+    def _await_change(events)
+      Blocking.shared? && !@patience ? Blocking.scheduler.call(:await, @descriptor, events) : _await(events)
+    end
+
+    def _read_once(bytes, offset, length)
+      @is_socket ? Linux.receive(@descriptor, bytes, offset, length) : Linux.read(@descriptor, bytes, offset, length)
+    end
+
+    def _write_once(bytes, offset, length)
+      @is_socket ? Linux.transmit(@descriptor, bytes, offset, length) : Linux.write(@descriptor, bytes, offset, length)
+    end
+
+    def _portion(length) = @is_socket ? length : Blocking.portion(length)
 
     def _await(events)
       raise IO::TimeoutError, "Blocking operation timed out!" if _poll(events, @patience) == 0
@@ -108,12 +123,18 @@ module Parfait
     def _emit(string)
       length = string._bytesize
       _begin_output if @output_count == 0
-      if length > BUFFER_BYTES - @output_count
-        _drain("io_write")
+      if length > BUFFER_BYTES - @output_count || @long_writer
+        _clear_output
         return _emit_directly(string._snapshot) if length > BUFFER_BYTES
       end
       Bytes.copy(@output_buffer, @output_count, string._bytes, 0, length)
       @output_count += length
+    end
+
+    def _clear_output
+      _drain("io_write")
+      _drain("io_write") while @long_writer && Blocking.scheduler.call(:await_writer, self)
+      raise IOError, "closed stream" unless @descriptor
     end
 
     def _begin_output
@@ -121,19 +142,21 @@ module Parfait
       return if @listed
 
       @output_buffer = Bytes.make(BUFFER_BYTES)
-      @at_terminal = Linux.terminal?(@descriptor)
+      @at_terminal = !@is_socket && Linux.terminal?(@descriptor)
       @listed = true
       Channel.list(self)
       Signals.guard_output unless @at_terminal || @synchronous
     end
 
     def _emit_directly(string)
+      Blocking.scheduler&.call(:long_write, self)
       done = 0
       while done < string._bytesize
-        length = Blocking.portion(string._bytesize - done)
-        written = _blocking(Linux::POLLOUT) { Linux.write(@descriptor, string._bytes, done, length) }
+        written = _blocking(Linux::POLLOUT) { _write_once(string._bytes, done, _portion(string._bytesize - done)) }
         done += _checked(written, "io_write")
       end
+    ensure
+      Blocking.scheduler&.call(:end_write, self)
     end
 
     # What a synchronous stream fails to write is not kept for later.
@@ -151,9 +174,7 @@ module Parfait
     def _try_drain
       while @output_count > 0
         @draining = true
-        written = _blocking(Linux::POLLOUT) do
-          Linux.write(@descriptor, @output_buffer, 0, Blocking.portion(@output_count))
-        end
+        written = _blocking(Linux::POLLOUT) { _write_once(@output_buffer, 0, _portion(@output_count)) }
         return written if written < 0
 
         @output_count -= written
@@ -170,18 +191,23 @@ module Parfait
     end
 
     def _give_back_input
-      _forget_input if _unread > 0 && Linux.seek(@descriptor, -_unread, IO::SEEK_CUR) >= 0
+      _forget_input if _unread > 0 && !@is_socket && Linux.seek(@descriptor, -_unread, IO::SEEK_CUR) >= 0
     end
 
     def _forget_input = @input_start = @input_stop = 0
     def _unread = @input_stop - @input_start
 
     # The descriptor is given up even if the output cannot be written. The three standard ones stay open, as in CRuby.
-    def _shut(closing) = _checked(_release(closing), "fptr_finalize_flush")
+    def _shut(closing) = _checked(_release(closing, true), "fptr_finalize_flush")
 
-    def _release(closing)
-      result = _try_drain
-      Blocking.scheduler&.call(:closing, @descriptor)
+    # An unbuffered socket's unfinished write is given up, since its peer may never read.
+    def _last_drain = @is_socket && @synchronous && @draining ? 0 : _try_drain
+
+    def _release(closing, interrupting)
+      result = _last_drain
+      return result unless @descriptor
+
+      Blocking.scheduler&.call(:closing, @descriptor) if interrupting
       closed = closing && @descriptor > 2 ? Linux.close(@descriptor) : 0
       Channel.unlist(self) if @listed
       @descriptor = @listed = @input_buffer = @output_buffer = nil
@@ -194,22 +220,25 @@ module Parfait
     def _input?
       return true if @input_start < @input_stop
 
-      # Another thread may fill the buffer meanwhile.
-      _drain("io_fflush") && _await(Linux::POLLIN) if Blocking.shared?
-      return true if @input_start < @input_stop
-
       @input_buffer ||= Bytes.make(BUFFER_BYTES)
-      count = _read_into(@input_buffer, 0, BUFFER_BYTES)
+      count = _reading do
+        # Another thread may have filled the buffer meanwhile.
+        return true if @input_start < @input_stop
+
+        _read_once(@input_buffer, 0, BUFFER_BYTES)
+      end
       System.check(count, "fd:#{@descriptor} #{@channel_path}", "io_fillbuf") if count < 0
       @input_start = 0
       @input_stop = count
       count > 0
     end
 
-    def _read_into(bytes, offset, length)
-      _drain("io_fflush") if @output_count > 0
-      _await(Linux::POLLIN) if _would_wait?
-      _blocking(Linux::POLLIN) { Linux.read(@descriptor, bytes, offset, length) }
+    def _read_into(bytes, offset, length) = _reading { _read_once(bytes, offset, length) }
+
+    def _reading
+      _drain("io_fflush") if @output_count > 0 && !(@is_socket && @synchronous)
+      _await(Linux::POLLIN) if !@is_socket && !Blocking.shared? && _would_wait?
+      _blocking(Linux::POLLIN) { yield }
     end
 
     # Waiting is done apart from reading, so that a signal can become an exception meanwhile.

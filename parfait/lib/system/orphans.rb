@@ -21,7 +21,7 @@ module Parfait
       channels._each_own do |channel|
         next unless channel._descriptor
 
-        channel._channel_owner._gone? ? channel._release(!channel._keeps_descriptor) : @channels._push(channel)
+        channel._channel_owner._gone? ? channel._release(!channel._keeps_descriptor, false) : @channels._push(channel)
       end
       @next_sweep = (@channels.size * 2) + FIRST_SWEEP
     end

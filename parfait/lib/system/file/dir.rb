@@ -149,7 +149,7 @@ class Dir
   def rewind = seek(0)
 
   def close
-    System.check(@folder_channel._release(true), "closedir") if _known_folder._folder_channel._descriptor
+    System.check(@folder_channel._release(true, false), "closedir") if _known_folder._folder_channel._descriptor
     nil
   end
 

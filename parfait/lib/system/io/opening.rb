@@ -105,6 +105,10 @@ class IO
 
   def _open_descriptor(descriptor, mode = nil, **options)
     descriptor = System.int(descriptor)
+    if Blocking.scheduler&.call(:reserved, descriptor)
+      raise ArgumentError, "The given fd is not accessible because RubyVM reserves it"
+    end
+
     mode = OpenMode.parse(mode, nil, options)
     access = System.check(Linux.fcntl(descriptor, Linux::F_GETFL, 0)) & OpenMode::ACCESS
     mode._open_flags ||= access
@@ -196,6 +200,7 @@ class IO
     channel._can_read = source._can_read
     channel._can_write = source._can_write
     channel._may_wait = nil
+    channel._is_socket = source._is_socket
     channel._at_terminal = Linux.terminal?(channel._descriptor)
     self
   end

@@ -36,8 +36,8 @@ class IO
     channel = _reader
     return channel._take_input(string, length) if length == 0 || channel._unread > 0
 
-    channel._drain("io_fflush")
-    count = Linux.read(_never_blocking(channel), string._reserve(length)._bytes, 0, length)
+    channel._drain("io_fflush") unless channel._is_socket && channel._synchronous
+    count = _never_blocking(channel)._read_once(string._reserve(length)._bytes, 0, length)
     return exception ? raise(EAGAINWaitReadable, "read would block") : :wait_readable if count == -System::EAGAIN
     return Channel.lengthen(string, count) if channel._checked(count, "io_read_nonblock") > 0
 

@@ -38,7 +38,7 @@ class IO
     string = Runtime.to_text(object)._snapshot
     channel = _writer
     Errors.warning("syswrite for buffered IO") if channel._output_count > 0
-    written = channel._blocking(Linux::POLLOUT) { Linux.write(channel._descriptor, string._bytes, 0, string._bytesize) }
+    written = channel._blocking(Linux::POLLOUT) { channel._write_once(string._bytes, 0, string._bytesize) }
     channel._checked(written, "rb_io_syswrite")
   end
 
@@ -56,16 +56,18 @@ class IO
     string = Runtime.to_text(object)
     channel = _writer
     channel._drain("io_write_nonblock")
-    written = Linux.write(_never_blocking(channel), string._bytes, 0, string._bytesize)
+    written = _never_blocking(channel)._write_once(string._bytes, 0, string._bytesize)
     return channel._checked(written, "io_write_nonblock") unless written == -System::EAGAIN
 
     exception ? raise(EAGAINWaitWritable, "write would block") : :wait_writable
   end
 
   def _never_blocking(channel)
+    return channel if channel._is_socket
+
     flags = channel._checked(Linux.fcntl(channel._descriptor, Linux::F_GETFL, 0))
     channel._checked(Linux.fcntl(channel._descriptor, Linux::F_SETFL, flags | NONBLOCK)) if flags & NONBLOCK == 0
-    channel._descriptor
+    channel
   end
 
   def _write_one(string) = string._bytesize == 0 ? 0 : _write_bytes(_outgoing(string))
