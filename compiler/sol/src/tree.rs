@@ -148,6 +148,8 @@ pub enum Kind {
         bytes: Vec<u8>,
         encoding: Encoding,
         frozen: bool,
+        /// No magic comment says whether it is frozen, so `+` copies it until it is changed.
+        chilled: bool,
     },
     Array(Vec<Expr>),
 

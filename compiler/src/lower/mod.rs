@@ -285,7 +285,10 @@ impl<'a> Unit<'a, '_> {
             }
             Kind::Float(number) => Some(self.float(*number)),
             Kind::Symbol(name) => Some(self.symbol(*name, self.activation().library)),
-            Kind::String { bytes, encoding, frozen } => self.string(expression, bytes, *encoding, *frozen),
+            Kind::String { bytes, encoding, frozen, chilled } => {
+                let copier = if *chilled { "_chilled_copy" } else { "_unfrozen_copy" };
+                self.string(expression, bytes, *encoding, (!frozen).then_some(copier))
+            }
             Kind::Array(items) => {
                 let items = self.operands(items)?;
                 self.mark(expression.line);

@@ -58,15 +58,20 @@ impl<'a> Unit<'a, '_> {
         self.instantiate(self.world().core.array, &words)
     }
 
-    pub(super) fn string(&mut self, expression: &Expr, bytes: &[u8], encoding: Encoding, frozen: bool) -> Option<Val> {
+    /// `copier` is the method that makes a new String of the literal, unless that stays frozen.
+    pub(super) fn string(
+        &mut self,
+        expression: &Expr,
+        bytes: &[u8],
+        encoding: Encoding,
+        copier: Option<&str>,
+    ) -> Option<Val> {
         let base = self.world().core.string;
         let literal = self.shared.world.space.string(bytes, encoding as u8);
         let literal = self.typed_object(literal, base);
-        if frozen {
-            return Some(literal);
-        }
+        let Some(copier) = copier else { return Some(literal) };
         self.mark(expression.line);
-        let copy = self.library_call(self.world().class_of(base), literal, "_unfrozen_copy", &[])?;
+        let copy = self.library_call(self.world().class_of(base), literal, copier, &[])?;
         Some(Val::of_type(copy.value, base))
     }
 

@@ -99,7 +99,9 @@ pub fn lets_out(sol: &Sol, parent: &Expr, operand: &Expr, is_plain: impl Fn(Name
             !LOOKING_AT_RECEIVER.contains(&sol.names.text(send.name)) && !is_plain(send.name)
         }
         Kind::Send(send) => !LOOKING_AT_ARGUMENTS.contains(&sol.names.text(send.name)),
-        Kind::Runtime(name, _) => !matches!(sol.names.text(*name), "rescues?" | "to_text" | "matches_itself?"),
+        Kind::Runtime(name, _) => {
+            !matches!(sol.names.text(*name), "rescues?" | "to_text" | "matches_itself?" | "trace_matches")
+        }
         // A temporary is judged where it is read.
         Kind::SetLocal(variable, _) => sol.body(variable.body).variables[variable.index as usize].is_some(),
         Kind::Constant { .. } | Kind::Open { .. } | Kind::Same(..) => false,

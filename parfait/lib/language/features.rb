@@ -53,10 +53,14 @@ module Parfait
 
     def self.first_name = @first_name ||= Objects.freeze(file_of(@main))
     def self.program_name = @program_name ||= file_of(@main)
-    def self.rename_program(name) = @program_name = Convert.to_str(name)._unfrozen_copy
     def self.loaded = @loaded ||= []
     def self.load_path = @load_path ||= first_load_path
     def self.offered = @offered ||= {}
+
+    def self.rename_program(name)
+      Linux.retitle(@program_name = Convert.to_str(name)._unfrozen_copy)
+      @program_name
+    end
 
     # The mark of the thread that is loading each path.
     def self.loading = @loading ||= {}

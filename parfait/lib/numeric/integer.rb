@@ -106,7 +106,7 @@ class Integer < Numeric
     Risc.out_of_line
     return Integers.float_quotient(self, other) if Integer === other
     return self / other if Float === other && (to_f.finite? || !other.finite? || other.zero?)
-    return (to_r / other.to_r).to_f if Float === other
+    return Integers.float_quotient_by_float(self, other) if Float === other
 
     Convert.to_float(Coercion.arithmetic(self, other) { |left, right| left.__send__(:fdiv, right) })
   end

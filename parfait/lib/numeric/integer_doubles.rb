@@ -1,10 +1,12 @@
 # frozen_string_literal: true
 
 module Parfait
-  # Between Integers and doubles. Every result is rounded once, to the nearest and ties to even.
+  # Between Integers and doubles. Every result but a quotient is rounded once, to the nearest and ties to even.
   module Integers
     # A double's 53 bits, one to round by, and one that says whether any below it is set.
     ROUNDED_BITS = 55
+    DIVISOR_BITS = 64
+    SPARE_BITS = 32
     PIECE_BITS = 28
     PIECE_MASK = (1 << PIECE_BITS) - 1
     PIECE_SCALE = 268_435_456.0
@@ -86,8 +88,24 @@ module Parfait
       plain = magnitude_bits(divisor) <= Float::MANT_DIG if fixnum?(dividend)
       return Risc.box(rounded / to_double(divisor)) if plain || divisor.zero?
 
-      magnitude = ratio(dividend.abs, divisor.abs)
+      dropped = magnitude_bits(divisor) - DIVISOR_BITS
+      short_quotient(dividend, truncated_shift(divisor, dropped), dropped)
+    end
+
+    # For a dividend that is too large for a double.
+    def self.float_quotient_by_float(dividend, divisor)
+      fraction, exponent = Math.frexp(divisor)
+      short_quotient(dividend, Math.ldexp(fraction, Float::MANT_DIG).to_i, exponent - Float::MANT_DIG)
+    end
+
+    # `dividend / (divisor * 2**exponent)` from the leading bits alone, as CRuby has it: not always the nearest Float.
+    def self.short_quotient(dividend, divisor, exponent)
+      dropped = magnitude_bits(dividend) - (2 * DIVISOR_BITS)
+      dropped = dropped > SPARE_BITS ? dropped - SPARE_BITS : 0 if dropped > 0
+      magnitude = Math.ldexp((truncated_shift(dividend, dropped).abs / divisor.abs).to_f, dropped - exponent)
       Risc.same?(negative?(dividend), negative?(divisor)) ? magnitude : -magnitude
     end
+
+    def self.truncated_shift(number, count) = negative?(number) ? -(-number >> count) : number >> count
   end
 end

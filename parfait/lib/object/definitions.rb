@@ -41,6 +41,7 @@ module Parfait
     def self.add_alias(mod, new_name, old_name)
       Classes.check_modifiable(mod)
       entry = existing(mod, old_name)
+      Matches.trace_method(entry)
       Methods.copy(entry, mod, new_name, Methods.always_private?(mod, new_name) ? :private : entry._visibility)
       new_name
     end

@@ -127,6 +127,7 @@ module Parfait
     end
 
     def self.make_bound(entry, origin, receiver)
+      Matches.trace_method(entry)
       method = Risc.instantiate(Method)
       method._method_entry = entry
       method._method_origin = origin
@@ -135,6 +136,7 @@ module Parfait
     end
 
     def self.make_unbound(entry, origin)
+      Matches.trace_method(entry)
       method = Risc.instantiate(UnboundMethod)
       method._method_entry = entry
       method._method_origin = origin
@@ -178,7 +180,17 @@ module Parfait
     def self.call_as_proc(_receiver, callable, shape, block, first, second, third, fourth)
       entry = callable._block_self._method_entry
       receiver = callable._block_self._method_receiver
-      Risc.tail_call(Risc.bits(entry._definition._code), receiver, entry, shape, block, first, second, third, fourth)
+      code = Risc.bits(entry._definition._code)
+      unless Matches.tracing? && Matches.matcher?(receiver) && entry._definition._in_library
+        Risc.tail_call(code, receiver, entry, shape, block, first, second, third, fourth)
+      end
+      # As in CRuby, a match that is made through such a Proc sets nobody's `$~`.
+      outer = Matches.divert(nil)
+      begin
+        Risc.call_code(code, receiver, entry, shape, block, first, second, third, fourth)
+      ensure
+        Matches.end_diversion(outer)
+      end
     end
   end
 end

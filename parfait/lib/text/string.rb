@@ -6,7 +6,7 @@
 # write to them or ask their capacity; SharedTail says why. `ascii` is true if the text is ASCII in an encoding that
 # agrees with ASCII, and nil if nobody has looked. When it is false, `char_count` is the number of characters, -1 for
 # broken text, or nil if nobody has looked. So whoever writes to the Bytes calls `_reserve` first, and sets `ascii` to
-# nil afterwards.
+# nil afterwards. `owned` is false in a *chilled* String: a literal that has not been changed, and that `+` copies.
 class String
   include Comparable
 
@@ -78,7 +78,7 @@ class String
   end
   alias intern to_sym
 
-  def +@ = Risc.frozen?(self) ? dup : self
+  def +@ = Risc.frozen?(self) || Risc.same?(@owned, false) ? dup : self
 
   def -@
     return Risc.frozen?(self) ? self : dup.freeze unless _plain?
@@ -121,6 +121,7 @@ class String
 
   def force_encoding(encoding)
     Errors.check_frozen(self)
+    @owned ||= nil
     _relabel(Encoding._index_of(encoding))
   end
 
@@ -140,6 +141,12 @@ class String
   end
 
   def _unfrozen_copy = Texts.copy(self)
+
+  def _chilled_copy
+    copy = Texts.copy(self)
+    copy._owned ||= false
+    copy
+  end
 
   # A String that will always have today's text.
   def _snapshot
@@ -164,6 +171,7 @@ class String
   # What a method with a bang answers: nil if nothing changes.
   def _take_if_changed(other)
     Errors.check_frozen(self)
+    @owned ||= nil
     _same_bytes?(other) ? nil : _take_text(other)
   end
 
@@ -201,6 +209,7 @@ class String
   def _truncate(length)
     @bytesize = length
     @ascii ||= nil
+    @owned ||= nil
     self
   end
 

@@ -23,7 +23,7 @@ class Symbol
   def casecmp?(other) = Symbol === other ? @string.casecmp?(other._string) : nil
 
   def name = @string
-  def to_s = @string._unfrozen_copy
+  def to_s = @string._chilled_copy
   alias id2name to_s
 
   def to_sym = self

@@ -30,7 +30,7 @@ module Parfait
     signature %i[value], :value, inline: true
     def self.share(string)
       owned = string._owned
-      Risc.same?(owned, true) ? string._owned = nil : owned
+      Risc.same?(owned, true) ? string._owned = nil : owned || nil
     end
 
     signature %i[value], :value, inline: true

@@ -27,3 +27,6 @@ show("as a depth") { |n| [[1, [2]]].flatten(n).size }
 show("as a base") { |n| 15.to_s(n) }
 show("as a width") { |n| "a".ljust(-n.abs) }
 show("as an index") { |n| [[1, 2, 3][n], "héllo"[1, n], [1, 2, 3].rotate(n)[0]] }
+
+# Quotients of long Integers come from their leading bits alone.
+p (2**53 + 3).fdiv(2**70 + 1), (-(3**200)).fdiv(7**40), (10**400).fdiv(3.3e200), Rational(2**53 + 3, 2**70 + 1).to_f

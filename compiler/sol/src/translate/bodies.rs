@@ -29,6 +29,8 @@ pub(super) struct Frame {
     pub refined: bool,
     /// Whether this body of a singleton class has a `return`.
     pub returns: bool,
+    /// Whether this block has its own `$~` and `$_`.
+    pub own_specials: bool,
 }
 
 impl Frame {
@@ -149,6 +151,7 @@ impl Translator<'_, '_> {
             restart: None,
             refined: refined.unwrap_or(false),
             returns: false,
+            own_specials: false,
         });
         let code = write();
         let frame = self.state.frames.borrow_mut().pop().expect("pushed above");
@@ -171,7 +174,8 @@ impl Translator<'_, '_> {
         self.note_definition(&def.name);
         let singleton = def.singleton.as_ref().map(|object| Box::new(self.value(object)));
         let body = self.body(BodyKind::Method, &def.name, &def.scope.locals, || {
-            let steps = self.parameters(&def.parameters);
+            let mut steps = self.start_method();
+            steps.extend(self.parameters(&def.parameters));
             self.after(steps, self.value(&def.scope.body))
         });
         self.make(Kind::Def { singleton, body })

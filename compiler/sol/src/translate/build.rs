@@ -63,7 +63,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn frozen_string(&self, text: &str) -> Expr {
-        self.make(Kind::String { bytes: text.into(), encoding: Encoding::Utf8, frozen: true })
+        self.make(Kind::String { bytes: text.into(), encoding: Encoding::Utf8, frozen: true, chilled: false })
     }
 
     pub(super) fn array_of(&self, elements: impl IntoIterator<Item = Expr>) -> Expr {

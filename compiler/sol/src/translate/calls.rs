@@ -3,6 +3,7 @@
 use solder_syntax::ast::{self, Call, HashElement, Node, NodeKind, Span};
 
 use super::Translator;
+use super::specials::{BlockStart, starts_stack};
 use crate::{Arguments, BUILT_IN_ROOT, BlockArgument, Expr, Kind, Name, Parameter, Send, Style, Variable};
 
 /// The calls that are answered where they are written, unless the program has a method of that name.
@@ -71,17 +72,26 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn receiver(&self, call: &Call) -> Expr {
-        call.receiver.as_ref().map_or_else(|| self.self_value(), |receiver| self.value(receiver))
+        let mut receiver = call.receiver.as_ref().map_or_else(|| self.self_value(), |receiver| self.value(receiver));
+        // Nothing else has the literal of `+"text"`, so it need not be copied again.
+        if let Kind::String { chilled, .. } = &mut receiver.kind {
+            *chilled &= call.name != "+@";
+        }
+        receiver
     }
 
     /// A call whose receiver has been translated.
     pub(super) fn call_on(&self, receiver: Expr, call: &Call) -> Expr {
         self.at(call.message_offset, || {
             let arguments = self.arguments(&call.arguments);
-            let matches = self.may_match(&call.name, &arguments) || self.walks_matches(call);
+            let start = match self.may_match(&call.name, &arguments) {
+                _ if starts_stack(call) => BlockStart::OwnSpecials,
+                true => BlockStart::AfterMatch,
+                false => BlockStart::Plain,
+            };
             let refined = self.frame(|frame| frame.refined);
             self.frame(|frame| frame.refined |= call.name == "refine" && !self.in_library());
-            let block = self.walking(call, || self.block_argument(call.block.as_ref(), &call.arguments, matches));
+            let block = self.walking(call, || self.block_argument(call.block.as_ref(), &call.arguments, start));
             self.frame(|frame| frame.refined = refined || call.name == "using" && call.receiver.is_none());
             let style = match &call.receiver {
                 None if call.vcall => Style::Bare,
@@ -273,16 +283,16 @@ impl Translator<'_, '_> {
         &self,
         block: Option<&ast::BlockArgument>,
         arguments: &[Node],
-        after_match: bool,
+        start: BlockStart,
     ) -> Option<BlockArgument> {
         let anonymous = || BlockArgument::Pass(Box::new(self.local(self.variable("&"))));
         Some(match block {
             None if forwards(arguments) && !self.in_library() => anonymous(),
             None => return None,
             Some(ast::BlockArgument::Pass(None)) => anonymous(),
-            Some(ast::BlockArgument::Literal(block)) => BlockArgument::Literal(
-                self.block(block, false, || after_match.then(|| self.take_match()).into_iter().collect()),
-            ),
+            Some(ast::BlockArgument::Literal(block)) => {
+                BlockArgument::Literal(self.block(block, false, || self.start_block(start)))
+            }
             Some(ast::BlockArgument::Pass(Some(value))) => match &value.kind {
                 NodeKind::Symbol(_) if self.frame(|frame| frame.refined) => {
                     BlockArgument::Pass(Box::new(self.runtime("refined_sender", [self.scope(), self.value(value)])))
@@ -304,9 +314,9 @@ impl Translator<'_, '_> {
             None => return self.runtime("refuse_bare_super", [self.scope()]),
         };
         let inherits_block = self.in_method() && !matches!(arguments, Arguments::Forward { .. });
-        let block = (self.block_argument(block, written.unwrap_or_default(), false))
+        let block = (self.block_argument(block, written.unwrap_or_default(), BlockStart::Plain))
             .or_else(|| inherits_block.then(|| BlockArgument::Pass(Box::new(self.given_block()))));
-        self.make(Kind::Super { arguments, block })
+        self.after(self.before_super(), self.make(Kind::Super { arguments, block }))
     }
 
     /// What the parameters of the method around hold now.

@@ -64,7 +64,7 @@ impl Translator<'_, '_> {
     }
 
     fn answer(&self, text: &str) -> Expr {
-        self.make(Kind::String { bytes: text.into(), encoding: Encoding::UsAscii, frozen: true })
+        self.make(Kind::String { bytes: text.into(), encoding: Encoding::UsAscii, frozen: true, chilled: false })
     }
 
     fn describe(&self, operand: &Node) -> Expr {

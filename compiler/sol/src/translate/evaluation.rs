@@ -9,6 +9,7 @@ use solder_syntax::ast::{Call, Node, NodeKind, Span, Text};
 
 use super::build::listed;
 use super::guesses::Guess;
+use super::specials::BlockStart;
 use super::{Role, Translator, Unit};
 use crate::source::Lines;
 use crate::{BlockArgument, BodyId, BodyKind, Expr, Kind, Parameter, Send, Source, Variable};
@@ -88,7 +89,7 @@ impl Translator<'_, '_> {
                 self.make(Kind::Send(Box::new(Send { block, ..self.plain_send(offer, "keep", listed(Vec::new())) }))),
             );
         }
-        let block = self.block_argument(call.block.as_ref(), &call.arguments, false);
+        let block = self.block_argument(call.block.as_ref(), &call.arguments, BlockStart::Plain);
         let send = Send { block, ..self.plain_send(self.read(&receiver), &call.name, arguments) };
         Some(self.after(steps, self.send_of(send)))
     }

@@ -26,8 +26,6 @@ pub(super) enum Guess {
     Symbol(Text),
     Integer(i64),
     List(Rc<[Option<Guess>]>),
-    /// An Enumerator that sets `$~` before it yields.
-    Matches,
 }
 
 /// What the variables and constants hold in one turn of the blocks around.
@@ -47,7 +45,7 @@ impl Guess {
         match self {
             Guess::Text(text) | Guess::Path(text) | Guess::Symbol(text) => Some(text.clone()),
             Guess::Integer(number) => Some(text_of(number.to_string())),
-            Guess::List(_) | Guess::Matches => None,
+            Guess::List(_) => None,
         }
     }
 
@@ -188,20 +186,6 @@ impl Translator<'_, '_> {
     }
 
     fn guess_call(&self, call: &Call, world: &World) -> Option<Guess> {
-        let first = call.arguments.first().map(|first| &first.kind);
-        let enumerates = match (call.name.as_str(), first) {
-            ("gsub" | "gsub!", _) => call.arguments.len() == 1,
-            ("to_enum" | "enum_for", Some(NodeKind::Symbol(name))) => {
-                matches!(&name.bytes[..], b"scan" | b"gsub" | b"gsub!")
-            }
-            ("with_index" | "with_object" | "each_with_index" | "each_with_object" | "each" | "map" | "lazy", _) => {
-                return self.guess(call.receiver.as_ref()?, world).filter(|guess| matches!(guess, Guess::Matches));
-            }
-            _ => false,
-        };
-        if enumerates {
-            return Some(Guess::Matches);
-        }
         let arguments: Vec<Guess> = call.arguments.iter().map(|a| self.guess(a, world)).collect::<Option<_>>()?;
         let Some(receiver) = &call.receiver else {
             return (call.name == "__dir__").then(|| Guess::path(self.unit.real_path.parent()?))?;

@@ -55,7 +55,8 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn string_literal(&self, text: &Text, frozen: bool) -> Expr {
-        let string = |encoding, frozen| self.make(Kind::String { bytes: text.bytes.clone(), encoding, frozen });
+        let string =
+            |encoding, frozen| self.make(Kind::String { bytes: text.bytes.clone(), encoding, frozen, chilled: false });
         match self.encoding() {
             _ if text.forced_utf8 => string(Encoding::Utf8, frozen),
             Ok(Encoding::UsAscii) if !text.bytes.is_ascii() => string(Encoding::Binary, frozen),
@@ -66,6 +67,16 @@ impl Translator<'_, '_> {
                 if frozen { self.once(encoded) } else { encoded }
             }
         }
+    }
+
+    /// `"text"`
+    pub(super) fn written_string(&self, text: &Text) -> Expr {
+        let comment = self.unit.program.frozen_string_literal;
+        let mut string = self.string_literal(text, comment == Some(true));
+        if let Kind::String { chilled, .. } = &mut string.kind {
+            *chilled = comment.is_none();
+        }
+        string
     }
 
     /// A value that nothing can change before it is copied or dropped, so a String need not be new.

@@ -70,7 +70,7 @@ impl Translator<'_, '_> {
         }
         if let Some(offset) = self.unit.program.data_offset.filter(|_| self.source_mentions("DATA")) {
             let bytes = self.unit.source.bytes[offset as usize..].to_vec();
-            let data = self.make(Kind::String { bytes, encoding: Encoding::Utf8, frozen: true });
+            let data = self.make(Kind::String { bytes, encoding: Encoding::Utf8, frozen: true, chilled: false });
             steps.push(self.runtime("define_data", [data]));
         }
         let pathname = {

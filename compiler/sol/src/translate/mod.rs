@@ -202,7 +202,7 @@ impl Translator<'_, '_> {
                 self.once(self.runtime("rational", [numerator, denominator].map(|part| self.integer_literal(part))))
             }
             NodeKind::Imaginary(number) => self.once(self.runtime("imaginary", [self.value(number)])),
-            NodeKind::String(text) => self.string_literal(text, self.unit.program.frozen_string_literal == Some(true)),
+            NodeKind::String(text) => self.written_string(text),
             NodeKind::InterpolatedString(parts) => self.interpolation(parts),
             NodeKind::Symbol(text) => self.symbol_literal(text),
             NodeKind::InterpolatedSymbol(parts) => self.runtime("text_to_symbol", [self.interpolation(parts)]),

@@ -4,21 +4,31 @@
 //! that matches says `Matches.record(match)` (or `nil`), before each yield and before it returns.
 //! Around each send that has the name of such a method, the reader clears that register and then
 //! copies what it finds there; a block written on the send starts with the same copy. Methods that
-//! never read `$~` pay nothing, and cannot disturb those that do.
+//! never read `$~` pay nothing, and cannot disturb those that do. A match that is made under any
+//! other name is left for its method, which claims it when it next reads `$~`: see `matches.rb`.
 //!
 //! `$_` is an ordinary global to the library, and is copied to a hidden local after `gets`.
 
 use solder_syntax::ast::{Call, Node};
 
 use super::Translator;
+use super::bodies::Frame;
 use super::build::{is_fixed, listed};
-use super::guesses::Guess;
-use crate::{Arguments, BlockArgument, Expr, Kind, Send, Style, Variable};
+use super::calls::is_constant;
+use crate::{Arguments, BlockArgument, BodyKind, Expr, Kind, Send, Style, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Special {
     Match,
     Line,
+}
+
+/// What a literal block does about the special variables before its own code.
+#[derive(Clone, Copy)]
+pub(super) enum BlockStart {
+    Plain,
+    AfterMatch,
+    OwnSpecials,
 }
 
 /// The methods of String, Symbol and Regexp that set `$~`, and those that can lead to them.
@@ -35,21 +45,56 @@ pub(super) fn is_special_global(name: &str) -> bool {
     ["$~", "$&", "$`", "$'", "$+", "$_", "$!", "$@"].contains(&name)
 }
 
+/// Whether a call's block runs as a thread or a fiber, which has special variables of its own.
+pub(super) fn starts_stack(call: &Call) -> bool {
+    matches!(call.name.as_str(), "new" | "start" | "fork")
+        && ["Thread", "Fiber", "Ractor"].iter().any(|class| is_constant(call.receiver.as_ref(), class))
+}
+
 impl Translator<'_, '_> {
+    /// The body that holds the special variables.
+    fn keeper<T>(&self, look: impl FnOnce(&mut Frame) -> T) -> T {
+        let mut frames = self.state.frames.borrow_mut();
+        let keeps = |frame: &&mut Frame| frame.kind != BodyKind::Block || frame.own_specials;
+        look(frames.iter_mut().rfind(keeps).expect("all code is in a file"))
+    }
+
     fn special(&self, special: Special) -> Variable {
         let name = if special == Special::Match { "$~" } else { "$_" };
-        self.home(|home| {
-            self.state.specials.borrow_mut().insert((home.id, special));
-            home.find(name).unwrap_or_else(|| home.add_variable(Some(name)))
+        self.keeper(|keeper| {
+            self.state.specials.borrow_mut().insert((keeper.id, special));
+            keeper.find(name).unwrap_or_else(|| keeper.add_variable(Some(name)))
         })
     }
 
     fn reads(&self, special: Special) -> bool {
-        self.home(|home| self.state.specials.borrow().contains(&(home.id, special)))
+        self.keeper(|keeper| self.state.specials.borrow().contains(&(keeper.id, special)))
     }
 
     fn current_match(&self) -> Expr {
-        self.local(self.special(Special::Match))
+        let variable = self.special(Special::Match);
+        self.set_local(variable, self.runtime("claim_match", [self.local(variable)]))
+    }
+
+    /// The steps at the start of a method. A match that an earlier call did not claim is not this one's.
+    pub(super) fn start_method(&self) -> Vec<Expr> {
+        self.reads(Special::Match).then(|| self.runtime("claim_match", [self.nil()])).into_iter().collect()
+    }
+
+    pub(super) fn start_block(&self, start: BlockStart) -> Vec<Expr> {
+        match start {
+            BlockStart::Plain => Vec::new(),
+            BlockStart::AfterMatch => vec![self.take_match()],
+            BlockStart::OwnSpecials => {
+                self.frame(|frame| frame.own_specials = true);
+                Vec::new()
+            }
+        }
+    }
+
+    /// `super` may reach a matching method.
+    pub(super) fn before_super(&self) -> Vec<Expr> {
+        self.reads(Special::Match).then(|| self.runtime("trace_matches", [self.self_value()])).into_iter().collect()
     }
 
     /// `$name`
@@ -141,12 +186,6 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// Whether a call walks an Enumerator of matches, such as `text.to_enum(:scan, pattern)`, for a reader of `$~`.
-    pub(super) fn walks_matches(&self, call: &Call) -> bool {
-        let is_one = |receiver| self.guesses(receiver).iter().any(|guess| matches!(guess, Guess::Matches));
-        self.reads(Special::Match) && call.receiver.as_ref().is_some_and(is_one)
-    }
-
     /// `when *patterns`
     pub(super) fn any_case(&self, patterns: Expr, subject: Expr) -> Expr {
         let test = self.runtime("any_case?", [patterns, subject]);
@@ -161,7 +200,8 @@ impl Translator<'_, '_> {
 
     /// Copies the register to `$~`, if the library has set it.
     pub(super) fn take_match(&self) -> Expr {
-        self.set_local(self.special(Special::Match), self.runtime("take_match", [self.current_match()]))
+        let variable = self.special(Special::Match);
+        self.set_local(variable, self.runtime("take_match", [self.local(variable)]))
     }
 
     /// A send of an operator such as `===`, which may set `$~` and may be private.

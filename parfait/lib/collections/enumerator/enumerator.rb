@@ -3,6 +3,7 @@
 # Making Enumerators.
 module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
+    Matches.trace if Matches.matcher?(self) || Regexp === arguments.first
     enumerator = _enumerate(Convert.to_name(name), *arguments)
     enumerator._keywords = keywords unless keywords.empty?
     enumerator._sizer = size && -> { instance_exec(*arguments, **keywords, &size) }

@@ -13,11 +13,13 @@ class Enumerator
   # @stage runs one pass. It takes the Proc that wants the values, and any arguments for the source's `each`. Its
   # state is in its own locals, so passes are independent. The receiver, name and arguments are only for `inspect`.
   class Lazy < Enumerator
-    slots :stage, :packs
+    # @author is the method that made it, whose `$~` its matches set.
+    slots :stage, :packs, :author
 
     def self._stage(receiver, name, arguments, sizer, &stage)
       lazy = Risc.instantiate(Lazy)._describe(receiver, name, arguments, sizer)
       lazy._stage = stage
+      lazy._author = Matches.innermost_method if Matches.tracing?
       lazy
     end
 
@@ -36,6 +38,7 @@ class Enumerator
       other._check_initialized
       @stage = other._stage
       @packs = other._packs
+      @author = other._author
       @cursor = nil
       _describe(other._receiver, other._name, other._arguments, other._sizer)
     end
@@ -44,8 +47,19 @@ class Enumerator
       raise ArgumentError, "uninitialized enumerator" unless @stage
     end
 
+    def _run(&)
+      return _run_stages(&) unless @author
+
+      outer = Matches.divert(@author)
+      begin
+        _run_stages(&)
+      ensure
+        Matches.end_diversion(outer)
+      end
+    end
+
     # Values that were yielded together stay apart from stage to stage, but leave the last as one.
-    def _run(&output)
+    def _run_stages(&output)
       _check_initialized
       return @stage.call(output, []) unless @packs
 
@@ -153,6 +167,7 @@ class Enumerator
     def grep_v(pattern, &) = _lazy_grep(:grep_v, pattern, false, &)
 
     def _lazy_grep(name, pattern, wanted, &block)
+      Matches.trace if Regexp === pattern
       _then(name, [pattern]) do |output, extra|
         _pull(extra) { |value| output.call(block ? block.call(value) : value) if pattern === value ? wanted : !wanted }
       end
@@ -240,7 +255,7 @@ class Enumerator
       end
     end
 
-    def chunk(&) = super.lazy
+    def chunk(&) = block_given? ? super.lazy : _enumerate(:chunk) { size }
     def chunk_while(&) = super.lazy
     def slice_when(&) = super.lazy
     def slice_before(...) = super(...).lazy

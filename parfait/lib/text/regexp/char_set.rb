@@ -145,6 +145,19 @@ module Parfait
         Sequence.new(steps)
       end
 
+      # Nil unless some member folds to several letters.
+      def folded_class(set)
+        return nil unless unicode? && set.beyond_ascii?
+
+        spellings = CaseFolding.ligatures.select { |_, codes| codes.any? { |code| set.holds?(code) } }.keys
+        return nil if spellings.empty?
+
+        spelled = spellings.map { |letters| Sequence.new(letters.map { |code| caseless_letter(code) }) }
+        node = FoldedClass.new([OneOf.new(set), *spelled])
+        node._self_contained = spellings.all? { |letters| letters.all? { |code| set.holds?(code) } }
+        node
+      end
+
       def caseless_letter(code)
         letters = cases_of(code)
         letters.size == 1 ? Text.new(letters) : OneOf.new(CharSet.of(letters))

@@ -8,15 +8,10 @@ module Parfait
     # that `remembers` is the slower form for patterns that turn out to backtrack badly: it notes each choice that has
     # failed at a position and never tries it there again, which makes matching linear.
     class Compiler
-      # How many nodes a counted repeat may grow to before it gets a counter in place of copies.
-      COPY_LIMIT = 64
-      REMEMBERING_COPY_LIMIT = 20_000
-      NO_LIMIT = -1
-
       # way_through is where to go from a point that is known to reach the end of its look-ahead or atomic group.
       slots :parsed, :assembler, :for_utf8, :remembers, :first_scratch, :register_bytes, :subroutines, :memo_points,
             :way_through, :enclosures, :counter_depth, :choice_count, :search_entry, :match_entry, :registers_end,
-            :refers_back, :sure_groups, :open_rounds
+            :refers_back, :rememberable, :sure_groups, :open_rounds
 
       def initialize(parser, utf8, remembers)
         @parsed = parser
@@ -29,13 +24,15 @@ module Parfait
         @registers_end = []
         @open_rounds = []
         @refers_back = parser._refers_back
-        @sure_groups = parser.rememberable? ? sure_groups(parser.tree, []) : nil
+        @rememberable = parser.rememberable?
+        @sure_groups = sure_groups(parser.tree, [])
       end
 
-      # The groups that every match passes exactly once. What they held before is never wanted again.
+      # The groups that every match passes a fixed number of times. What they held before is never wanted again.
       def sure_groups(tree, found)
-        found._push(tree) if Group === tree
-        tree.parts.each { |part| sure_groups(part, found) } if Sequence === tree || Group === tree || Atomic === tree
+        found._push(tree) if Group === tree && !@parsed._referred_numbers.include?(tree._group_number)
+        fixed = Repeat === tree ? tree._fewest == tree._most : Sequence === tree || Group === tree || Atomic === tree
+        tree.parts.each { |part| sure_groups(part, found) } if fixed
         found
       end
 
@@ -80,7 +77,7 @@ module Parfait
 
       # If a match that starts with an endless run fails, so would one that starts later in the same run.
       def passed_over(first)
-        set = @sure_groups && Repeat === first && first._greedy && !first._most && repeated_set(first)
+        set = @rememberable && Repeat === first && first._greedy && !first._most && repeated_set(first)
         (set && byte_table(set)) || 0
       end
 
@@ -193,27 +190,14 @@ module Parfait
         start = group_register(tree._group_number)
         # A group that may be inside itself keeps its start in a register that calls save.
         opened = tree._called ? scratch_register : start
-        note_change(start) unless @open_rounds.empty? || tree._called
-        save = @sure_groups&.include?(tree) ? Op::KEEP : Op::SAVE
+        sure = @sure_groups.include?(tree)
+        note_change(start) unless @open_rounds.empty? || tree._called || sure
+        save = sure && @rememberable ? Op::KEEP : Op::SAVE
         emit(save, opened)
         emit(Op::ASSIGN, start + Risc::WORD_BYTES, 0, 0) if !tree._called && @refers_back
         node(tree._inner, follow)
         emit(Op::ASSIGN, start, opened, 0) if tree._called
         emit(save, start + Risc::WORD_BYTES)
-      end
-
-      # As in CRuby, a round that changes what a group holds is not empty, since a reference may now match.
-      def note_change(group)
-        empty_start = @assembler.label
-        changed = @assembler.label
-        done = @assembler.label
-        emit(Op::JUMP_IF_HERE, empty_start, group)
-        emit(Op::JUMP, changed)
-        @assembler.bind(empty_start)
-        emit(Op::JUMP_IF_HERE, done, group + Risc::WORD_BYTES)
-        @assembler.bind(changed)
-        @open_rounds.each { |start| emit(Op::ASSIGN, start, 0, 0) }
-        @assembler.bind(done)
       end
 
       def call(group) = with_scratch_range(Op::CALL, @subroutines[group._group_number] ||= @assembler.label)
@@ -241,101 +225,14 @@ module Parfait
         end
       end
 
-      def repeat(tree, follow)
-        inner = tree._inner
-        set = repeated_set(tree)
-        return run(tree, set, follow) if set && !@remembers && (tree._greedy || tree._fewest == tree._most)
-
-        copies = tree._most || tree._fewest
-        limit = @remembers ? REMEMBERING_COPY_LIMIT : COPY_LIMIT
-        return counted(tree, follow) if copies > 1 && copies * weight(inner) > limit
-
-        again = inner.leading(follow) | follow
-        tree._fewest.times { node(inner, again) }
-        done = @assembler.label
-        if tree._most
-          (tree._most - tree._fewest).times do
-            choose(tree, done, again, follow)
-            node(inner, again)
-          end
-        else
-          start = @assembler.here
-          choose(tree, done, again, follow)
-          iteration(inner, again, done)
-          emit(Op::JUMP, start)
-        end
-        @assembler.bind(done)
-      end
-
-      def weight(tree)
-        inside = tree.parts.sum { |part| weight(part) }
-        1 + (Repeat === tree ? inside * (tree._most || (tree._fewest + 1)) : inside)
-      end
-
-      def run(tree, set, follow)
-        @choice_count += 1
-        guard = tree._fewest == tree._most || set.mask & follow == 0 ? 0 : @assembler.table_for_mask(follow)
-        # Bytes can stand for characters as long as they need not be counted.
-        table = !wide?(set) || (tree._fewest <= 1 && !tree._most) ? byte_table(set) : nil
-        return emit(Op::RUN, table, tree._fewest, tree._most || NO_LIMIT, guard, 0) if table
-
-        emit(Op::WIDE_RUN, @assembler.table_for_set(set), tree._fewest, tree._most || NO_LIMIT, guard,
-             @assembler.members(set))
-      end
-
-      # The choice between one more round, which comes next, and `done`.
-      def choose(tree, done, again, follow)
-        return split(done, tree._inner.leading(again), follow) if tree._greedy
-
-        round = @assembler.label
-        split(round, follow, tree._inner.leading(again))
-        emit(Op::JUMP, done)
-        @assembler.bind(round)
-      end
-
-      # A round that takes nothing ends the loop.
-      def iteration(inner, again, done)
-        return node(inner, again) if inner.shortest > 0
-
-        start = scratch_register
-        emit(Op::SAVE, start)
-        @open_rounds << start if @refers_back
-        node(inner, again)
-        @open_rounds.pop
-        emit(Op::JUMP_IF_HERE, done, start)
-      end
-
-      def counted(tree, follow)
-        @counter_depth += 1
-        counter = scratch_register
-        again = tree._inner.leading(follow) | follow
-        optional, round, done = Array.new(3) { @assembler.label }
-        emit(Op::ASSIGN, counter, 0, 0)
-        start = @assembler.here
-        emit(Op::JUMP_UNLESS_BELOW, optional, counter, tree._fewest)
-        emit(Op::JUMP, round)
-        @assembler.bind(optional)
-        emit(Op::JUMP_UNLESS_BELOW, done, counter, tree._most) if tree._most
-        choose(tree, done, again, follow)
-        @assembler.bind(round)
-        iteration(tree._inner, again, done)
-        emit(Op::ASSIGN, counter, counter, 1)
-        emit(Op::JUMP, start)
-        @assembler.bind(done)
-        @counter_depth -= 1
-      end
-
       # Compiles a node whose choices are dropped once it has matched.
       def enclosed(inner, way_through)
         outer = @way_through
-        rounds = @open_rounds
         @way_through = way_through
-        @open_rounds = []
         @enclosures += 1
         node(inner, ANYTHING)
         @enclosures -= 1
         @way_through = outer
-        @open_rounds = rounds
       end
 
       # A point that once got through an outermost atomic group is met again only if what followed the group failed.
@@ -377,7 +274,10 @@ module Parfait
         unmatched = @assembler.label
         emit(Op::MARK, mark)
         tree._inverted ? emit(Op::SPLIT, unmatched, 0) : emit(Op::SAVE, start = scratch_register)
+        rounds = @open_rounds
+        @open_rounds = []
         enclosed(tree._inner, tree.contains? { |part| Group === part } ? 0 : matched)
+        @open_rounds = rounds
         @assembler.bind(matched)
         emit(Op::CUT, mark)
         tree._inverted ? emit(Op::FAIL) : emit(Op::REWIND, start)
@@ -405,19 +305,31 @@ module Parfait
         @assembler.bind(done)
       end
 
-      # Before each character, every match of the inner node from there lowers the end that must not be reached.
+      # Before each character, the inner node's first match from there lowers the end that must not be reached.
+      # As in CRuby, an empty match rules out its own position only at the start, and none is sought at the very end.
       def absence(inner)
-        barrier = scratch_register
-        tried = @assembler.label
-        done = @assembler.label
+        barrier, origin, mark = Array.new(3) { scratch_register }
+        not_at_end, tried, at_origin, allowed, done = Array.new(5) { @assembler.label }
         emit(Op::ASSIGN, barrier, 0, 0)
+        emit(Op::SAVE, origin)
         start = @assembler.here
+        emit(Op::FAIL_UNLESS_BEFORE, barrier)
+        emit(Op::SPLIT, not_at_end, 0)
+        emit(Op::ANCHOR, Op::TEXT_END)
+        emit(Op::JUMP, done)
+        @assembler.bind(not_at_end)
         emit(Op::SPLIT, tried, 0)
+        emit(Op::MARK, mark)
         enclosed(inner, 0)
         emit(Op::LOWER, barrier)
+        emit(Op::CUT, mark)
         emit(Op::FAIL)
         @assembler.bind(tried)
+        emit(Op::JUMP_IF_HERE, at_origin, origin)
+        emit(Op::JUMP, allowed)
+        @assembler.bind(at_origin)
         emit(Op::FAIL_UNLESS_BEFORE, barrier)
+        @assembler.bind(allowed)
         emit(Op::SPLIT, done, 0)
         one_of(CharSet.all)
         emit(Op::JUMP, start)

@@ -16,7 +16,7 @@ module Parfait
 
       # groups has the whole pattern at index 0. group_names leads from each name to the numbers of its groups.
       slots :groups, :group_names, :names_only, :calls, :highest_reference, :refers_by_number, :behind_depth,
-            :captures_behind, :refers_back, :has_absence
+            :captures_behind, :refers_back, :referred_numbers, :has_absence
 
       # Groups without names do not capture once any has one, which may take a second reading to find out.
       def self.parse(source, options, encoding)
@@ -35,6 +35,7 @@ module Parfait
         @groups = [Group.new(nil, 0)]
         @group_names = {}
         @calls = []
+        @referred_numbers = []
         @highest_reference = @behind_depth = 0
         tree._inner = alternation
         reject("unmatched close parenthesis") unless peek == END_OF_SOURCE
@@ -78,7 +79,7 @@ module Parfait
             codes._append_all(item)
             next unless quantifier_follows?
 
-            item = text([codes.pop])
+            item = repeated_letter(codes.pop)
           end
           steps << text(codes) unless codes.empty?
           codes = []
@@ -89,7 +90,22 @@ module Parfait
         steps.size == 1 ? steps._at(0) : Sequence.new(steps)
       end
 
-      def text(codes) = mode?(Regexp::IGNORECASE) ? @alphabet.caseless_text(codes, @behind_depth == 0) : Text.new(codes)
+      def text(codes)
+        return Text.new(codes) unless mode?(Regexp::IGNORECASE)
+
+        sized(@alphabet.caseless_text(codes, @behind_depth == 0), Footprint.of_caseless_text(codes))
+      end
+
+      def sized(node, footprint) = (node._footprint = footprint) && node
+
+      # The rounds that must be there are one text, so `s{2}` that ignores case matches "ß".
+      def repeated_letter(code)
+        node = quantified(text([code]))
+        count = mode?(Regexp::IGNORECASE) && Repeat === node && node._fewest
+        return node unless count && count > 1 && count <= Footprint::LONGEST_REPEATED_TEXT
+
+        Sequence.new([text([code] * count), node.optional_rounds])
+      end
 
       # Answers the next character that counts.
       def skip_comments
@@ -133,14 +149,31 @@ module Parfait
       def quantified(node)
         if at?("{")
           fewest, most, comma = interval
-          return Atomic.new(Repeat.new(node, most, fewest, true)) if most && most < fewest
+          return Atomic.new(repeat(node, most, fewest, true)) if most && most < fewest
 
-          return Repeat.new(node, fewest, most, !(comma && skip("?")))
+          return repeat(node, fewest, most, !(comma && skip("?")))
         end
         sign = take
         lazy = skip("?")
-        repeat = Repeat.new(node, sign == 43 ? 1 : 0, sign == 63 ? 1 : nil, !lazy)
-        !lazy && skip("+") ? Atomic.new(repeat) : repeat
+        node = repeat(node, sign == 43 ? 1 : 0, sign == 63 ? 1 : nil, !lazy)
+        !lazy && skip("+") ? Atomic.new(node) : node
+      end
+
+      def repeat(node, fewest, most, greedy)
+        node = node.parts.first if FoldedClass === node && node._self_contained && !most
+        NestedRepeats.repeat(node, fewest, most, greedy)
+      end
+
+      def bracketed
+        folds = mode?(Regexp::IGNORECASE) && !at?("^") && @behind_depth == 0
+        set = bracketed_class(true)
+        (folds && @alphabet.folded_class(set)) || OneOf.new(set)
+      end
+
+      def dot
+        node = OneOf.new(mode?(Regexp::MULTILINE) ? CharSet.all : CharSet.all_but_newline)
+        node._is_dot = true
+        sized(node, 1)
       end
 
       # A node, or a list of plain characters.
@@ -148,8 +181,8 @@ module Parfait
         reject("target of repeat operator is not specified") if quantifier_follows?
         case (code = take)
         when 40 then nested { parenthesised }
-        when 91 then OneOf.new(bracketed_class(true))
-        when 46 then OneOf.new(mode?(Regexp::MULTILINE) ? CharSet.all : CharSet.all_but_newline)
+        when 91 then bracketed
+        when 46 then dot
         when 94 then Anchor.new(:line_start)
         when 36 then Anchor.new(:line_end)
         when 92 then escape
@@ -158,6 +191,8 @@ module Parfait
       end
 
       def escape
+        return sized(OneOf.new(shorthand_class), 1) if at?("w") || at?("W")
+
         set = shorthand_class || property_class(mode?(Regexp::IGNORECASE))
         return OneOf.new(set) if set
 
@@ -185,7 +220,7 @@ module Parfait
       def reference_escape
         return numbered_reference if peek >= 49 && peek <= 57
         return nil unless (at?("k") || at?("g")) && (at?("<", 1) || at?("'", 1))
-        return BackReference.new(referred_groups(delimited_name), mode?(Regexp::IGNORECASE)) if take == 107
+        return back_reference(referred_groups(delimited_name)) if take == 107
 
         name = delimited_name
         callee = group_number(name)
@@ -197,10 +232,15 @@ module Parfait
       def numbered_reference
         start = @place
         group = number(10)
-        return BackReference.new(by_number(group), mode?(Regexp::IGNORECASE)) if group <= 9 || group < @groups.size
+        return back_reference(by_number(group)) if group <= 9 || group < @groups.size
 
         @place = start
         nil
+      end
+
+      def back_reference(numbers)
+        @referred_numbers.concat(numbers)
+        BackReference.new(numbers, mode?(Regexp::IGNORECASE))
       end
 
       def by_number(group)
@@ -303,7 +343,7 @@ module Parfait
         end
         node = take == 58 ? enclosed : alternation
         @modes = outer
-        node
+        Repeat === node ? Sequence.new([node]) : node
       end
 
       def switch_option(letter, off)

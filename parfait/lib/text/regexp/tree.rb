@@ -10,6 +10,9 @@ module Parfait
     NON_ASCII = 128
 
     class Node
+      # The parser notes a Footprint where the tree does not show it.
+      slots :footprint
+
       def parts = []
       def shortest = 0
       def leading(_follow) = ANYTHING
@@ -22,6 +25,7 @@ module Parfait
         (Atomic === self || (Lookaround === self && (!_behind || _inverted))) && contains? { |part| Group === part }
       end
 
+      def captures? = Group === self || (!(Lookaround === self) && parts.any?(&:captures?))
       def contains?(&test) = yield(self) || parts.any? { |part| part.contains?(&test) }
     end
 
@@ -37,7 +41,7 @@ module Parfait
 
     # One character of a CharSet.
     class OneOf < Node
-      slots :char_set
+      slots :char_set, :is_dot
 
       def initialize(char_set) = @char_set = char_set
       def shortest = 1
@@ -70,6 +74,12 @@ module Parfait
       def leading(follow) = @branches.inject(0) { |mask, branch| mask | branch.leading(follow) }
     end
 
+    # A class that ignores case, and then the letters that some of its members fold to, as `[ß]` matches "ss".
+    class FoldedClass < Alternation
+      # Whether a run of the class alone can match each of the other branches.
+      slots :self_contained
+    end
+
     # A node around one other.
     class Wrapper < Node
       slots :inner
@@ -92,6 +102,7 @@ module Parfait
         @greedy = greedy
       end
 
+      def optional_rounds = Repeat.new(@inner, 0, @most && (@most - @fewest), @greedy)
       def shortest = @fewest == 0 ? 0 : @inner.shortest * @fewest
       def fixed_length = @fewest == @most && (length = @inner.fixed_length) ? length * @fewest : nil
       def leading(follow) = @fewest == 0 ? @inner.leading(follow) | follow : @inner.leading(follow)

@@ -48,14 +48,14 @@ class String
   end
 
   def gsub(pattern, replacement = Risc.unset, &)
-    return _enumerate(:gsub, pattern) if Risc.unset?(replacement) && !block_given?
+    return Matches.trace && _enumerate(:gsub, pattern) if Risc.unset?(replacement) && !block_given?
 
     _substitute(pattern, replacement, false, &) || _unfrozen_copy
   end
 
   def gsub!(pattern, replacement = Risc.unset, &)
     Errors.check_frozen(self)
-    return _enumerate(:gsub!, pattern) if Risc.unset?(replacement) && !block_given?
+    return Matches.trace && _enumerate(:gsub!, pattern) if Risc.unset?(replacement) && !block_given?
 
     (result = _substitute(pattern, replacement, false, &)) && _take_text(result)
   end
