@@ -19,13 +19,13 @@ class Data
   # `initialize` is always given keywords.
   def self.new(*values, **keywords, &)
     members = _members_for(:new)
+    record = _allocate
+    if Objects.stock?(record, :initialize)
+      return record._fill(values) if keywords.empty? && Risc.same?(values._size, members._size)
+      return Objects.freeze(record) if values.empty? && Records.fill_by_name(record, members, keywords)
+    end
     Errors.arity(values._size + 1, 0, 0) unless values.empty? || keywords.empty?
     Errors.arity(values._size, 0, members._size) if values._size > members._size
-    record = _allocate
-    if values._size == members._size && keywords.empty? && Objects.stock?(record, :initialize)
-      return record._fill(values)
-    end
-
     values._each_indexed { |value, index| keywords._store(members._at(index), value) }
     record.initialize(**keywords, &)
     record
@@ -41,9 +41,9 @@ class Data
   def initialize(fields = {})
     Errors.check_frozen(self)
     Errors.arity(1, 0, 0) unless Hash === fields
-    return Objects.freeze(self) if _fill_by_name(fields)
-
     members = Records.members(self)
+    return Objects.freeze(self) if Records.fill_by_name(self, members, fields)
+
     missing = members._copy
     unknown = []
     fields._each_pair do |key, value|
@@ -55,20 +55,6 @@ class Data
     Arguments.wrong_keywords("missing", missing) unless missing.empty?
     Objects.freeze(self)
     Arguments.wrong_keywords("unknown", unknown) unless unknown.empty?
-  end
-
-  # Tells whether the keys were just the members.
-  def _fill_by_name(fields)
-    members = Records.members(self)
-    return false unless Risc.same?(fields._size, members._size)
-
-    members._each_indexed do |member, index|
-      entry = fields._entry(member)
-      return false unless entry
-
-      Records.put(self, index, fields._value_at(entry))
-    end
-    true
   end
 
   def initialize_copy(original) = Objects.freeze(Records.copy(self, original))

@@ -11,7 +11,7 @@ module Parfait
           return send_dig(value, keys.drop(index))
         end
 
-        value = Array === value ? value.at(key) : value[key]
+        value = value._dig_once(key)
       end
       value
     end

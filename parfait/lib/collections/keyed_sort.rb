@@ -1,102 +1,164 @@
 # frozen_string_literal: true
 
 module Parfait
-  # `sort_by`. Both methods take two private Arrays of the same size, in which each key belongs to one value.
+  # Sorts values by their keys, which are two private Arrays, and gives a new one. Only pairs of Ranks move.
   #
-  # When the keys are all Integers or all Floats, CRuby uses an introsort, which is not stable. The pivots and
-  # thresholds here are the same, so that ties come out in the same order.
+  # When the keys of `sort_by` are all Integers or all Floats, CRuby uses an introsort, which is not stable. The pivots
+  # and thresholds here are the same, so that ties come out in the same order.
   module KeyedSort
+    PAIR = Ranks::PAIR
     INSERTION_LIMIT = 16
     # CRuby's Integers are immediate up to here.
     FIXNUM_LIMIT = 0x4000_0000_0000_0000
 
-    def self.sort(keys, values)
-      return merge_sort(keys, values) unless keys.all? { |key| fixnum?(key) } || keys.all? { |key| Float === key }
+    signature %i[value value], :value, inline: false
+    def self.sort_by(keys, values)
+      count = keys._size
+      return values._copy if count < 2
+      return stable(keys, values) unless (exact = all_small?(keys)) || uniform?(keys)
 
-      introsort(keys, values, 0, keys._size, (keys._size.bit_length - 1) * 2) unless ascending?(keys)
-      values
+      pairs = Ranks.pairs(keys, count)
+      low = Ranks.at(pairs, 0)
+      high = Ranks.at(pairs, Risc.untag(count))
+      keys = nil if exact
+      introsort(keys, low, high, high, Risc.untag(count.bit_length - 1) << 1) unless ascending?(keys, low, high)
+      values._in_order_of(pairs, count)
     end
 
-    def self.merge_sort(keys, values)
-      order = Array.new(keys._size) { |index| index }
-      values._pick(order._merge_sort { |left, right| Comparison.greater?(keys._at(left), keys._at(right)) })
+    # There are at least two.
+    signature %i[value value], :value, inline: false
+    def self.stable(keys, values)
+      count = keys._size
+      pairs = Ranks.pairs(keys, count)
+      Array._each_merge(0, count) { |low, middle, high| merge(keys, pairs, count, low, middle, high) }
+      values._in_order_of(pairs, count)
     end
 
-    def self.fixnum?(key) = Risc.small?(key) || (Integer === key && key < FIXNUM_LIMIT && key >= -FIXNUM_LIMIT)
-
-    def self.ascending?(keys)
-      index = 1
-      index += 1 while index < keys._size && !Comparison.greater?(keys._at(index - 1), keys._at(index))
-      index >= keys._size
+    def self.all_small?(keys)
+      keys._each_unguarded { |key| return false unless Risc.small?(key) }
+      true
     end
 
-    def self.introsort(keys, values, low, high, budget)
-      return insertion_sort(keys, values, low, high) if high - low <= INSERTION_LIMIT
-      return heapsort(keys, values, low, high) if budget == 0
+    def self.uniform?(keys)
+      floats = Float === keys._at(0)
+      keys._each_own { |key| return false unless floats ? Float === key : Integer === key && fixnum?(key) }
+      true
+    end
 
-      pivot = median(keys._at(low), keys._at(low + ((high - low) >> 1)), keys._at(high - 1))
-      left = low
-      right = high - 1
-      while left <= right
-        left += 1 while Comparison.less?(keys._at(left), pivot)
-        right -= 1 while Comparison.less?(pivot, keys._at(right))
-        break if left > right
+    def self.fixnum?(number) = number < FIXNUM_LIMIT && number >= -FIXNUM_LIMIT
 
-        swap(keys, values, left, right)
-        left += 1
-        right -= 1
+    # Merges two sorted neighbours, after setting the first aside.
+    signature %i[value value value value value value], :value, inline: true
+    def self.merge(keys, pairs, count, low, middle, high)
+      to = Ranks.at(pairs, Risc.untag(low))
+      right = Ranks.at(pairs, Risc.untag(middle))
+      stop = Ranks.at(pairs, Risc.untag(high))
+      left = Ranks.at(pairs, Risc.untag(count))
+      at = Risc.word(0)
+      while to + at != right
+        Ranks.move(left + at, to + at)
+        at += PAIR
       end
-      introsort(keys, values, right + 1, high, budget - 1)
-      introsort(keys, values, low, left, budget - 1)
-    end
-
-    def self.median(first, second, third)
-      if Comparison.less?(first, second)
-        Comparison.less?(second, third) ? second : Array._larger(third, first)
-      else
-        Comparison.less?(third, second) ? second : Array._smaller(third, first)
-      end
-    end
-
-    def self.insertion_sort(keys, values, low, high)
-      index = low
-      while (index += 1) < high
-        key = keys._at(index)
-        value = values._at(index)
-        place = index
-        while place > low && Comparison.less?(key, keys._at(place - 1))
-          keys._put(place, keys._at(place - 1))
-          values._put(place, values._at(place - 1))
-          place -= 1
+      while to != right
+        if right != stop && Ranks.order(keys, left, right) > 0
+          Ranks.move(to, right)
+          right += PAIR
+        else
+          Ranks.move(to, left)
+          left += PAIR
         end
-        keys._put(place, key)
-        values._put(place, value)
+        to += PAIR
       end
     end
 
-    def self.heapsort(keys, values, low, high)
+    signature %i[value word word], :value, inline: true
+    def self.less?(keys, left, right) = Ranks.order(keys, left, right) < 0
+
+    signature %i[value word word], :value, inline: false
+    def self.ascending?(keys, at, high)
+      at += PAIR while at + PAIR != high && Ranks.order(keys, at, at + PAIR) <= 0
+      at + PAIR == high
+    end
+
+    # `low` and `high` are addresses, and `spare` is that of room for one pair.
+    signature %i[value word word word word], :value, inline: false
+    def self.introsort(keys, low, high, spare, budget)
+      return insertion_sort(keys, low, high, spare) if high - low <= INSERTION_LIMIT * PAIR
+      return heapsort(keys, low, high) if budget == 0
+
+      Ranks.move(spare, median(keys, low, low + (((high - low) >> 1) & -PAIR), high - PAIR))
+      left = low
+      right = high - PAIR
+      while right - left >= 0
+        left += PAIR while less?(keys, left, spare)
+        right -= PAIR while less?(keys, spare, right)
+        break if right - left < 0
+
+        swap(left, right)
+        left += PAIR
+        right -= PAIR
+      end
+      introsort(keys, right + PAIR, high, spare, budget - 1)
+      introsort(keys, low, left, spare, budget - 1)
+    end
+
+    signature %i[value word word word], :word, inline: false
+    def self.median(keys, first, second, third)
+      if less?(keys, first, second)
+        return second if less?(keys, second, third)
+
+        less?(keys, third, first) ? first : third
+      else
+        return second if less?(keys, third, second)
+
+        less?(keys, first, third) ? first : third
+      end
+    end
+
+    signature %i[value word word word], :value, inline: false
+    def self.insertion_sort(keys, low, high, spare)
+      at = low
+      while high - (at += PAIR) > 0
+        Ranks.move(spare, at)
+        place = at
+        while place != low && less?(keys, spare, place - PAIR)
+          Ranks.move(place, place - PAIR)
+          place -= PAIR
+        end
+        Ranks.move(place, spare)
+      end
+    end
+
+    signature %i[value word word], :value, inline: false
+    def self.heapsort(keys, low, high)
       size = high - low
-      (size / 2).downto(1) { |node| sift_down(keys, values, low - 1, node, size) }
-      while (size -= 1) > 0
-        swap(keys, values, low, low + size)
-        sift_down(keys, values, low - 1, 1, size)
+      node = (size >> 1) & -PAIR
+      while node > 0
+        sift_down(keys, low - PAIR, node, size)
+        node -= PAIR
+      end
+      while (size -= PAIR) > 0
+        swap(low, low + size)
+        sift_down(keys, low - PAIR, PAIR, size)
       end
     end
 
-    # The nodes of the heap are numbered from 1 to `size`, and node n lies at `base + n`.
-    def self.sift_down(keys, values, base, node, size)
-      while (child = node * 2) <= size
-        child += 1 if child < size && Comparison.less?(keys._at(base + child), keys._at(base + child + 1))
-        break unless Comparison.less?(keys._at(base + node), keys._at(base + child))
+    # The nodes of the heap are offsets from `base`, from one pair up to `size`.
+    signature %i[value word word word], :value, inline: false
+    def self.sift_down(keys, base, node, size)
+      while (child = node << 1) <= size
+        child += PAIR if child < size && less?(keys, base + child, base + child + PAIR)
+        break unless less?(keys, base + node, base + child)
 
-        swap(keys, values, base + node, base + child)
+        swap(base + node, base + child)
         node = child
       end
     end
 
-    def self.swap(keys, values, left, right)
-      keys._swap(left, right)
-      values._swap(left, right)
+    signature %i[word word], :value, inline: true
+    def self.swap(left, right)
+      ValueRuns.exchange(left, 0, right, 0)
+      ValueRuns.exchange(left, Ranks::INDEX, right, Ranks::INDEX)
     end
   end
 end

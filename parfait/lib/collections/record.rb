@@ -54,12 +54,14 @@ module Parfait
     # The index of the member that a Symbol, String or Integer stands for, or nil.
     def self.index(record, key)
       members = members(record)
-      return position(members, Convert.to_name(key)) if Symbol === key || String === key
+      return position(members, key) if Symbol === key
+      return position(members, Convert.to_name(key)) if String === key
 
       index = members._resolve(Convert.to_position(key))
       members._has?(index) ? index : nil
     end
 
+    signature %i[value value], :value, inline: true
     def self.position(members, name)
       members._each_indexed { |member, index| return index if Risc.same?(member, name) }
       nil
@@ -104,11 +106,33 @@ module Parfait
     end
 
     def self.as_hash(record)
-      hash = {}
+      members = members(record)
+      return small_hash(record, members) if !block_given? && members._size <= Table::LINEAR_LIMIT
+
+      hash = Hash._with_capacity(members._size)
       each_pair(record) do |member, value|
         block_given? ? hash._store_pair(yield(member, value)) : hash._store(member, value)
       end
       hash
+    end
+
+    def self.small_hash(record, members)
+      hash = Hash._with_entries(members._size)
+      members._each_indexed { |member, index| hash._put_identical(index, member, at(record, index)) }
+      hash
+    end
+
+    # Tells whether the keys of `fields` were just the members. If not, only some may have been filled.
+    def self.fill_by_name(record, members, fields)
+      return false unless Risc.same?(fields._size, members._size)
+
+      fields._each_entry_unguarded do |entry|
+        index = position(members, fields._key_at(entry))
+        return false unless index
+
+        put(record, index, fields._value_at(entry))
+      end
+      true
     end
 
     # The block checks and converts each key.
@@ -117,11 +141,12 @@ module Parfait
       raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array or nil)" unless Array === keys
 
       hash = {}
-      return hash if keys._size > members(record)._size
+      members = members(record)
+      return hash if keys._size > members._size
 
       keys._each_own do |key|
-        key = yield key
-        position = index(record, key)
+        key = yield key unless Symbol === key
+        position = Symbol === key ? position(members, key) : index(record, key)
         break unless position
 
         hash._store(key, at(record, position))
@@ -135,15 +160,18 @@ module Parfait
       Recursion.guard(:inspect, record) do |recursive|
         next "#<#{kind} #{name || Objects.class_of(record)}:...>" if recursive
 
-        fields = []
-        each_pair(record) { |member, value| fields._push("#{label(member)}=#{Inspection.of(value)}") }
-        "#<#{kind} #{name}#{" " if name && !fields.empty?}#{fields.join(", ")}>"
+        text = String._with_capacity(64)._append("#<")._append(kind)._append(" ")._append(name || "")
+        members(record)._each_indexed do |member, index|
+          text._append(index > 0 ? ", " : " ") if name || index > 0
+          Inspection.append(text._append(label(member))._append("="), at(record, index))
+        end
+        text._append(">")
       end
     end
 
     # Only the name of a local variable or a constant goes without its colon.
     def self.label(member)
-      name = member.name
+      name = member._string
       return name if Hash._word?(name)
 
       Hash._label(member) == name && !name.end_with?("?", "!") ? name : member.inspect

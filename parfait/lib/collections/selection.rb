@@ -26,9 +26,9 @@ module Parfait
       self
     end
 
-    def _offer(key, value)
-      return if @bounded && _compare(key, @bound) * @direction >= 0
+    def _offer(key, value) = @bounded && Selection.rank(self, key, @bound) >= 0 ? nil : _gather(key, value)
 
+    def _gather(key, value)
       @keys._push(key)
       @values._push(value)
       _narrow if @keys._size == @count * 4
@@ -36,13 +36,23 @@ module Parfait
 
     def _result
       _narrow if @keys._size > @count
-      order = Array.new(@keys._size) { |index| index }
-      sorted = @values._pick(order._merge_sort { |left, right| _compare(@keys._at(left), @keys._at(right)) > 0 })
+      sorted = @comparator || @keys._size < 2 ? _sort_by_block : KeyedSort.stable(@keys, @values)
       @direction < 0 ? sorted.reverse! : sorted
     end
 
+    # With a block, the keys are the values.
+    def _sort_by_block = @values._merge_sort { |left, right| _compare(left, right) > 0 }
+
     def _compare(left, right)
       @comparator ? Convert.to_order(@comparator.call(left, right), left, right) : Comparison.order(left, right)
+    end
+
+    # Negative if `left` is the better.
+    signature %i[value value value], :word, inline: true
+    def self.rank(selection, left, right)
+      order = selection._comparator ? Risc.word(Comparison::UNKNOWN) : Comparison.number_order(left, right)
+      order = Risc.untag(selection._compare(left, right)) if order == Comparison::UNKNOWN
+      order * Risc.untag(selection._direction)
     end
 
     def _narrow
@@ -62,29 +72,35 @@ module Parfait
 
     # Splits `low..high` in three around its middle key, and gives the bounds of the part that equals it.
     def _partition(low, high)
-      KeyedSort.swap(@keys, @values, low + ((high - low) / 2), high)
-      ties = high
-      first = index = low
+      _exchange(low + ((high - low) >> 1), high)
+      pivot = @keys._at(high)
+      ties = Risc.untag(high)
+      first = index = Risc.untag(low)
       while index < ties
-        order = _compare(@keys._at(index), @keys._at(high)) * @direction
-        next KeyedSort.swap(@keys, @values, index, ties -= 1) if order == 0
+        order = Selection.rank(self, @keys._at(Risc.tag(index)), pivot)
+        next _exchange(Risc.tag(index), Risc.tag(ties -= 1)) if order == 0
 
         if order < 0
-          KeyedSort.swap(@keys, @values, index, first)
+          _exchange(Risc.tag(index), Risc.tag(first)) if index != first
           first += 1
         end
         index += 1
       end
-      _move_ties(first, ties, high)
-      [first, first + high + 1 - ties]
+      _move_ties(Risc.tag(first), Risc.tag(ties), high)
+      [Risc.tag(first), Risc.tag(first + Risc.untag(high) + 1 - ties)]
     end
 
     def _move_ties(to, ties, high)
       while high >= ties && high > to
-        KeyedSort.swap(@keys, @values, to, high)
+        _exchange(to, high)
         to += 1
         high -= 1
       end
+    end
+
+    def _exchange(left, right)
+      @keys._swap(left, right)
+      @values._swap(left, right)
     end
   end
 end

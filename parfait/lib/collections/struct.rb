@@ -45,6 +45,8 @@ class Struct
     Errors.check_frozen(self)
     shape = RecordShape.of(self)
     by_name = shape._keyword_init.nil? ? values.empty? && !keywords.empty? : shape._keyword_init
+    return nil if by_name && values.empty? && Records.fill_by_name(self, shape._members, keywords)
+
     values._push(keywords) unless keywords.empty?
     return _initialize_by_name(values) if by_name && !values.empty?
     raise ArgumentError, "struct size differs" if values._size > shape._members._size

@@ -16,6 +16,16 @@ module Parfait
     # A new Storage that holds a run from index `place`, and nil elsewhere.
     signature %i[word word word word], :value, inline: false
     def self.storage(capacity, place, from, count)
+      return any_storage(capacity, place, from, count) unless place == 0 && Storage.at_hand?(capacity)
+
+      storage = Storage.take_at_hand(capacity)
+      copy_words(at(storage, 0), from, Risc.word(0), count << Risc::WORD_SHIFT)
+      fill_words(at(storage, count), at(storage, capacity), nil)
+      storage
+    end
+
+    signature %i[word word word word], :value, inline: false
+    def self.any_storage(capacity, place, from, count)
       storage = Storage.unfilled(Risc.tag(capacity))
       fill(at(storage, 0), place, nil)
       copy(at(storage, place), from, count)
@@ -28,6 +38,19 @@ module Parfait
       storage = Storage.unfilled(Risc.tag(first_count + second_count))
       copy(at(storage, 0), first, first_count)
       copy(at(storage, first_count), second, second_count)
+      storage
+    end
+
+    # A Storage of the values of one run whose indices are in another.
+    signature %i[value word word], :value, inline: false
+    def self.picked(count, from, indices)
+      storage = Storage.unfilled(count)
+      offset = Risc.word(0)
+      while offset != Risc.untag(count) << Risc::WORD_SHIFT
+        index = Risc.untag(Risc.peek_value(indices, offset))
+        Risc.poke_word(at(storage, 0), offset, Risc.peek_word(from, index << Risc::WORD_SHIFT))
+        offset += BYTES
+      end
       storage
     end
 
@@ -47,6 +70,15 @@ module Parfait
 
     signature %i[value value], :value, inline: false
     def self.filled(capacity, value)
+      return any_filled(capacity, value) unless Risc.small?(capacity) && Storage.at_hand?(Risc.untag(capacity))
+
+      storage = Storage.take_at_hand(Risc.untag(capacity))
+      Heap.fill(at(storage, 0), Risc.bits(storage) + Storage.cell_bytes(Risc.untag(capacity)), Risc.bits(value))
+      storage
+    end
+
+    signature %i[value value], :value, inline: false
+    def self.any_filled(capacity, value)
       storage = Storage.unfilled(capacity)
       fill(at(storage, 0), Risc.untag(capacity), value)
       storage
@@ -56,7 +88,11 @@ module Parfait
     signature %i[word word word], :value, inline: true
     def self.copy(to, from, count)
       bytes = count << Risc::WORD_SHIFT
-      at = bytes < BLOCK_BYTES ? Risc.word(0) : copy_blocks(to, from, bytes)
+      copy_words(to, from, bytes < BLOCK_BYTES ? Risc.word(0) : copy_blocks(to, from, bytes), bytes)
+    end
+
+    signature %i[word word word word], :value, inline: true
+    def self.copy_words(to, from, at, bytes)
       while at != bytes
         Risc.poke_word(to, at, Risc.peek_word(from, at))
         at += BYTES
@@ -109,7 +145,11 @@ module Parfait
     signature %i[word word value], :value, inline: true
     def self.fill(to, count, value)
       stop = to + (count << Risc::WORD_SHIFT)
-      to = fill_blocks(to, stop, value) if count >= 32
+      fill_words(count < 32 ? to : fill_blocks(to, stop, value), stop, value)
+    end
+
+    signature %i[word word value], :value, inline: true
+    def self.fill_words(to, stop, value)
       while to != stop
         Risc.poke_value(to, 0, value)
         to += BYTES
@@ -157,6 +197,11 @@ module Parfait
         exchange(left, 3 * BYTES, right, 0)
         left += 4 * BYTES
       end
+      reverse_words(left, right)
+    end
+
+    signature %i[word word], :value, inline: true
+    def self.reverse_words(left, right)
       while (right -= BYTES) - left > 0
         exchange(left, 0, right, 0)
         left += BYTES

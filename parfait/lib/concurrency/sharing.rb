@@ -105,7 +105,7 @@ module Parfait
       return unless Hash === hash && hash._size > 0
 
       rebuilt = hash._blank
-      hash._each_pair { |key, value| rebuilt._insert(rebuilt._code_of(key), key, value) }
+      hash._each_pair { |key, value| rebuilt._insert(Keys.code(rebuilt, key), key, value) }
       hash._become(rebuilt)
     end
 

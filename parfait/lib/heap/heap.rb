@@ -32,16 +32,29 @@ module Parfait
     signature %i[value word], :value, inline: true
     def self.allocate(type, bytes)
       bytes = rounded(bytes)
-      run = Risc.state + bytes + Risc::RUNS_OFFSET
-      if bytes <= Runs::INLINE_BYTES && Risc.peek_word(run) != Risc.peek_word(run, Runs::LIMIT)
-        cell = Risc.peek_word(run)
-        Risc.poke_word(run, 0, cell + bytes)
+      if at_hand?(bytes)
+        cell = take_at_hand(bytes)
       else
         Risc.cold
         cell = allocate_slowly(bytes)
       end
       Risc.poke_value(cell, 0, type)
       Risc.from_bits(cell)
+    end
+
+    # Whether a cell of whole granules can be had without a call.
+    signature %i[word], :value, inline: true
+    def self.at_hand?(bytes)
+      run = Risc.state + bytes + Risc::RUNS_OFFSET
+      bytes <= Runs::INLINE_BYTES && Risc.peek_word(run) != Risc.peek_word(run, Runs::LIMIT)
+    end
+
+    signature %i[word], :word, inline: true
+    def self.take_at_hand(bytes)
+      run = Risc.state + bytes + Risc::RUNS_OFFSET
+      cell = Risc.peek_word(run)
+      Risc.poke_word(run, 0, cell + bytes)
+      cell
     end
 
     signature %i[word], :word, inline: false

@@ -32,6 +32,10 @@ module Parfait
     def self.new_hash = Hash._empty
     def self.add_pair(hash, key, value) = hash._store(key, value)
 
+    # A literal whose keys are a few different Symbols.
+    def self.sized_hash(count) = Hash._with_entries(count)
+    def self.put_pair(hash, index, key, value) = hash._put_identical(index, key, value)
+
     # `**pairs`
     def self.add_pairs(hash, pairs)
       Convert.to_hash(pairs)._each_pair { |key, value| hash._store(key, value) } unless pairs.nil?

@@ -46,13 +46,15 @@ module Parfait
 
     # A Hash, or false. `keys` is nil, or an Array that every match of this pattern shares.
     def self.deconstruct_keys(value, keys, copy)
-      return false unless Convert.responds?(value, :deconstruct_keys)
+      stock = Objects.stock?(value, :deconstruct_keys) && Objects.stock?(value, :respond_to?)
+      return value if stock && Hash === value && !copy
 
-      hash = value
-      unless Hash === value && Objects.stock?(value, :deconstruct_keys)
-        hash = value.__send__(:deconstruct_keys, keys&._copy)
-        raise TypeError, "deconstruct_keys must return Hash" unless Hash === hash
-      end
+      Risc.out_of_line
+      return false unless stock || Convert.responds?(value, :deconstruct_keys)
+
+      hash = value.__send__(:deconstruct_keys, stock ? keys : keys&._copy)
+      raise TypeError, "deconstruct_keys must return Hash" unless Hash === hash
+
       copy ? hash.dup : hash
     end
 

@@ -19,18 +19,23 @@ module Parfait
       powers._at(count)
     end
 
-    # A power of ten by repeated squaring.
-    signature %i[word], :double
-    def self.exact_power(count)
+    def self.exact_powers
+      powers = Bytes.make((EXACT_POWERS + 1) * 8)
       power = Risc.double(1.0)
-      square = Risc.double(10.0)
-      while count > 0
-        power *= square if (count & 1) != 0
-        count >>= 1
-        square *= square
+      count = Risc.word(0)
+      while count <= EXACT_POWERS
+        Risc.store_double(powers, count, power)
+        power *= 10.0
+        count += 1
       end
-      power
+      powers
     end
+
+    POWERS = exact_powers
+
+    # `count` is at most EXACT_POWERS.
+    signature %i[word], :double, inline: true
+    def self.exact_power(count) = Risc.load_double(POWERS, count)
 
     # What `Float#to_s` gives.
     def self.float_text(float)

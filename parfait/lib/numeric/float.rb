@@ -82,6 +82,9 @@ class Float < Numeric
       halves = Risc.truncate(double + double)
       return Risc.tag((halves + 1 + (halves >> Limbs::TOP_BIT)) >> 1)
     end
+    rounded = Rounding.clearly(double, digits) if half.nil? && !Risc.same?(digits, 0)
+    return rounded if rounded
+
     Risc.out_of_line
     Rounding.float(self, Rounding.digits(digits), Rounding.mode(half))
   end

@@ -61,19 +61,21 @@ module Parfait
 
     signature %i[value], :value
     def self.twist(state)
-      index = Risc.word(0)
-      lagging = Risc.word(LAG)
-      while index < LENGTH
-        following = index + 1
-        following = Risc.word(0) if following == LENGTH
-        joined = (Risc.load_u32(state, index) & 0x8000_0000) | (Risc.load_u32(state, following) & 0x7fff_ffff)
-        twisted = Risc.shift_right(joined, 1) ^ (-(joined & 1) & 0x9908_b0df)
-        Risc.store_u32(state, index, Risc.load_u32(state, lagging) ^ twisted)
-        index += 1
-        lagging += 1
-        lagging = Risc.word(0) if lagging == LENGTH
-      end
+      at = Risc.address(state)
+      turn = at + ((LENGTH - LAG) * 4)
+      last = at + ((LENGTH - 1) * 4)
+      at = twist_one(at, at + 4, at + (LAG * 4)) while at != turn
+      at = twist_one(at, at + 4, at - ((LENGTH - LAG) * 4)) while at != last
+      twist_one(at, Risc.address(state), at - ((LENGTH - LAG) * 4))
       nil
+    end
+
+    # Takes the addresses of a number and of the two that go into it, and gives the address after it.
+    signature %i[word word word], :word, inline: true
+    def self.twist_one(at, following, lagging)
+      joined = (Risc.peek_u32(at) & 0x8000_0000) | (Risc.peek_u32(following) & 0x7fff_ffff)
+      Risc.poke_u32(at, 0, Risc.peek_u32(lagging) ^ Risc.shift_right(joined, 1) ^ (-(joined & 1) & 0x9908_b0df))
+      at + 4
     end
 
     # The next 32 bits.
@@ -81,6 +83,7 @@ module Parfait
     def self.draw(state)
       index = Risc.load_u32(state, LENGTH)
       if index == LENGTH
+        Risc.cold
         twist(state)
         index = Risc.word(0)
       end
@@ -102,21 +105,31 @@ module Parfait
       ((upper * 67_108_864.0) + Risc.to_double(Risc.shift_right(draw(state), 6))) * 1.1102230246251565e-16
     end
 
+    # 64 bits, times `2**53 + 1`, over `2**64`: their first 53, and a carry.
+    signature %i[value], :double
     def self.inclusive_fraction(state)
-      bits = (draw_integer(state) << 32) | draw_integer(state)
-      Integers.scaled((bits * ((1 << 53) | 1)) >> 64, -53)
+      upper = draw(state)
+      lower = draw(state)
+      carry = ((lower & 0x7ff) + Risc.shift_right(upper, 21)) >> 11
+      rest = ((upper & 31) << 21) + Risc.shift_right(lower, 11) + carry
+      ((Risc.to_double(Risc.shift_right(upper, 5)) * 67_108_864.0) + Risc.to_double(rest)) * 1.1102230246251565e-16
     end
 
     # From zero to `limit`, inclusive. A draw is given up as soon as its leading bits are too large.
     signature %i[value value], :value
     def self.up_to(state, limit)
-      return up_to_big(state, limit) unless Risc.small?(limit) && limit.bit_length <= 32
-      return 0 if Risc.same?(limit, 0)
+      return up_to_big(state, limit) unless Risc.small?(limit) && Risc.untag(limit) >> 16 >> 16 == 0
 
-      mask = Risc.shift_right(Risc.word(-1), Risc.leading_zeros(Risc.untag(limit)))
+      Risc.same?(limit, 0) ? 0 : Risc.tag(up_to_word(state, Risc.untag(limit)))
+    end
+
+    # `limit` is not zero, and has at most 32 bits.
+    signature %i[value word], :word, inline: true
+    def self.up_to_word(state, limit)
+      mask = Risc.shift_right(Risc.word(-1), Risc.leading_zeros(limit))
       while true
         bits = draw(state) & mask
-        return Risc.tag(bits) if bits <= Risc.untag(limit)
+        return bits if bits <= limit
       end
     end
 

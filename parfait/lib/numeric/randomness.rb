@@ -34,7 +34,7 @@ module Parfait
       return Integers.scaled(bits(source, Float::MANT_DIG), -Float::MANT_DIG) unless Random === source
 
       state = source._twister
-      inclusive ? MersenneTwister.inclusive_fraction(state) : Risc.box(MersenneTwister.fraction(state))
+      Risc.box(inclusive ? MersenneTwister.inclusive_fraction(state) : MersenneTwister.fraction(state))
     end
 
     def self.up_to(source, limit)
@@ -57,6 +57,30 @@ module Parfait
 
     # A number below a limit or in a Range, or nil if there is none.
     def self.within(source, limit, lenient)
+      number = in_plain_range(source._twister, limit) if Range === limit && Random === source
+      number || within_any(source, limit, lenient)
+    end
+
+    # Nil, with nothing drawn, unless the ends are small Integers or Floats that lie apart by a modest amount.
+    signature %i[value value], :value, inline: false
+    def self.in_plain_range(state, range)
+      first = range._begin
+      last = range._end
+      return nil unless Objects.stock?(last, :-) && Objects.stock?(first, :+)
+
+      if Risc.small?(first) && Risc.small?(last)
+        limit = Risc.untag(last) - Risc.untag(first) - (range._exclusive ? Risc.word(1) : Risc.word(0))
+        Risc.tag(Risc.untag(first) + MersenneTwister.up_to_word(state, limit)) if limit > 0 && limit <= 0x3fff_ffff
+      elsif Float === first && Float === last
+        width = Risc.unbox(last) - Risc.unbox(first)
+        return nil if Floats.signed?(width) || Floats.zero?(width) || !Floats.finite?(width)
+
+        fraction = range._exclusive ? MersenneTwister.fraction(state) : MersenneTwister.inclusive_fraction(state)
+        Risc.box(Risc.unbox(first) + (fraction * width))
+      end
+    end
+
+    def self.within_any(source, limit, lenient)
       if Float === limit
         return nil if finite(limit) < 0.0
 

@@ -47,6 +47,17 @@ module Parfait
       quotient(number, unit, mode) * unit
     end
 
+    # The nearest Float with some decimals. Nil unless that has few digits, is not zero, and is clearly the nearest.
+    signature %i[double value], :value, inline: false
+    def self.clearly(double, digits)
+      return nil unless Risc.small?(digits) && Risc.below?(Risc.untag(digits) - 1, Risc.word(SCALED_DIGITS))
+
+      scale = Decimal.exact_power(Risc.untag(digits))
+      scaled = Risc.abs(double) * scale
+      count = Floats.modest?(scaled) ? Scaling.whole_part(scaled + 0.5) : Risc.word(0)
+      Risc.box(Floats.with_sign(Risc.to_double(count) / scale, double)) if count > 0
+    end
+
     def self.float(float, digits, mode)
       double = Risc.unbox(float)
       return to_decimals(float, digits, mode) if digits > 0

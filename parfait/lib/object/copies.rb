@@ -13,6 +13,14 @@ module Parfait
       raise ArgumentError, "can't unfreeze #{Objects.class_of(object)}" if unique?(object)
     end
 
+    # Whether a copy needs nothing but the library's own slots.
+    signature %i[value value], :value, inline: true
+    def self.plain?(object, klass)
+      type = Risc.type_of(object)
+      (Risc.same?(type, klass._instance_type) || Risc.same?(type, klass._instance_type._frozen_twin)) &&
+        Objects.stock?(object, :initialize_dup) && Objects.stock?(object, :initialize_copy)
+    end
+
     # A collection's copy starts empty, in case a program's `initialize_copy` does not fill it.
     def self.of(object)
       return of_module(object) if Module === object

@@ -38,6 +38,8 @@ module Kernel
 
   def dup
     return self if Copies.unique?(self)
+    return _duplicate if Array === self && Copies.plain?(self, Array)
+    return _duplicate if Hash === self && Copies.plain?(self, Hash)
 
     copy = Copies.of(self)
     copy.initialize_dup(self)

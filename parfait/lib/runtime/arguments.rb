@@ -36,9 +36,9 @@ module Parfait
     # A Hash from a list of names and values.
     def self.keywords(pairs)
       keywords = {}
-      index = 0
-      while index < pairs._size
-        keywords[pairs._at(index)] = pairs._at(index + 1)
+      index = Risc.word(0)
+      while index < Risc.untag(pairs._size)
+        keywords._store(pairs._at(Risc.tag(index)), pairs._at(Risc.tag(index + 1)))
         index += 2
       end
       keywords

@@ -7,7 +7,9 @@ module Parfait
     #               :library (the library's own method first) or :super
     # after_module  for :super, where lookup goes on from
     # cache_lines   a Storage of CacheLines, indexed by the Type's serial and `cache_mask`
-    slots :selector_name, :selector_style, :after_module, :cache_lines, :cache_mask, :next_selector
+    # stock_base    with `earlier_stock_base`, the last two base Types on which it reached the library's own method
+    slots :selector_name, :selector_style, :after_module, :cache_lines, :cache_mask, :next_selector, :stock_base,
+          :earlier_stock_base
 
     def self.find(name, style, after = nil)
       selector = name._selectors
@@ -31,6 +33,7 @@ module Parfait
     def _forget_lines
       @cache_lines = Selector.no_lines
       @cache_mask = 0
+      @stock_base = @earlier_stock_base = nil
     end
 
     def _line_for(type)

@@ -64,10 +64,19 @@ module Parfait
 
     # What `stock?` with a literal name is compiled to.
     def self.reaches_stock?(object, selector)
-      entry = Dispatch.selected(object, selector)
-      return false unless entry
+      base = Risc.type_of(object)._base
+      Risc.same?(selector._stock_base, base) || Risc.same?(selector._earlier_stock_base, base) ||
+        look_for_stock(object, selector)
+    end
 
-      entry._definition._in_library && entry._payload.nil?
+    def self.look_for_stock(object, selector)
+      Risc.cold
+      entry = Dispatch.selected(object, selector)
+      return false if entry.nil? || !entry._definition._in_library || !entry._payload.nil?
+
+      selector._earlier_stock_base = selector._stock_base
+      selector._stock_base = Risc.type_of(object)._base
+      true
     end
 
     def self.main = @main ||= Risc.instantiate(Main)

@@ -9,11 +9,29 @@ module Parfait
     # The caller fills it before it allocates again.
     signature %i[value], :value, inline: true
     def self.unfilled(capacity)
-      Heap.refuse unless Risc.small?(capacity) && Risc.small_below?(capacity, Heap::LARGEST_BYTES / Risc::WORD_BYTES)
-      storage = Heap.allocate(_instance_type, (Risc.untag(capacity) << Risc::WORD_SHIFT) + Risc::DATA_OFFSET)
+      unless Risc.small?(capacity) && Risc.small_below?(capacity, Heap::LARGEST_BYTES / Risc::WORD_BYTES)
+        SharedBytes.refuse
+      end
+      storage = Heap.allocate(_instance_type, cell_bytes(Risc.untag(capacity)))
       Risc.poke_value(Risc.bits(storage), Risc::CAPACITY_OFFSET, capacity)
       storage
     end
+
+    # A method that asks this, and leaves the other case to a call at its very end, needs no Message.
+    signature %i[word], :value, inline: true
+    def self.at_hand?(capacity) = Risc.below?(capacity, Risc::MAX_INLINE_WORDS) && Heap.at_hand?(cell_bytes(capacity))
+
+    # As `unfilled`, for one that is at hand.
+    signature %i[word], :value, inline: true
+    def self.take_at_hand(capacity)
+      cell = Heap.take_at_hand(cell_bytes(capacity))
+      Risc.poke_value(cell, 0, _instance_type)
+      Risc.poke_value(cell, Risc::CAPACITY_OFFSET, Risc.tag(capacity))
+      Risc.from_bits(cell)
+    end
+
+    signature %i[word], :word, inline: true
+    def self.cell_bytes(capacity) = Heap.rounded((capacity << Risc::WORD_SHIFT) + Risc::DATA_OFFSET)
 
     def _item_count = Risc.capacity(self)
     def _item(index) = Risc.load_element(self, index)

@@ -3,6 +3,9 @@
 module Parfait
   # How collections compare their elements.
   module Comparison
+    # In place of an order that it takes a send to tell.
+    UNKNOWN = 2
+
     # `==`, where an object always equals itself.
     def self.equals?(left, right)
       return true if Risc.same?(left, right)
@@ -24,6 +27,7 @@ module Parfait
     end
 
     # Whether `value` holds no other objects, so that comparing it cannot lead back to its container.
+    signature %i[value], :value, inline: true
     def self.leaf?(value)
       unique?(value) || String === value || Float === value || Integer === value
     end
@@ -48,44 +52,77 @@ module Parfait
 
         return Risc.same?(left, right) ? 0 : 1
       end
-      Convert.to_order(plain_order(left, right) || (left <=> right), left, right)
+      Risc.out_of_line
+      plain_order(left, right) || Convert.to_order(left <=> right, left, right)
     end
 
-    # What `<=>` gives for two Strings, or for two Arrays that small Integers and Strings decide. Otherwise nil.
+    # What `<=>` gives for two small Integers, Floats, Strings or Symbols, or for two Arrays that such elements decide.
+    # Otherwise nil.
     signature %i[value value], :value, inline: false
     def self.plain_order(left, right)
-      return nil unless Risc.object?(left) && Risc.object?(right) && Stock.order?
-      return string_order(left, right) unless Stock.exactly?(left, Array) && Stock.exactly?(right, Array)
-
-      index = Risc.word(0)
-      while index < Risc.untag(left._size) && index < Risc.untag(right._size)
-        mine = left._at(Risc.tag(index))
-        theirs = right._at(Risc.tag(index))
-        if Risc.small?(mine) && Risc.small?(theirs)
-          return Risc.small_less?(mine, theirs) ? -1 : 1 unless Risc.same?(mine, theirs)
-        else
-          order = Risc.object?(mine) && Risc.object?(theirs) ? string_order(mine, theirs) : nil
-          return order unless Risc.same?(order, 0)
-        end
-        index += 1
-      end
-      left._size <=> right._size
+      order = tuple?(left) && tuple?(right) ? tuple_order(left, right) : leaf_order(left, right)
+      order == UNKNOWN ? nil : Risc.tag(order)
     end
 
-    signature %i[value value], :value, inline: true
-    def self.string_order(left, right)
-      return nil unless Stock.exactly?(left, String) && Stock.exactly?(right, String)
+    signature %i[value], :value, inline: true
+    def self.tuple?(value) = Risc.object?(value) && Stock.exactly?(value, Array) && Stock.order?
 
-      order = byte_order(left, right)
-      order != 0 || Risc.same?(left._encoding, right._encoding) ? Risc.tag(order) : nil
+    signature %i[value value], :word, inline: true
+    def self.tuple_order(left, right)
+      index = Risc.word(0)
+      while index < Risc.untag(left._size) && index < Risc.untag(right._size)
+        order = leaf_order(left._at(Risc.tag(index)), right._at(Risc.tag(index)))
+        return order if order != 0
+
+        index += 1
+      end
+      word_order(Risc.untag(left._size), Risc.untag(right._size))
     end
 
     signature %i[value value], :word, inline: true
-    def self.byte_order(left, right)
+    def self.number_order(left, right)
+      return word_order(Risc.bits(left), Risc.bits(right)) if Risc.small?(left) && Risc.small?(right)
+
+      Float === left && Float === right ? float_order(Risc.unbox(left), Risc.unbox(right)) : Risc.word(UNKNOWN)
+    end
+
+    signature %i[value value], :word, inline: true
+    def self.leaf_order(left, right)
+      return number_order(left, right) if !Risc.object?(left) || !Risc.object?(right) || Float === left
+
+      if Symbol === left && Symbol === right
+        left = left._string
+        right = right._string
+      end
+      texts = Stock.exactly?(left, String) && Stock.exactly?(right, String) && Stock.order?
+      texts ? text_order(left, right) : Risc.word(UNKNOWN)
+    end
+
+    signature %i[word word], :word, inline: true
+    def self.word_order(left, right)
+      return Risc.word(-1) if left < right
+
+      left == right ? Risc.word(0) : Risc.word(1)
+    end
+
+    signature %i[double double], :word, inline: true
+    def self.float_order(left, right)
+      return Risc.word(UNKNOWN) if Floats.nan?(left) || Floats.nan?(right)
+
+      order = word_order(Ranks.of_double(left), Ranks.of_double(right))
+      return order if order != 0 || left == right
+
+      left < right ? Risc.word(-1) : Risc.word(1)
+    end
+
+    signature %i[value value], :word, inline: true
+    def self.text_order(left, right)
       mine = Risc.untag(left._bytesize)
       theirs = Risc.untag(right._bytesize)
-      order = ByteRuns.order(Risc.address(left._bytes), Risc.address(right._bytes), mine < theirs ? mine : theirs)
-      order != 0 || mine == theirs ? order : ((mine - theirs) >> Limbs::TOP_BIT) | 1
+      shared = mine < theirs ? mine : theirs
+      order = ByteRuns.order_inline(Risc.address(left._bytes), Risc.address(right._bytes), shared)
+      order = word_order(mine, theirs) if order == 0
+      order != 0 || Risc.same?(left._encoding, right._encoding) ? order : Risc.word(UNKNOWN)
     end
 
     def self.less?(left, right)

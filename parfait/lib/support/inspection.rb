@@ -8,5 +8,9 @@ module Parfait
       text = object.inspect
       String === text ? text : "#{text}"
     end
+
+    def self.append(text, object)
+      Risc.small?(object) && Objects.stock?(object, :inspect) ? text._append_integer(object) : text._append(of(object))
+    end
   end
 end

@@ -1,12 +1,12 @@
 # frozen_string_literal: true
 
 module Parfait
-  # Tells at a glance that Strings and Arrays still compare as the library has it, so that hashing and sorting can
-  # leave out their sends.
+  # Tells at a glance that Strings, Symbols and Arrays still compare as the library has it, so that hashing and
+  # sorting can leave out their sends.
   module Stock
     # Called when a program changes a method. Any module may come to stand before these classes.
     def self.note_change(mod, name)
-      return if Class === mod && !Risc.same?(mod, Array) && !Risc.same?(mod, String)
+      return if Class === mod && !Risc.same?(mod, Array) && !Risc.same?(mod, String) && !Risc.same?(mod, Symbol)
 
       @keys_changed = true if Risc.same?(name, :hash) || Risc.same?(name, :eql?)
       @order_changed = true if Risc.same?(name, :<=>)
@@ -15,11 +15,8 @@ module Parfait
     def self.keys? = !@keys_changed
     def self.order? = !@order_changed
 
-    # Whether an object, which is no immediate, has no subclass, singleton class or instance variables.
+    # Whether an object, which is no immediate, has no subclass or singleton class.
     signature %i[value value], :value, inline: true
-    def self.exactly?(object, klass)
-      type = Risc.load_slot(object, 0)
-      Risc.same?(type, klass._instance_type) || Risc.same?(type, klass._instance_type._frozen_twin)
-    end
+    def self.exactly?(object, klass) = Risc.same?(Risc.load_slot(object, 0)._base, klass._instance_type)
   end
 end

@@ -28,14 +28,14 @@ module Parfait
     slots :template, :template_at, :format_arguments, :arguments_taken, :addressing, :picked, :has_picked, :picked_name
 
     def self.render(template, arguments) = Risc.instantiate(Formatter)._render(template, arguments)
-    def self.arguments_from(other) = (!Risc.small?(other) && !(String === other) && Convert.try_ary(other)) || [other]
+    def self.arguments_from(other) = (!Comparison.leaf?(other) && Convert.try_ary(other)) || [other]
 
     def _render(template, arguments)
-      @template = Texts.copy(template._ascii ? template : template._check_ascii_compatible)
-      @template._ascii?
+      template._check_ascii_compatible._ascii? unless template._ascii
+      @template = Risc.frozen?(template) ? template : Texts.copy(template)
       @format_arguments = arguments
       @arguments_taken = @template_at = 0
-      @formatted = String._buffer(template._bytesize + 32, template._encoding)
+      @formatted = Texts.make(SharedBytes.room_for(template._bytesize + 32), 0, template._encoding, true, true)
       Formatter.usual_directive(self) || directive while Formatter.copy_text(self)
       complain_of_unused if Risc.small_less?(@arguments_taken, arguments._size)
       @formatted
@@ -59,23 +59,26 @@ module Parfait
       length < left
     end
 
-    # Writes the next argument by a directive such as `%d`, `%-8s` or `%06.2f`, and answers false for any other.
+    # Writes an argument by a directive such as `%d`, `%-8s`, `%+06.2f` or `%<name>s`, and answers false for any other.
     signature %i[value], :value, inline: true
     def self.usual_directive(formatter)
       template = formatter._template
-      taken = formatter._arguments_taken
-      addressing = formatter._addressing
-      return false unless Risc.small_less?(taken, formatter._format_arguments._size)
-      return false if addressing && !Risc.same?(addressing, :unnumbered)
-
-      at = ByteRuns.at(template._bytes, formatter._template_at)
+      name = at = ByteRuns.at(template._bytes, formatter._template_at)
       last = ByteRuns.at(template._bytes, template._bytesize) - 1
-      flags = Risc.word(0)
-      flags = LEFT if last - at > 0 && Risc.peek_u8(at) == 45
-      flags = ZEROS if last - at > 0 && Risc.peek_u8(at) == 48
-      at += 1 if flags != 0
-      return false if last - at < 0 || Risc.peek_u8(at) == 48
+      return false if last - at < 0
 
+      if Risc.peek_u8(at) == 60
+        at += 1 while at != last && Risc.peek_u8(at) != 62
+        return false if at == last
+
+        at += 1
+      end
+      named = at != name
+      flags = Risc.word(0)
+      while at != last && (flag = usual_flag(Risc.peek_u8(at))) != 0
+        flags |= flag
+        at += 1
+      end
       width = Risc.word(0)
       while at != last && width < 1000 && Risc.below?(Risc.peek_u8(at) - 48, Risc.word(10))
         width = (width * 10) + Risc.peek_u8(at) - 48
@@ -92,18 +95,40 @@ module Parfait
 
       formatter._field_flags = Risc.tag(flags)
       formatter._field_width = width == 0 ? nil : Risc.tag(width)
+      value = named ? formatter._leading_name : usual_argument(formatter)
       formatter._template_at = Risc.tag(at + 1 - Risc.address(template._bytes))
-      formatter._addressing = :unnumbered
-      formatter._arguments_taken = Risc.tag(Risc.untag(taken) + 1)
-      formatter._write(Risc.tag(letter), formatter._format_arguments._at(taken))
+      if letter == 115 then formatter._write_text(formatter._text_of(value))
+      elsif letter == 102 then formatter._write_real(value, 102)
+      else formatter._write_integer(value, letter == 100 ? 10 : 16, false)
+      end
       true
     end
 
-    def _write(letter, value)
-      if Risc.same?(letter, 115) then text(text_of(value))
-      elsif Risc.same?(letter, 102) then real(value, letter)
-      else integer(value, Risc.same?(letter, 100) ? 10 : 16, false)
-      end
+    signature %i[word], :word, inline: true
+    def self.usual_flag(byte)
+      return Risc.word(0) if byte > 48
+      return Risc.word(ZEROS) if byte == 48
+      return Risc.word(LEFT) if byte == 45
+
+      byte == 43 ? Risc.word(PLUS) : Risc.word(0)
+    end
+
+    signature %i[value], :value, inline: true
+    def self.usual_argument(formatter)
+      taken = formatter._arguments_taken
+      arguments = formatter._format_arguments
+      usual = formatter._addressing.nil? || Risc.same?(formatter._addressing, :unnumbered)
+      return formatter._unnumbered unless usual && Risc.small_less?(taken, arguments._size)
+
+      formatter._addressing = :unnumbered
+      formatter._arguments_taken = Risc.tag(Risc.untag(taken) + 1)
+      arguments._at(taken)
+    end
+
+    def _leading_name
+      @picked_name = nil
+      @template_at += 1
+      pick_named(62)
     end
 
     def complain_of_unused
@@ -126,9 +151,9 @@ module Parfait
 
         @template_at += 1
         case letter
-        when 100, 105, 117 then return integer(argument, 10, false) # d i u
-        when 115 then return text(text_of(argument)) # s
-        when 102, 101, 69, 103, 71, 97, 65 then return real(argument, letter) # f e E g G a A
+        when 100, 105, 117 then return _write_integer(argument, 10, false) # d i u
+        when 115 then return _write_text(_text_of(argument)) # s
+        when 102, 101, 69, 103, 71, 97, 65 then return _write_real(argument, letter) # f e E g G a A
         when 45 then flag(LEFT)
         when 48 then flag(ZEROS)
         when 43 then flag(PLUS)
@@ -136,20 +161,20 @@ module Parfait
         when 35 then flag(ALTERNATE)
         when 46 then precision
         when 42 then take_width(starred)
-        when 120, 88 then return integer(argument, 16, letter == 88) # x X
-        when 111 then return integer(argument, 8, false) # o
-        when 98, 66 then return integer(argument, 2, letter == 66) # b B
-        when 112 then return text(Inspection.of(argument)) # p
+        when 120, 88 then return _write_integer(argument, 16, letter == 88) # x X
+        when 111 then return _write_integer(argument, 8, false) # o
+        when 98, 66 then return _write_integer(argument, 2, letter == 66) # b B
+        when 112 then return _write_text(Inspection.of(argument)) # p
         when 99 then return character(argument) # c
         when 60 then pick_named(62)
-        when 123 then return text(text_of(pick_named(125)))
+        when 123 then return _write_text(_text_of(pick_named(125)))
         when 37 then return percent
         else raise ArgumentError, "malformed format string#{" - %#{letter.chr}" if Ascii.printable?(letter)}"
         end
       end
     end
 
-    def text_of(value) = String === value ? value : "#{value}"
+    def _text_of(value) = String === value ? value : "#{value}"
 
     def read_number(what)
       value = Risc.word(0)
@@ -187,7 +212,7 @@ module Parfait
       position = read_number("width")
       by_position = peek == 36
       @template_at = by_position ? @template_at + 1 : start
-      Convert.to_index(by_position ? numbered(position) : unnumbered)
+      Convert.to_index(by_position ? numbered(position) : _unnumbered)
     end
 
     def pick(value)
@@ -195,9 +220,9 @@ module Parfait
       @picked = value
     end
 
-    def argument = @has_picked ? @picked : unnumbered
+    def argument = @has_picked ? @picked : _unnumbered
 
-    def unnumbered
+    def _unnumbered
       if @addressing && !Risc.same?(@addressing, :unnumbered)
         raise ArgumentError, "unnumbered(#{@arguments_taken + 1}) mixed with #{@addressing}"
       end

@@ -19,10 +19,10 @@ module Parfait
       @field_width = @field_precision = nil
     end
 
-    def flag?(flag) = (Risc.untag(@field_flags) & Risc.untag(flag)) != 0
+    def _flag?(flag) = (Risc.untag(@field_flags) & Risc.untag(flag)) != 0
 
     def flag(flag)
-      raise ArgumentError, "flag after precision" if flag?(STOP)
+      raise ArgumentError, "flag after precision" if _flag?(STOP)
       raise ArgumentError, "flag after width" if @field_width
 
       @field_flags |= flag
@@ -30,14 +30,14 @@ module Parfait
 
     def take_width(width)
       raise ArgumentError, "width given twice" if @field_width
-      raise ArgumentError, "width after precision" if flag?(STOP)
+      raise ArgumentError, "width after precision" if _flag?(STOP)
 
       @field_flags |= LEFT if width < 0
       @field_width = width < 0 ? -width : width
     end
 
     def expect_precision
-      raise ArgumentError, "precision given twice" if flag?(STOP)
+      raise ArgumentError, "precision given twice" if _flag?(STOP)
 
       @field_flags |= STOP
     end
@@ -50,13 +50,14 @@ module Parfait
       @formatted._append_byte(37)
     end
 
-    def text(string) = padded(@field_precision ? string._substring(0, @field_precision) : string)
+    def _write_text(string) = ShortFields.text(self, string) || any_text(string)
+    def any_text(string) = padded(@field_precision ? string._substring(0, @field_precision) : string)
 
     def padded(string)
       return @formatted._append(string) unless @field_width
 
       spare = @field_width - (string._ascii ? string._bytesize : string.length)
-      return @formatted._append(string)._append_bytes(32, spare) if flag?(LEFT)
+      return @formatted._append(string)._append_bytes(32, spare) if _flag?(LEFT)
 
       @formatted._append_bytes(32, spare)._append(string)
     end
@@ -78,47 +79,38 @@ module Parfait
 
     def sign(negative)
       return "-" if negative
-      return "+" if flag?(PLUS)
+      return "+" if _flag?(PLUS)
 
-      flag?(SPACE) ? " " : ""
+      _flag?(SPACE) ? " " : ""
     end
 
     # Writes a sign or prefix, `fill` up to `fewest` digits, and the digits.
     def number(lead, digits, fewest, may_fill, fill = 48)
       filled = fewest > digits._bytesize ? fewest - digits._bytesize : 0
       spare = (@field_width || 0) - lead._bytesize - filled - digits._bytesize
-      if spare > 0 && !flag?(LEFT)
-        may_fill && flag?(ZEROS) ? filled += spare : @formatted._append_bytes(32, spare)
+      if spare > 0 && !_flag?(LEFT)
+        may_fill && _flag?(ZEROS) ? filled += spare : @formatted._append_bytes(32, spare)
       end
       @formatted._append(lead) if lead._bytesize > 0
       @formatted._append_bytes(fill, filled)._append(digits)
-      @formatted._append_bytes(32, spare) if flag?(LEFT)
+      @formatted._append_bytes(32, spare) if _flag?(LEFT)
     end
 
-    def small_decimal(value)
-      spare = @field_width ? @field_width - Risc.tag(Texts.decimal_length(value)) : 0
-      return @formatted._append_integer(value) if spare <= 0
-      return @formatted._append_integer(value)._append_bytes(32, spare) if flag?(LEFT)
-
-      @formatted._append_bytes(flag?(ZEROS) ? 48 : 32, spare)._append_integer(value)
-    end
-
-    def integer(value, base, upper)
-      plain = Risc.small?(value) && base == 10 && !flag?(PLUS | SPACE | STOP) && (value >= 0 || !flag?(ZEROS))
-      plain ? small_decimal(value) : any_integer(value, base, upper)
+    def _write_integer(value, base, upper)
+      ShortFields.integer(self, value, base, upper) || any_integer(value, base, upper)
     end
 
     def any_integer(value, base, upper)
       value = Float === value ? value.to_i : Kernel.Integer(value) unless Integer === value
-      return complement(value, base, upper) if value < 0 && base != 10 && !flag?(PLUS | SPACE)
+      return complement(value, base, upper) if value < 0 && base != 10 && !_flag?(PLUS | SPACE)
 
       fewest = @field_precision || 1
       magnitude = value < 0 ? -value : value
       digits = value == 0 ? "" : Digits.of(magnitude, base)
       lead = sign(value < 0)
-      if flag?(ALTERNATE) && base == 8
+      if _flag?(ALTERNATE) && base == 8
         fewest = digits._bytesize + 1 if fewest <= digits._bytesize
-      elsif flag?(ALTERNATE) && value != 0
+      elsif _flag?(ALTERNATE) && value != 0
         lead += prefix(base, upper)
       end
       number(lead, upper ? digits.upcase : digits, fewest, !@field_precision)
@@ -137,11 +129,15 @@ module Parfait
       count = ((value.bit_length + bits - 1) / bits) + 1
       digits = (value + (1 << (count * bits))).to_s(base)
       digits = digits.upcase if upper
-      lead = "#{prefix(base, upper) if flag?(ALTERNATE)}.."
+      lead = "#{prefix(base, upper) if _flag?(ALTERNATE)}.."
       number(lead, digits, (@field_precision || 0) - 2, !@field_precision, digits._byte(0))
     end
 
-    def real(value, letter)
+    def _write_real(value, letter)
+      (Risc.same?(letter, 102) && ShortFields.fixed(self, value)) || any_real(value, letter)
+    end
+
+    def any_real(value, letter)
       return exact(value) if letter == 102 && (Integer === value || (!(Float === value) && Rational === value))
 
       value = Kernel.Float(value) unless Float === value
@@ -150,7 +146,7 @@ module Parfait
 
       lead = sign(Floats.signed?(Risc.unbox(value)))
       lead += letter == 65 ? "0X" : "0x" if letter | 32 == 97
-      digits = RealDigits.of(Risc.box(size), letter | 32, @field_precision, flag?(ALTERNATE))
+      digits = RealDigits.of(Risc.box(size), letter | 32, @field_precision, _flag?(ALTERNATE))
       number(lead, letter < 97 ? digits.upcase : digits, 0, true)
     end
 

@@ -12,6 +12,9 @@ class String
 
   slots :bytes, :bytesize, :encoding, :ascii, :owned, :char_count
 
+  # A String that is frozen moves to the Type that literals have.
+  _instance_type._frozen_twin = Risc.type_of("")
+
   def self._allocate = Risc.instantiate(self)._set_text(SharedBytes.empty, 0, Codec::BINARY, true, nil)
 
   # The String takes the Bytes for its own.

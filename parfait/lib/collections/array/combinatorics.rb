@@ -82,7 +82,8 @@ class Array
       columns._each_product { |row| yield row }
       return self
     end
-    size = columns.inject(1) { |product, column| product * column._size }
+    size = 1
+    columns._each_own { |column| size *= column._size }
     raise RangeError, "too big to product" if size > Convert::LONG_MAX
 
     result = Array._with_capacity(Array._checked_size(size))
@@ -92,8 +93,9 @@ class Array
 
   # Yields each way to take one element from each of these Arrays, which nothing else may hold.
   def _each_product
-    return if any? { |column| column.empty? }
+    return _at(0)._each_own { |left| _at(1)._each_own { |right| yield [left, right] } } if Risc.same?(@size, 2)
 
+    _each_own { |column| return nil if column.empty? }
     indices = Array.new(@size, 0)
     more = true
     while more
@@ -107,14 +109,9 @@ class Array
   def _pick(indices, count = indices._size)
     return [_at(indices._at(0)), _at(indices._at(1))] if Risc.same?(count, 2)
 
-    result = Array._with_capacity(count)
-    index = Risc.word(0)
-    while index < Risc.untag(count)
-      result._put(Risc.tag(index), _at(indices._at(Risc.tag(index))))
-      index += 1
-    end
-    result._set_size(count)
-    result
+    storage = ValueRuns.picked(count, Array._address(self, 0), Array._address(indices, 0))
+    result = Risc.instantiate(Array)._adopt(storage)
+    Risc.same?(count, 0) ? result : result._starting_with(_at(indices._at(0)), count)
   end
 
   # The `_advance` methods step these indices to their successor, or give false after the last.
@@ -129,26 +126,38 @@ class Array
 
   # Each index is below `limit`, and at least `gap` more than the one before.
   def _advance_ascending(limit, gap)
-    place = @size - 1
-    place -= 1 while place >= 0 && _at(place) + ((@size - 1 - place) * gap) >= limit - 1
+    place = Risc.untag(@size) - 1
+    most = Risc.untag(limit) - 1
+    while place >= 0 && Risc.untag(_at(Risc.tag(place))) >= most
+      place -= 1
+      most -= Risc.untag(gap)
+    end
     return false if place < 0
 
-    _put(place, _at(place) + 1)
-    _put(place, _at(place - 1) + gap) while (place += 1) < @size
+    index = Risc.untag(_at(Risc.tag(place))) + 1
+    while place < Risc.untag(@size)
+      _put(Risc.tag(place), Risc.tag(index))
+      index += Risc.untag(gap)
+      place += 1
+    end
     true
   end
 
   # Only the first `count` matter. Reversing the others, which ascend, skips all their arrangements.
   def _advance_permutation(count)
-    _reverse_part(count, @size)
-    pivot = @size - 2
-    pivot -= 1 while pivot >= 0 && _at(pivot) > _at(pivot + 1)
-    return false if pivot < 0
+    first = Array._address(self, 0)
+    stop = Array._address(self, @size)
+    ValueRuns.reverse_words(Array._address(self, count), stop)
+    pivot = stop - (2 * ValueRuns::BYTES)
+    while pivot - first >= 0 && Risc.peek_word(pivot) > Risc.peek_word(pivot, ValueRuns::BYTES)
+      pivot -= ValueRuns::BYTES
+    end
+    return false if pivot - first < 0
 
-    heir = @size - 1
-    heir -= 1 while _at(heir) < _at(pivot)
-    _swap(pivot, heir)
-    _reverse_part(pivot + 1, @size)
+    heir = stop - ValueRuns::BYTES
+    heir -= ValueRuns::BYTES while Risc.peek_word(heir) < Risc.peek_word(pivot)
+    ValueRuns.exchange(pivot, 0, heir, 0)
+    ValueRuns.reverse_words(pivot + ValueRuns::BYTES, stop)
     true
   end
 end

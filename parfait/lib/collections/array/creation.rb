@@ -62,6 +62,7 @@ class Array
   private :initialize, :initialize_copy
 
   def _forget_contents = _adopt(NO_ELEMENTS)
+  def _duplicate = _section(0, @size)
 
   def to_a = Risc.same?(Objects.class_of(self), Array) ? self : _copy
   def to_ary = self

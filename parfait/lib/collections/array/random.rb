@@ -7,9 +7,11 @@ class Array
   def shuffle!(random: Random)
     _modify
     state = Array._twister_of(random)
+    return _shuffle_by(state) if state
+
     size = remaining = @size
     while remaining > 1
-      chosen = state ? MersenneTwister.up_to(state, remaining - 1) : Array._draw(random, remaining)
+      chosen = Array._draw(random, remaining)
       raise "modified during shuffle" unless size == @size
 
       remaining -= 1
@@ -19,29 +21,39 @@ class Array
     self
   end
 
+  def _shuffle_by(state)
+    last = Risc.untag(@size)
+    _swap(Risc.tag(last), Risc.tag(MersenneTwister.up_to_word(state, last))) while (last -= 1) > 0
+    self
+  end
+
   def sample(count = Risc.unset, random: Random)
     return _element(@size < 2 ? 0 : Array._draw(random, @size)) if Risc.unset?(count)
 
     count = _limit(count, "negative sample number")
     size = @size
-    draws = Array.new(count) { |taken| Array._draw(random, size - taken) }
+    state = Array._twister_of(random)
+    draws = Array._with_capacity(count)
+    while draws._size < count
+      limit = size - draws._size
+      draws._push_reserved(state ? MersenneTwister.up_to(state, limit - 1) : Array._draw(random, limit))
+    end
     return [] if @size < size
 
     _pick(count <= 10 ? draws._ranks_to_indices : draws._swaps_to_indices)
   end
 
-  # Reads each number as a rank among the indices that are not yet taken.
+  # Each number is a rank among the indices that are not yet taken, so an earlier one at or below it moves it up.
   def _ranks_to_indices
-    taken = []
-    map do |index|
-      place = 0
-      while place < taken._size && index >= taken._at(place)
-        index += 1
-        place += 1
+    earlier = Risc.untag(@size) - 1
+    while (earlier -= 1) >= 0
+      later = earlier
+      while (later += 1) < Risc.untag(@size)
+        index = Risc.untag(_at(Risc.tag(later)))
+        _put(Risc.tag(later), Risc.tag(index + 1)) if index >= Risc.untag(_at(Risc.tag(earlier)))
       end
-      taken.insert(place, index)
-      index
     end
+    self
   end
 
   # Reads the numbers as the first steps of a shuffle, and remembers only the indices that moved.

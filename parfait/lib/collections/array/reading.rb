@@ -100,4 +100,5 @@ class Array
   end
 
   def dig(index, *rest) = Digging.continue(at(index), rest)
+  def _dig_once(index) = at(index)
 end

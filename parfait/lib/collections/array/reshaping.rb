@@ -140,8 +140,8 @@ class Array
   def _slide(value, count)
     return Risc.same?(_push(value)._size, count) if @size < count
 
-    _overwrite(0, self, 1, count - 1)
-    _put(count - 1, value)
+    _shift
+    _push(value)
     true
   end
 

@@ -12,7 +12,7 @@ class Array
     return reject { |element| other._holds?(element) } if @size <= SHORT_ARRAY || other._size <= SHORT_ARRAY
 
     members = other._to_keys
-    reject { |element| members.key?(element) }
+    reject { |element| members._entry(element) }
   end
 
   def &(other)
@@ -21,7 +21,7 @@ class Array
     return Array._empty._add_missing(select { |element| other._holds?(element) }) if _both_short?(other)
 
     members = other._to_keys
-    select { |element| members.delete(element) }
+    select { |element| (entry = members._entry(element)) && members._remove(entry) }
   end
 
   def |(other) = (self + other)._distinct
@@ -42,7 +42,7 @@ class Array
     return any? { |element| other._holds?(element) } if _both_short?(other)
 
     members = (@size < other._size ? self : other)._to_keys
-    (@size < other._size ? other : self).any? { |element| members.key?(element) }
+    (@size < other._size ? other : self).any? { |element| members._entry(element) }
   end
 
   def uniq(&)
@@ -73,7 +73,12 @@ class Array
   end
 
   def _both_short?(other) = @size <= SHORT_ARRAY && other._size <= SHORT_ARRAY
-  def _holds?(value) = any? { |element| Comparison.same_key?(value, element) }
+  def _holds?(value) = Comparison.unique?(value) ? _holds_same?(value) : _holds_alike?(value)
+
+  def _holds_alike?(value)
+    _each_own { |element| return true if Keys.alike?(value, element) }
+    false
+  end
 
   def _add_missing(other)
     other._each_own { |element| _push(element) unless _holds?(element) }
@@ -82,7 +87,7 @@ class Array
 
   def _to_keys
     keys = Hash._with_capacity(@size)
-    _each_own { |element| keys._add?(element, true) }
+    _each_own { |element| keys._add(element, true, false) }
     keys
   end
 end

@@ -17,43 +17,22 @@ class Array
     @size > 1 ? replace(sort_by { |element| yield element }) : self
   end
 
-  # Sorts in place. The block must have no way to reach this Array.
+  # Gives this Array, which it may reorder, or a new one. The block must have no way to reach it.
   def _sort
     return _merge_sort { |left, right| Convert.to_order(yield(left, right), left, right) > 0 } if block_given?
-    return self if @size < 2 || SmallSort.sort(Array._address(self, 0), Risc.untag(@size))
-    return _sort_strings(Storage.make(@size >> 1)) if _plain_strings?
-    return _sort_floats(Storage.make(@size >> 1)) if _ordered_floats?
 
-    _merge_sort { |left, right| Comparison.greater?(left, right) }
+    @size < 2 || SmallSort.sort(Array._address(self, 0), Risc.untag(@size)) ? self : KeyedSort.stable(self, self)
   end
 
-  # `_merge_sort` is too long to be inlined with its block here, but its two halves are not.
-  def _sort_strings(spare)
-    Array._each_merge(@start, @size) do |low, middle, high|
-      _merge(spare, low, middle, high) { |left, right| Comparison.byte_order(left, right) > 0 }
+  # The elements whose indices are in some pairs of Ranks.
+  def _in_order_of(pairs, count)
+    result = Array._with_capacity(count)
+    at = Ranks.at(pairs, 0)
+    while at != Ranks.at(pairs, Risc.untag(count))
+      result._push_reserved(_at(Risc.tag(Risc.peek_word(at, Ranks::INDEX))))
+      at += Ranks::PAIR
     end
-    self
-  end
-
-  def _sort_floats(spare)
-    Array._each_merge(@start, @size) do |low, middle, high|
-      _merge(spare, low, middle, high) { |left, right| Risc.unbox(left) > Risc.unbox(right) }
-    end
-    self
-  end
-
-  def _ordered_floats?
-    _each_unguarded { |element| return false if !Risc.float?(element) || Floats.nan?(Risc.unbox(element)) }
-    true
-  end
-
-  # Whether all are Strings that their bytes alone put in order.
-  def _plain_strings?
-    _each_own do |element|
-      return false unless Risc.object?(element) && Stock.exactly?(element, String)
-      return false unless Risc.same?(element._encoding, _at(0)._encoding)
-    end
-    Stock.order?
+    result
   end
 
   # The block says whether its first argument belongs after its second.

@@ -82,7 +82,11 @@ class Array
   def _element(index) = _has?(index) ? _at(index) : nil
 
   def _push(value)
-    _grow(1) if @shared || Risc.untag(@start) + Risc.untag(@size) >= Risc.untag(Risc.capacity(@storage))
+    room = Risc.untag(@start) + Risc.untag(@size) < Risc.untag(Risc.capacity(@storage))
+    return _push_reserved(value) if room && @shared.nil?
+
+    Risc.out_of_line
+    Risc.same?(@size, 0) ? _adopt([nil, nil, nil, nil, nil, nil]._storage) : _grow(1)
     _push_reserved(value)
   end
 
@@ -127,11 +131,9 @@ class Array
   def _grow(count)
     Risc.cold
     size = Risc.untag(@size)
-    return _adopt([nil, nil, nil, nil, nil, nil]._storage) if size == 0 && Risc.small_less?(count, 7)
-
     before = Risc.untag(@start) < size >> 1 ? @start : Risc.tag(size >> 1)
-    size = Risc.word(6) if size < 6
-    _relocate(before, Risc.untag(count) < size ? Risc.tag(size) : count)
+    size = Risc.word(4) if size < 4
+    _relocate(before, Risc.untag(count) < size ? Risc.tag(size + 2) : count)
   end
 
   def _grow_front(count)
@@ -192,7 +194,13 @@ class Array
   def _filled_from(source, from, count) = Risc.same?(count, 0) ? self : _starting_with(source._at(from), count)
 
   # As `_part`, for a program. A small share of a Storage is copied, so that it cannot keep the rest alive.
-  def _section(from, count) = _worth_sharing?(count) ? Array._empty._share(self, from, count) : _part(from, count)
+  def _section(from, count) = Risc.small_less?(count, SHARED_ELEMENTS) ? _part(from, count) : _long_section(from, count)
+
+  def _long_section(from, count)
+    Risc.cold
+    _worth_sharing?(count) ? Array._empty._share(self, from, count) : _part(from, count)
+  end
+
   def _worth_sharing?(count) = count >= SHARED_ELEMENTS && Risc.untag(count) >= Risc.untag(Risc.capacity(@storage)) >> 3
 
   def _share(source, from, count)
@@ -318,4 +326,5 @@ class Array
 
   def _each_value(&) = Objects.stock?(self, :each) ? _each_own(&) : _send_each(&)
   def _enumerator_size = @size
+  def _presized = Array._with_capacity(@size)
 end

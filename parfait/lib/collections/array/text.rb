@@ -8,12 +8,9 @@ class Array
     Recursion.guard(:inspect, self) do |recursive|
       next +"[...]" if recursive
 
-      text = +"["
-      _each_indexed do |element, index|
-        text << ", " if index > 0
-        text << Inspection.of(element)
-      end
-      text << "]"
+      text = String._with_capacity(32)._append("[")
+      _each_indexed { |element, index| Inspection.append(index > 0 ? text._append(", ") : text, element) }
+      text._append("]")
     end
   end
   alias to_s inspect
@@ -36,32 +33,46 @@ class Array
     encoding = _at(0)._encoding
     return nil unless Codec.ascii_compatible?(encoding) && (separator.nil? || separator._joins_as?(encoding))
 
-    length = separator ? separator._bytesize * (@size - 1) : 0
-    _each_own do |element|
-      return nil unless String === element && element._joins_as?(encoding)
+    length = Risc.word(0)
+    index = Risc.word(0)
+    while index < Risc.untag(@size)
+      element = _at(Risc.tag(index))
+      return nil unless String === element && element._joins_as?(encoding) && length <= Risc::SMALL_MAX
 
-      length += element._bytesize
+      length += Risc.untag(element._bytesize)
+      index += 1
     end
+    return nil if length > Risc::SMALL_MAX
+
+    _join_measured(separator, Risc.tag(length) + (separator ? separator._bytesize * (@size - 1) : 0), encoding)
+  end
+
+  def _join_measured(separator, length, encoding)
     bytes = Bytes.unfilled(length)
-    at = 0
-    _each_indexed do |element, index|
-      at = separator._copy_to(bytes, at) if separator && index > 0
-      at = element._copy_to(bytes, at)
+    to = Risc.address(bytes)
+    ascii = separator.nil? || separator._ascii
+    index = Risc.word(0)
+    while index < Risc.untag(@size)
+      element = _at(Risc.tag(index))
+      to = String._copy_text(to, separator) unless separator.nil? || index == 0
+      to = String._copy_text(to, element)
+      ascii &&= element._ascii
+      index += 1
     end
-    String._from_bytes(bytes, length, encoding)
+    Texts.make(bytes, length, encoding, ascii || nil, true)
   end
 
   # `text` is nil until there is a first piece, whose encoding it takes.
   def _join_to(text, separator)
     _each_indexed do |element, index|
-      text = _join_piece(text, separator) if separator && index > 0
-      text = _join_element(text, element, separator)
+      text = Texts.concatenate(text || _text_like(separator), separator) if separator && index > 0
+      digits = text && Risc.small?(element) && Objects.stock?(element, :to_s)
+      text = digits ? text._append_integer(element) : _join_element(text, element, separator)
     end
     text
   end
 
   def _join_element(text, element, separator)
-    return _join_piece(text, element) if String === element
     return _join_piece(text, Runtime.to_text(element)) if Comparison.leaf?(element)
 
     string = Array === element ? nil : Convert.try_str(element)
@@ -77,22 +88,20 @@ class Array
     end
   end
 
-  def _join_piece(text, piece)
-    (text || String._from_bytes(Bytes.make(piece._bytesize + (@size * 4)), 0, piece._encoding)) << piece
-  end
+  def _join_piece(text, piece) = (text || _text_like(piece))._append(piece)
+  def _text_like(piece) = String._buffer(piece._bytesize + (@size * 4), piece._encoding)
 end
 
 # What `Array#join` asks of its pieces.
 class String
   def _joins_as?(encoding) = Risc.same?(@encoding, encoding) || _ascii?
 
-  # Gives the offset after the copy.
-  def _copy_to(bytes, offset)
-    if Risc.same?(@bytesize, 1)
-      Risc.store_u8(bytes, offset, Risc.load_u8(@bytes, 0))
-    else
-      Bytes.copy(bytes, offset, @bytes, 0, @bytesize)
-    end
-    offset + @bytesize
+  # Gives the address after the copy.
+  signature %i[word value], :word, inline: true
+  def self._copy_text(to, string)
+    length = Risc.untag(string._bytesize)
+    from = Risc.address(string._bytes)
+    length == 1 ? Risc.poke_u8(to, 0, Risc.peek_u8(from)) : ByteRuns.copy(to, from, length)
+    to + length
   end
 end

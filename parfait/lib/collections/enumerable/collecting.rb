@@ -53,7 +53,9 @@ module Enumerable
     _each_value do |value, values|
       mapped = values ? yield(*values) : yield(value)
       array = Convert.try_ary(mapped)
-      array ? result._append_all(array) : result._push(mapped)
+      next result._push(mapped) unless array
+
+      Risc.small_less?(array._size, 6) ? array._each_own { |part| result._push(part) } : result._append_all(array)
     end
     result
   end
@@ -163,9 +165,8 @@ module Enumerable
 
   def _uniq(&)
     seen = Array === self ? Hash._with_capacity(Array._smaller(_size, 1024)) : {}
-    result = []
-    _each_own { |value, values| result._push(value) if seen._add?(_judged(value, values, &), true) }
-    result
+    _each_own { |value, values| seen._add(_judged(value, values, &), value, false) }
+    seen.values
   end
 
   def zip(*others)

@@ -16,10 +16,7 @@ module Parfait
       return left.__send__(:+, right) if Risc.same?(name, :+)
       return left.__send__(:*, right) if Risc.same?(name, :*)
 
-      apply_other(name, left, right)
-    end
-
-    def self.apply_other(name, left, right)
+      Risc.out_of_line
       if Integer === left
         return left.__send__(:-, right) if Risc.same?(name, :-)
         return left.__send__(:^, right) if Risc.same?(name, :^)

@@ -17,9 +17,8 @@ module Enumerable
     groups = {}
     _each_value do |value|
       key = yield value
-      groups._locate(key) do |entry, code|
-        entry ? groups._value_at(entry)._push(value) : groups._admit(code, key, [value])
-      end
+      entry = groups._entry(key)
+      entry ? groups._value_at(entry)._push(value) : groups._add(key, [value], true)
     end
     groups
   end
@@ -28,9 +27,8 @@ module Enumerable
     counts = Risc.unset?(counts) ? {} : Convert.to_hash(counts)
     Errors.check_frozen(counts)
     _each_value do |value|
-      counts._locate(value) do |entry, code|
-        entry ? counts._put_value(entry, _tallied(counts._value_at(entry))) : counts._admit(code, value, 1)
-      end
+      entry = counts._add(value, 1, false)
+      counts._put_value(entry, _tallied(counts._value_at(entry))) if entry
     end
     counts
   end
@@ -53,13 +51,13 @@ module Enumerable
     current = nil
     _each_value do |value|
       key = yield value
-      order = _chunk_order(key)
-      dropped = key.nil? || order == "_separator"
+      order = _chunk_order(key) if Symbol === key
+      dropped = key.nil? || (order && order == "_separator")
       next group._push(value) if group && !dropped && !order && Comparison.equals?(current, key)
 
       output << [current, group] if group
       current = key
-      group = dropped ? nil : [value]
+      group = dropped ? nil : []._push(value)
     end
     output << [current, group] if group
     nil
@@ -67,7 +65,7 @@ module Enumerable
 
   # The name of a key that says what to do, or nil. Written as Symbols here, these would be hidden names.
   def _chunk_order(key)
-    return nil unless Symbol === key && key.start_with?("_")
+    return nil unless key.start_with?("_")
     return key.name if key.name == "_alone" || key.name == "_separator"
 
     raise "symbols beginning with an underscore are reserved"
@@ -76,23 +74,27 @@ module Enumerable
   def slice_when(&block)
     raise ArgumentError, "tried to create Proc object without a block" unless block
 
-    _slices_between { |before, after| block.call(before, after) }
+    _slices_between(block, true)
   end
 
   def chunk_while(&block)
     raise ArgumentError, "tried to create Proc object without a block" unless block
 
-    _slices_between { |before, after| !block.call(before, after) }
+    _slices_between(block, false)
   end
 
-  def _slices_between(&boundary)
+  # A slice ends where the truth of the block's answer is `cutting`.
+  def _slices_between(block, cutting)
     Enumerator._generate(nil) do |output|
-      slice = nil
+      slice = before = nil
       _each_value do |value|
-        next slice._push(value) if slice && !boundary.call(slice.last, value)
-
-        output << slice if slice
-        slice = [value]
+        if slice && Risc.same?(!Risc.call_block(block, before, value), cutting)
+          slice._push(value)
+        else
+          output << slice if slice
+          slice = []._push(value)
+        end
+        before = value
       end
       output << slice if slice
       nil

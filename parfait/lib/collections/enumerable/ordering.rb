@@ -7,14 +7,13 @@ module Enumerable
   def sort_by
     return _sized(:sort_by) unless block_given?
 
-    keys = []
-    values = []
+    keys = _presized
+    values = _presized
     _each_value do |value|
       keys._push(yield(value))
       values._push(value)
     end
-    # The copies are beyond the reach of an `each` that keeps its block and calls it later.
-    KeyedSort.sort(keys._copy, values._copy)
+    KeyedSort.sort_by(keys, values)
   end
 
   def min(count = nil, &) = _min(count, &)

@@ -12,14 +12,20 @@ class Enumerator
       self
     end
 
-    def yield(...) = @consumer.call(...)
+    def yield(...) = Risc.call_block(_block, ...)
 
     def <<(value)
-      @consumer.call(value)
+      Risc.call_block(_block, value)
       self
     end
 
-    def to_proc = ->(*values) { @consumer.call(*values) }
+    def to_proc = ->(*values) { _block.call(*values) }
+    def _block = @consumer || _uninitialized
+
+    def _uninitialized
+      Risc.cold
+      raise ArgumentError, "uninitialized yielder"
+    end
   end
 
   # The receiver of an Enumerator that was made from a block.

@@ -176,7 +176,7 @@ class Enumerator
     def uniq(&block)
       _then(:uniq) do |output, extra|
         seen = {}
-        _pull(extra) { |value| output.call(value) if seen._add?(block ? block.call(value) : value, true) }
+        _pull(extra) { |value| output.call(value) unless seen._add(block ? block.call(value) : value, true, false) }
       end
     end
 

@@ -15,7 +15,7 @@ class Hash
   def _default_for(key)
     return __send__(:default, key) unless Objects.stock?(self, :default)
 
-    @default_proc ? @default_proc.call(self, key) : @default
+    @default_proc ? Risc.call_block(@default_proc, self, key) : @default
   end
 
   def []=(key, value)
@@ -76,6 +76,7 @@ class Hash
   def values_at(*keys) = keys.map { |key| self[key] }
   def fetch_values(*keys, &) = keys.map { |key| fetch(key, &) }
   def dig(key, *rest) = Digging.continue(self[key], rest)
+  def _dig_once(key) = self[key]
 
   def keys = empty? ? [] : _column(1, _key_at(@first))
   def values = empty? ? [] : _column(2, _value_at(@first))

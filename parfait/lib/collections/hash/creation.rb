@@ -76,6 +76,7 @@ class Hash
   private :initialize, :initialize_copy
 
   def _forget_contents = _prepare
+  def _duplicate = _copy._take_defaults(self)
 
   def _take_defaults(other)
     @default = other._default
@@ -86,7 +87,7 @@ class Hash
   def default(key = Risc.unset)
     return @default unless @default_proc
 
-    Risc.unset?(key) ? nil : @default_proc.call(self, key)
+    Risc.unset?(key) ? nil : Risc.call_block(@default_proc, self, key)
   end
 
   def default=(value)

@@ -1,18 +1,103 @@
 # frozen_string_literal: true
 
 module Parfait
-  # The search for a key that is an object. The commonest, Strings and Arrays such as `[x, y]`, need no send.
+  # The search for a key that is an object. The commonest, Strings and Arrays such as `[x, y]`, need no send, and
+  # make no call but a last one.
   module Keys
-    # A program's codes may differ in their high bits only, so every code is scattered again.
-    signature %i[value], :value, inline: false
-    def self.code(key)
-      return Hashing.identity(Hashing.run(key._bytes, key._bytesize, 0)) if Stock.exactly?(key, String)
+    # The entry for `key`, or nil.
+    signature %i[value value], :value, inline: false
+    def self.entry(hash, key)
+      return other_entry(hash, key) unless plain?(hash, key, String)
 
-      code = tuple_code(key) if Stock.exactly?(key, Array) && Stock.keys?
-      Hashing.identity(code || Hashing.of_object(key))
+      entry = Table.first_with_code(hash, text_code(key))
+      entry.nil? || same_text?(key, hash._key_at(entry)) ? entry : any_entry(hash, key)
     end
 
-    # What `Array#hash` gives, or nil unless each element is like nothing but itself.
+    signature %i[value value], :value, inline: false
+    def self.other_entry(hash, key)
+      code = tuple_code(key) if plain?(hash, key, Array) && Stock.keys?
+      return any_entry(hash, key) unless code
+
+      entry = Table.first_with_code(hash, code)
+      entry.nil? || same_tuple?(key, hash._key_at(entry)) ? entry : any_entry(hash, key)
+    end
+
+    signature %i[value value], :value, inline: false
+    def self.any_entry(hash, key) = entry_by_sends(hash, key, code(hash, key))
+
+    # As `Hash#_add`.
+    signature %i[value value value value], :value, inline: false
+    def self.add(hash, key, value, copies)
+      return add_other(hash, key, value, copies) unless plain?(hash, key, String)
+
+      code = text_code(key)
+      entry = Table.first_with_code(hash, code)
+      return admit(hash, code, key, value, copies) unless entry
+
+      same_text?(key, hash._key_at(entry)) ? entry : add_any(hash, key, value, copies)
+    end
+
+    signature %i[value value value value], :value, inline: false
+    def self.add_other(hash, key, value, copies)
+      code = tuple_code(key) if plain?(hash, key, Array) && Stock.keys?
+      return add_any(hash, key, value, copies) unless code
+
+      entry = Table.first_with_code(hash, code)
+      return admit(hash, code, key, value, false) unless entry
+
+      same_tuple?(key, hash._key_at(entry)) ? entry : add_any(hash, key, value, false)
+    end
+
+    signature %i[value value value value], :value, inline: false
+    def self.add_any(hash, key, value, copies)
+      code = code(hash, key)
+      entry_by_sends(hash, key, code) || admit(hash, code, key, value, copies)
+    end
+
+    signature %i[value value value value value], :value, inline: false
+    def self.admit(hash, code, key, value, copies)
+      Table.admit(hash, code, copies && changeable_string?(key) && !hash._identity ? Texts.snapshot(key) : key, value)
+    end
+
+    signature %i[value], :value, inline: true
+    def self.changeable_string?(key)
+      Risc.object?(key) && !Risc.frozen?(key) &&
+        (Stock.exactly?(key, String) || (String === key && Risc.same?(Objects.class_of(key), String)))
+    end
+
+    # The first entry with the right code is nearly always the one.
+    signature %i[value value value], :value, inline: true
+    def self.entry_by_sends(hash, key, code)
+      entry = Table.first_with_code(hash, code)
+      return entry if entry.nil? || Risc.same?(hash._key_at(entry), key)
+      return hash._search_on(key, code, nil) if hash._identity || Comparison.unique?(key)
+      return entry if Stock.exactly?(key, String) && same_text?(key, hash._key_at(entry))
+
+      entries = hash._entries
+      matches = key.eql?(hash._key_at(entry))
+      return hash._search_on(key, code, nil) unless hash._unmoved?(entries, entry)
+
+      matches ? entry : hash._search_on(key, code, entry)
+    end
+
+    # A program's codes may differ in their high bits only, so every code is scattered again.
+    signature %i[value value], :value, inline: true
+    def self.code(hash, key)
+      return Hashing.identity(key) if hash._identity && Risc.object?(key) && !(Float === key || Integer === key)
+      return Hashing.salted(key, hash._salt) if hash._salt
+
+      Hashing.identity(Comparison.unique?(key) ? key : Hashing.of_object(key))
+    end
+
+    signature %i[value value value], :value, inline: true
+    def self.plain?(hash, key, klass)
+      Risc.object?(key) && Stock.exactly?(key, klass) && hash._identity.nil? && hash._salt.nil?
+    end
+
+    signature %i[value], :value, inline: true
+    def self.text_code(string) = Hashing.identity(Hashing.run(string._bytes, string._bytesize, 0))
+
+    # The code that `Array#hash` leads to, or nil unless each element is a String or is like nothing but itself.
     signature %i[value], :value, inline: true
     def self.tuple_code(array)
       code = array._size
@@ -20,42 +105,49 @@ module Parfait
       stop = Array._address(array, code)
       while at != stop
         element = Risc.peek_value(at)
-        return nil unless Comparison.unique?(element)
-
-        code = Hashing.mix(code, Hashing.identity(element))
+        if Comparison.unique?(element) then code = Hashing.mix(code, Hashing.identity(element))
+        elsif Stock.exactly?(element, String)
+          code = Hashing.mix(code, Hashing.run(element._bytes, element._bytesize, 0))
+        else return nil
+        end
         at += Risc::WORD_BYTES
       end
-      code
+      Hashing.identity(code)
     end
 
-    # The first entry with the right code is nearly always the one.
-    signature %i[value value value], :value, inline: false
-    def self.entry(hash, key, code)
-      entry = hash._first_with_code(code)
-      return entry if entry.nil? || Risc.same?(hash._key_at(entry), key)
-      return hash._search_on(key, code, nil) if hash._identity
-
-      stored = hash._key_at(entry)
-      return entry if Risc.object?(stored) && plainly_alike?(key, stored)
-
-      entries = hash._entries
-      matches = key.eql?(stored)
-      return hash._search_on(key, code, nil) unless hash._unmoved?(entries, entry)
-
-      matches ? entry : hash._search_on(key, code, entry)
-    end
-
-    # False if they differ, and also if it takes a send to tell.
+    # `eql?`, where `key` is an object.
     signature %i[value value], :value, inline: true
-    def self.plainly_alike?(key, stored)
-      if Stock.exactly?(key, String) && Stock.exactly?(stored, String)
-        Risc.same?(key._bytesize, stored._bytesize) && Risc.same?(key._encoding, stored._encoding) &&
-          same_bytes?(Risc.address(key._bytes), Risc.address(stored._bytes), Risc.untag(key._bytesize))
-      else
-        Stock.exactly?(key, Array) && Stock.exactly?(stored, Array) && Stock.keys? &&
-          Risc.same?(key._size, stored._size) &&
-          same_bytes?(Array._address(key, 0), Array._address(stored, 0), Risc.untag(key._size) << Risc::WORD_SHIFT)
+    def self.alike?(key, other)
+      return true if Risc.same?(key, other)
+
+      texts = Stock.keys? && Stock.exactly?(key, String) && Risc.object?(other) && Stock.exactly?(other, String)
+      texts && Risc.same?(key._encoding, other._encoding) ? same_text?(key, other) : key.eql?(other)
+    end
+
+    # These two are false if the keys differ, and also if it takes a send to tell.
+    signature %i[value value], :value, inline: true
+    def self.same_text?(string, other)
+      return true if Risc.same?(string, other)
+
+      Risc.object?(other) && Stock.exactly?(other, String) && Risc.same?(string._bytesize, other._bytesize) &&
+        (Risc.same?(string._encoding, other._encoding) || (string._ascii && other._ascii)) &&
+        same_bytes?(Risc.address(string._bytes), Risc.address(other._bytes), Risc.untag(string._bytesize))
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.same_tuple?(array, other)
+      return false unless Risc.object?(other) && Stock.exactly?(other, Array) && Risc.same?(array._size, other._size)
+
+      mine = Array._address(array, 0)
+      theirs = Array._address(other, 0)
+      at = Risc.untag(array._size) << Risc::WORD_SHIFT
+      while (at -= Risc::WORD_BYTES) >= 0
+        left = Risc.peek_value(mine, at)
+        right = Risc.peek_value(theirs, at)
+        next if Risc.same?(left, right)
+        return false unless Risc.object?(left) && Stock.exactly?(left, String) && same_text?(left, right)
       end
+      true
     end
 
     # Both runs start at a word and lie in cells, which end at one.

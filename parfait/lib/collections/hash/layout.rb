@@ -15,6 +15,60 @@ module Parfait
     signature [], :value, inline: true
     def self.smallest = [nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil]._storage
 
+    signature [], :value, inline: true
+    def self.largest_linear
+      [nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil,
+       nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil]._storage
+    end
+
+    # The entry for a key that is like nothing but itself, or nil.
+    signature %i[value value], :value, inline: true
+    def self.identical_entry(hash, key)
+      if hash._bins.nil?
+        hash._each_place { |entry| return entry if hash._holds_at?(entry, key) }
+      else
+        return hash._salted_entry(key) unless hash._salt.nil?
+
+        hash._each_in_bins(Hashing.identity(key)) { |entry| return entry if hash._holds_at?(entry, key) }
+      end
+      nil
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.first_with_code(hash, code)
+      hash._each_candidate(code) { |entry| return entry if Risc.same?(hash._entry_code(entry), code) }
+      nil
+    end
+
+    # Adds a new key, and gives nil.
+    signature %i[value value value value], :value, inline: true
+    def self.admit(hash, code, key, value)
+      hash._withstand_flood if append(hash, code, key, value) > FLOOD_LENGTH
+      nil
+    end
+
+    # Gives the number of bins that were passed over. Taking over the bin of a deleted entry keeps runs short when the
+    # same key comes and goes.
+    signature %i[value value value value], :word, inline: true
+    def self.append(hash, code, key, value)
+      hash._make_room unless hash._has_room?
+      entry = hash._open_entry
+      hash._put_entry(entry, code, key, value)
+      return Risc.word(0) if hash._bins.nil?
+
+      hash._own_bins if hash._shares_bins
+      bins = hash._bins
+      bin = Risc.untag(code) & mask(bins)
+      while (content = Risc.load_u32(bins, bin)) != 0 && hash._entry_code(Risc.tag(content - 1))
+        bin = (bin + 1) & mask(bins)
+      end
+      Risc.store_u32(bins, bin, Risc.untag(entry) + 1)
+      (bin - Risc.untag(code)) & mask(bins)
+    end
+
+    signature %i[value], :word, inline: true
+    def self.mask(bins) = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
+
     # Copies the live entries between two addresses to a Storage, and gives the index after them.
     signature %i[value word word], :word, inline: true
     def self.gather(entries, from, stop)
@@ -57,7 +111,7 @@ module Parfait
     # Fills empty bins.
     signature %i[value value word], :value, inline: true
     def self.index(bins, entries, stop)
-      mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
+      mask = mask(bins)
       entry = Risc.word(0)
       while entry < stop
         bin = Risc.untag(Risc.peek_value(ValueRuns.at(entries, entry))) & mask

@@ -20,6 +20,22 @@ class Hash
   def self._empty = Risc.instantiate(Hash)._prepare
   def self._with_capacity(capacity) = capacity > 0 ? _empty._rebuild(capacity) : _empty
 
+  # A Hash with `count` entries, at most LINEAR_LIMIT, that `_put_identical` is to fill.
+  def self._with_entries(count)
+    _empty._open_entries(Risc.small_less?(4, count) ? Table.largest_linear : Table.smallest, count)
+  end
+
+  def _open_entries(entries, count)
+    @entries = entries
+    @size = count
+    @stop = Risc.tag(Risc.untag(count) * Table::WIDTH)
+    self
+  end
+
+  def _put_identical(index, key, value)
+    _put_entry(Risc.tag(Risc.untag(index) * Table::WIDTH), Hashing.identity(key), key, value)
+  end
+
   def _prepare
     @depth = 0
     _reset
@@ -42,78 +58,36 @@ class Hash
     hash
   end
 
-  def _entry_code(entry) = Risc.load_element(@entries, entry, :code)
+  def _entry_code(entry) = Risc.load_element(@entries, Risc.untag(entry), :code)
   def _key_at(entry) = Risc.load_element(@entries, Risc.untag(entry) + 1, :key)
   def _value_at(entry) = Risc.load_element(@entries, Risc.untag(entry) + 2, :value)
+
+  def _holds_at?(entry, key) = Risc.same?(_key_at(entry), key) && _entry_code(entry)
 
   def _put_value(entry, value)
     Risc.store_element(@entries, Risc.untag(entry) + 2, value, :value)
     value
   end
 
-  def _code_of(key)
-    return _special_code_of(key) if @identity || @salt
-
-    Comparison.unique?(key) ? Hashing.identity(key) : Keys.code(key)
-  end
-
-  def _special_code_of(key)
-    Risc.cold
-    return Hashing.identity(key) if @identity && Risc.object?(key) && !(Float === key || Integer === key)
-    return Hashing.salted(key, @salt) if @salt
-
-    Comparison.unique?(key) ? Hashing.identity(key) : Keys.code(key)
-  end
-
   # The entry for `key`, or nil.
   def _entry(key)
-    return _identical_entry(key) if Comparison.unique?(key)
+    return _identical_entry(key) if Risc.small?(key) || Symbol === key
 
-    Risc.same?(@size, 0) ? nil : Keys.entry(self, key, _code_of(key))
+    Risc.same?(@size, 0) ? nil : Keys.entry(self, key)
   end
 
-  # For keys that are like nothing but themselves.
-  def _identical_entry(key)
-    bins = @bins
-    return _scan_for_identical(key) unless bins
-    return _salted_entry(key) if @salt
-
-    mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
-    bin = Risc.untag(Hashing.identity(key)) & mask
-    while (content = Risc.load_u32(bins, bin)) != 0
-      entry = Risc.tag(content - 1)
-      return entry if Risc.same?(_key_at(entry), key) && _entry_code(entry)
-
-      bin = (bin + 1) & mask
-    end
-    nil
-  end
+  def _identical_entry(key) = Table.identical_entry(self, key)
 
   def _salted_entry(key)
     Risc.cold
-    _search_on(key, _special_code_of(key), nil)
-  end
-
-  def _scan_for_identical(key)
-    entry = Risc.untag(@first)
-    while entry < Risc.untag(@stop)
-      return Risc.tag(entry) if Risc.same?(_key_at(Risc.tag(entry)), key) && _entry_code(Risc.tag(entry))
-
-      entry += Table::WIDTH
-    end
-    nil
-  end
-
-  def _first_with_code(code)
-    _each_with_code(code) { |entry| return entry }
-    nil
+    Keys.any_entry(self, key)
   end
 
   # Passes over the entry `rejected`. A program's `eql?` may change this Hash, and the search then starts again.
   def _search_on(key, code, rejected)
     entries = @entries
-    _each_with_code(code) do |entry|
-      next if Risc.same?(entry, rejected)
+    _each_candidate(code) do |entry|
+      next if Risc.same?(entry, rejected) || !Risc.same?(_entry_code(entry), code)
 
       matches = _keys_match?(key, _key_at(entry))
       return _search_on(key, code, nil) unless _unmoved?(entries, entry)
@@ -130,68 +104,81 @@ class Hash
     Risc.same?(key, stored) || ((Float === key || Integer === key) && key.equal?(stored))
   end
 
-  def _each_with_code(code)
-    bins = @bins
-    return _each_entry_unguarded { |entry| yield entry if Risc.same?(_entry_code(entry), code) } unless bins
+  # Yields each entry that might have this code, deleted ones included.
+  def _each_candidate(code, &) = @bins ? _each_in_bins(code, &) : _each_place(&)
 
-    mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
-    bin = Risc.untag(code) & mask
+  def _each_in_bins(code)
+    bins = @bins
+    bin = Risc.untag(code) & Table.mask(bins)
     while (content = Risc.load_u32(bins, bin)) != 0
-      yield Risc.tag(content - 1) if Risc.same?(_entry_code(Risc.tag(content - 1)), code)
-      bin = (bin + 1) & mask
+      yield Risc.tag(content - 1)
+      bin = (bin + 1) & Table.mask(bins)
     end
+  end
+
+  def _each_place
+    entry = Risc.untag(@first)
+    while entry < Risc.untag(@stop)
+      yield Risc.tag(entry)
+      entry += Table::WIDTH
+    end
+    self
   end
 
   # Does not ask whether the Hash is frozen.
-  def _store(key, value) = _locate(key) { |entry, code| entry ? _put_value(entry, value) : _admit(code, key, value) }
-
-  # Stores only a new key, and tells whether it was one.
-  def _add?(key, value)
-    _locate(key) do |entry, code|
-      _admit(code, key, value) unless entry
-      !entry
-    end
+  def _store(key, value)
+    entry = _add(key, value, true)
+    entry ? _put_value(entry, value) : value
   end
 
-  # Yields the entry for `key` or nil, and what `_admit` needs in order to add it without hashing it again.
-  def _locate(key)
-    code = Comparison.unique?(key) ? nil : _code_of(key)
-    yield code ? Keys.entry(self, key, code) : _identical_entry(key), code
+  # Gives the entry of a key that is there already. Otherwise it stores the pair, and gives nil. `copies` says whether
+  # to copy a String key that its owner could still change.
+  def _add(key, value, copies)
+    Risc.small?(key) || Symbol === key ? _add_identical(key, value) : Keys.add(self, key, value, copies)
   end
 
-  def _admit(code, key, value)
-    key = _private_key(key) if code
-    length = _insert(code || (@salt ? _special_code_of(key) : Hashing.identity(key)), key, value)
-    _withstand_flood if Risc.small_less?(Table::FLOOD_LENGTH, length) && !@salt
-    value
+  def _add_identical(key, value)
+    return _add_salted(key, value) if @salt
+
+    Table.identical_entry(self, key) || Table.admit(self, Hashing.identity(key), key, value)
+  end
+
+  def _add_salted(key, value)
+    Risc.cold
+    Keys.add_any(self, key, value, false)
   end
 
   def _withstand_flood
     Risc.cold
+    return if @salt
+
     salted = _blank
     salted._salt = Hashing.new_salt
-    _each_pair { |key, value| salted._insert(salted._code_of(key), key, value) }
+    _each_pair { |key, value| salted._insert(Keys.code(salted, key), key, value) }
     _become(salted)
   end
 
-  # A String key that its owner could still change is copied.
-  def _private_key(key)
-    return key unless String === key && !Risc.frozen?(key) && !@identity && Risc.same?(Objects.class_of(key), String)
-
-    Objects.freeze(key._unfrozen_copy)
+  # The key must be new.
+  def _insert(code, key, value)
+    Table.append(self, code, key, value)
+    self
   end
 
-  # The key must be new. Gives the number of bins that were passed over.
-  def _insert(code, key, value)
-    _make_room if Risc.same?(@stop, Risc.capacity(@entries)) || !Risc.same?(@depth, 0)
-    entry = @stop
+  def _has_room? = !Risc.same?(@stop, Risc.capacity(@entries)) && Risc.same?(@depth, 0)
+
+  def _put_entry(entry, code, key, value)
     entries = @entries
-    Risc.store_element(entries, entry, code, :code)
+    Risc.store_element(entries, Risc.untag(entry), code, :code)
     Risc.store_element(entries, Risc.untag(entry) + 1, key, :key)
     Risc.store_element(entries, Risc.untag(entry) + 2, value, :value)
+  end
+
+  # Gives the entry, which the caller fills.
+  def _open_entry
+    entry = @stop
     @stop = Risc.tag(Risc.untag(entry) + Table::WIDTH)
     @size = Risc.tag(Risc.untag(@size) + 1)
-    @bins ? _index(entry, code) : 0
+    entry
   end
 
   def _make_room
@@ -200,17 +187,6 @@ class Hash
     return @entries = Table.smallest if Risc.same?(@stop, 0)
 
     _rebuild(Risc.tag(Risc.untag(@size) + (Risc.untag(@size) >> 1) + 1))
-  end
-
-  # Taking over the bin of a deleted entry keeps runs short when the same key comes and goes.
-  def _index(entry, code)
-    _own_bins if @shares_bins
-    bins = @bins
-    mask = (Risc.untag(Risc.capacity(bins)) >> 2) - 1
-    bin = Risc.untag(code) & mask
-    bin = (bin + 1) & mask while (content = Risc.load_u32(bins, bin)) != 0 && _entry_code(Risc.tag(content - 1))
-    Risc.store_u32(bins, bin, Risc.untag(entry) + 1)
-    Risc.tag((bin - Risc.untag(code)) & mask)
   end
 
   def _own_bins
@@ -249,14 +225,7 @@ class Hash
   end
 
   # For a block that cannot run a program's code. Others need `_each_entry`.
-  def _each_entry_unguarded
-    entry = Risc.untag(@first)
-    while entry < Risc.untag(@stop)
-      yield Risc.tag(entry) if _entry_code(Risc.tag(entry))
-      entry += Table::WIDTH
-    end
-    self
-  end
+  def _each_entry_unguarded = _each_place { |entry| yield entry if _entry_code(entry) }
 
   def _each_entry(&)
     @depth = Risc.tag(Risc.untag(@depth) + 1)
@@ -285,7 +254,9 @@ class Hash
     room = Risc.untag(Risc.capacity(other._entries))
     Risc.untag(other._size) * (4 * Table::WIDTH) < room ? _rebuild(other._size, other) : _copy_table(other)
     @size = other._size
-    _note_types(other._entry_code(other._first), other._key_at(other._first), other._value_at(other._first))
+    # Storing the first entry again tells inference what the table holds.
+    _put_entry(@first, other._entry_code(other._first), other._key_at(other._first), other._value_at(other._first))
+    self
   end
 
   def _copy_table(other)
@@ -295,14 +266,6 @@ class Hash
     @shares_bins = other._shares_bins = true
     @first = other._first
     @stop = other._stop
-  end
-
-  # Storing the first entry again tells inference what the table holds.
-  def _note_types(code, key, value)
-    Risc.store_element(@entries, @first, code, :code)
-    Risc.store_element(@entries, Risc.untag(@first) + 1, key, :key)
-    _put_value(@first, value)
-    self
   end
 
   def _copy = Hash._empty._become(self)

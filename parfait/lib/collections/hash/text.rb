@@ -8,20 +8,20 @@ class Hash
     Recursion.guard(:inspect, self) do |recursive|
       next +"{...}" if recursive
 
-      text = +"{"
+      text = String._with_capacity(64)._append("{")
       _each_pair do |key, value|
-        text << ", " if text._bytesize > 1
-        Symbol === key ? text << Hash._label(key) << ": " : text << Inspection.of(key) << " => "
-        text << Inspection.of(value)
+        text._append(", ") if text._bytesize > 1
+        Symbol === key ? text._append(Hash._label(key))._append(": ") : Inspection.append(text, key)._append(" => ")
+        Inspection.append(text, value)
       end
-      text << "}"
+      text._append("}")
     end
   end
   alias to_s inspect
 
   # A Symbol as it is written before a colon.
   def self._label(symbol)
-    name = symbol.name
+    name = symbol._string
     return name if _word?(name)
 
     operator = name.start_with?("@", "$", "!") || name.empty? || "+-*/`%^&|]<=>~@".include?(name[-1])

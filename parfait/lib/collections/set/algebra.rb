@@ -13,7 +13,7 @@ class Set
   def &(other)
     result = _sibling({})
     walked, tested = Set === other && size < other.size ? [self, other] : [other, self]
-    Set._each_member(walked) { |member| result._add?(member) if tested._table.key?(member) }
+    Set._each_member(walked) { |member| result._table._add(member, true, true) if tested._table._entry(member) }
     result
   end
   alias intersection &

@@ -29,7 +29,7 @@ class Set
 
     Errors.check_frozen(self)
     table = {}
-    _each_member { |member| table._add?(yield(member), true) }
+    _each_member { |member| table._add(yield(member), true, true) }
     initialize_copy(_sibling(table))
   end
   alias collect! map!

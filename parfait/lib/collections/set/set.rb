@@ -10,7 +10,7 @@ class Set
 
   def self.[](*members)
     set = _allocate
-    members._each_own { |member| set._add?(member) }
+    members._each_own { |member| set._table._add(member, true, true) }
     set
   end
 
@@ -29,7 +29,7 @@ class Set
     return if source.nil?
     return _include_all(source) unless block_given?
 
-    Set._each_member(source) { |member| _include(yield(member)) }
+    Set._walk(source) { |member| _include(yield(member)) }
   end
 
   def initialize_copy(other)
@@ -40,7 +40,13 @@ class Set
   end
   private :initialize, :initialize_copy
 
+  # For a block that does not change `source`.
   def self._each_member(source)
+    source = source._table.keys if Set === source && Objects.stock?(source, :each)
+    Array === source ? source._each_own { |member| yield member } : _walk(source) { |member| yield member }
+  end
+
+  def self._walk(source)
     if Array === source
       source._each_own { |member| yield member }
     elsif Set === source && Objects.stock?(source, :each)
@@ -59,8 +65,10 @@ class Set
   def _iterating? = @table._depth > 0
   def _each_member = @table._each_entry { |entry| yield @table._key_at(entry) }
 
-  def _add?(member)
-    return @table._add?(member, true) unless _iterating?
+  def _add?(member) = _iterating? ? _refuse_new(member) : !@table._add(member, true, true)
+
+  def _refuse_new(member)
+    Risc.cold
     raise "can't add a new item into set during iteration" unless @table.key?(member)
 
     false
@@ -70,10 +78,12 @@ class Set
   def _include(member) = Objects.stock?(self, :add) ? _add?(member) : __send__(:add, member)
 
   def _include_all(source)
-    return Set._each_member(source) { |member| __send__(:add, member) } unless Objects.stock?(self, :add)
+    return Set._walk(source) { |member| __send__(:add, member) } unless Objects.stock?(self, :add)
 
-    @table._rebuild(Array._smaller(source._size, 1024)) if Array === source && empty? && !_iterating?
-    Set._each_member(source) { |member| _add?(member) }
+    return Set._walk(source) { |member| _add?(member) } if _iterating?
+
+    @table._rebuild(Array._smaller(source._size, 1024)) if Array === source && empty?
+    Set._each_member(source) { |member| @table._add(member, true, true) }
   end
 
   def size = @table._size
@@ -120,7 +130,7 @@ class Set
 
   def subtract(source)
     Errors.check_frozen(self)
-    Set._each_member(source) { |member| @table.delete(member) }
+    Set._each_member(source) { |member| (entry = @table._entry(member)) && @table._remove(entry) }
     self
   end
 

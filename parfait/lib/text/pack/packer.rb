@@ -14,15 +14,12 @@ module Parfait
     slots :pack_items, :items_packed, :packed, :packed_encoding
 
     def _pack_all(items, source, out)
-      read_from(source, "pack")
+      _read_from(source, "pack")
       @pack_items = items
       @items_packed = 0
       @packed = out
       @packed_encoding = Codec::US_ASCII
-      while (letter = advance)
-        choose_encoding(letter)
-        directive(letter)
-      end
+      Risc.same?(_field_bytes, 0) ? other_directive(letter_name) : _pack_numbers while _advance
       @packed_encoding == Codec::BINARY ? @packed : @packed._relabel(@packed_encoding)
     end
 
@@ -46,21 +43,22 @@ module Parfait
 
     def text_item = (value = item).nil? ? "" : Convert.to_str(value)
 
-    def directive(letter)
-      big = big_endian?
-      if (width = integer_width(letter))
-        each_item { |value| integer(Convert.to_int(value), width, big) }
-      elsif (width = float_width(letter))
-        each_item do |value|
-          float = Convert.to_float(value)
-          integer(width == 4 ? FloatBits.of_single(float) : FloatBits.of_double(float), width, big)
+    def _pack_numbers
+      @packed_encoding = Codec::BINARY
+      left = @star ? Risc.untag(@pack_items._size) - Risc.untag(@items_packed) : Risc.untag(count)
+      while (left -= 1) >= 0
+        value = @pack_items._element(@items_packed)
+        if Risc.small?(value) && !_trait?(FLOAT) && Risc.untag(_field_bytes) <= Risc::WORD_BYTES
+          @items_packed = Risc.tag(Risc.untag(@items_packed) + 1)
+          Packer.append(@packed, Risc.untag(value), Risc.untag(_field_bytes), _trait?(BIG_ENDIAN))
+        else
+          number(item, _field_bytes, _trait?(BIG_ENDIAN))
         end
-      else
-        other_directive(letter)
       end
     end
 
     def other_directive(letter)
+      choose_encoding(letter)
       case letter
       when :a, :A, :Z then padded_text(text_item, letter)
       when :b, :B then digits(text_item, 1, letter == :B)
@@ -83,24 +81,30 @@ module Parfait
       length < @packed._bytesize ? @packed._truncate(length) : @packed._append_bytes(0, length - @packed._bytesize)
     end
 
-    def integer(value, width, big)
-      return low_bytes(value, width, big) if width <= 4
+    def number(value, width, big)
+      if _trait?(FLOAT)
+        float = Convert.to_float(value)
+        value = width == 4 ? FloatBits.of_single(float) : FloatBits.of_double(float)
+      end
+      value = Convert.to_int(value)
+      return Packer.append(@packed, Integers.to_word(value), Risc.untag(width), big) if width <= 4
 
-      low_bytes(big ? value >> 32 : value, 4, big)
-      low_bytes(big ? value : value >> 32, 4, big)
+      Packer.append(@packed, Integers.to_word(big ? value >> 32 : value), 4, big)
+      Packer.append(@packed, Integers.to_word(big ? value : value >> 32), 4, big)
     end
 
-    def low_bytes(value, width, big)
-      bits = Risc.small?(value) ? Risc.untag(value) : Integers.to_word(value)
-      left = Risc.untag(width)
-      to = Texts.lengthen(@packed, left)
+    # Appends the lowest bytes of a word.
+    signature %i[value word word value], :value, inline: true
+    def self.append(out, bits, left, big)
+      to = Texts.lengthen(out, left)
+      step = big ? Risc.word(-1) : Risc.word(1)
       to += left - 1 if big
       while (left -= 1) >= 0
         Risc.poke_u8(to, 0, bits)
         bits >>= 8
-        to += big ? Risc.word(-1) : Risc.word(1)
+        to += step
       end
-      @packed._ascii = nil
+      out._ascii = nil
     end
 
     def padded_text(text, letter)

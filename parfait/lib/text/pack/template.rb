@@ -3,60 +3,112 @@
 module Parfait
   # Reads the directives of `pack` and `unpack`.
   class PackTemplate
-    LETTERS = "@ABCDEFGHIJLMNPQSUVXZabcdefghijlmnpqsuvwx"
-    SYMBOLS = %i[@ A B C D E F G H I J L M N P Q S U V X Z a b c d e f g h i j l m n p q s u v w x].freeze
+    # What TRAITS says of a letter. The lowest bits are the width in bytes of a number, or zero for anything else.
+    WIDTH = 15
+    SIGNED = 16
+    BIG_ENDIAN = 32
+    FLOAT = 64
+    KNOWN = 128
+
+    # The directives that are not for numbers.
+    LETTERS = "@ABHMPUXZabhmpuwx"
+    NAMES = %i[@ A B H M P U X Z a b h m p u w x].freeze
+
+    def self.traits
+      traits = Bytes.make(256)
+      add_traits(traits, LETTERS, KNOWN)
+      [["C", 1], ["Snv", 2], ["ILNV", 4], ["Q", 8], ["J", Risc::WORD_BYTES], ["c", SIGNED | 1], ["s", SIGNED | 2],
+       ["il", SIGNED | 4], ["q", SIGNED | 8], ["j", SIGNED | Risc::WORD_BYTES], ["Fefg", FLOAT | 4],
+       ["DEGd", FLOAT | 8], ["GNgn", BIG_ENDIAN]].each { |letters, bits| add_traits(traits, letters, KNOWN | bits) }
+      traits
+    end
+
+    def self.add_traits(traits, letters, bits)
+      letters.each_byte { |letter| Risc.store_u8(traits, letter, Risc.load_u8(traits, letter) | Risc.untag(bits)) }
+    end
+
+    TRAITS = traits
 
     # repeat_count is nil if the directive has none, and star says whether it has `*`.
-    slots :directives, :directive_at, :operation, :directive_letter, :repeat_count, :star, :native, :byte_order
+    slots :directives, :directive_at, :operation, :directive_letter, :directive_traits, :repeat_count, :star
 
-    def read_from(template, operation)
-      @directives = Convert.to_str(template)._check_ascii_compatible._snapshot
+    def _read_from(template, operation)
+      template = Convert.to_str(template)
+      template._check_ascii_compatible unless template._ascii
+      @directives = Risc.frozen?(template) ? template : Texts.copy(template)
       @directive_at = 0
       @operation = operation
     end
 
     def peek = @directives._peek_byte(@directive_at)
     def count(default = 1) = @repeat_count || default
+    def _trait?(trait) = (Risc.untag(@directive_traits) & Risc.untag(trait)) != 0
+    def _field_bytes = Risc.tag(Risc.untag(@directive_traits) & WIDTH)
 
-    # Moves to the next directive and answers its letter as a Symbol, or nil.
-    def advance
+    # Moves to the next directive and answers its letter, or nil.
+    def _advance
+      text = @directives
+      at = Risc.untag(@directive_at)
+      return nil if at >= Risc.untag(text._bytesize)
+
+      traits = Risc.load_u8(TRAITS, Risc.load_u8(text._bytes, at))
+      return advance_past_space if traits == 0
+
+      @directive_letter = text._byte(Risc.tag(at))
+      @directive_traits = Risc.tag(traits)
+      @directive_at = Risc.tag(at += 1)
+      @repeat_count = @star = nil
+      read_suffixes if at < Risc.untag(text._bytesize) && Risc.load_u8(TRAITS, Risc.load_u8(text._bytes, at)) == 0
+      @directive_letter
+    end
+
+    def advance_past_space
       @directive_at = @directives._find_byte(10, @directive_at) || @directives._bytesize while skip_spaces == 35
-      return nil if (@directive_letter = peek) < 0
+      return _advance if peek < 0 || Risc.load_u8(TRAITS, peek) != 0
 
+      @directive_letter = peek
       @directive_at += 1
-      read_modifiers
-      read_count
-      SYMBOLS._at(LETTERS._find_byte(@directive_letter, 0) || unknown)
+      read_suffixes
+      unknown
     end
 
     def letter_text = String._from_byte(@directive_letter, Codec::US_ASCII)
+    def letter_name = NAMES._at(LETTERS._find_byte(@directive_letter, 0))
 
     def skip_spaces
       @directive_at += 1 while Ascii.space?(peek)
       peek
     end
 
-    def read_modifiers
-      @native = @byte_order = nil
-      while (sign = peek) == 95 || sign == 33 || sign == 60 || sign == 62
-        unless "sSiIlLqQjJ"._find_byte(@directive_letter, 0)
-          raise ArgumentError, "'#{sign.chr}' allowed only after types sSiIlLqQjJ"
-        end
-        raise RangeError, "Can't use both '<' and '>'" if @byte_order && (sign == 60 || sign == 62)
-
-        sign == 60 || sign == 62 ? @byte_order = sign : @native = true
-        @directive_at += 1
-      end
-    end
-
-    def read_count
-      @repeat_count = nil
+    def read_suffixes
+      sign = peek
+      read_modifiers if sign == 95 || sign == 33 || sign == 60 || sign == 62
       return @directive_at += 1 if (@star = peek == 42)
 
+      @repeat_count = nil
       while Ascii.digit?(peek)
         @repeat_count = (count(0) * 10) + peek - 48
         raise RangeError, "pack length too big" unless Risc.small?(@repeat_count)
 
+        @directive_at += 1
+      end
+    end
+
+    def read_modifiers
+      ordered = false
+      while (sign = peek) == 95 || sign == 33 || sign == 60 || sign == 62
+        unless "sSiIlLqQjJ"._find_byte(@directive_letter, 0)
+          raise ArgumentError, "'#{sign.chr}' allowed only after types sSiIlLqQjJ"
+        end
+
+        if sign == 60 || sign == 62
+          raise RangeError, "Can't use both '<' and '>'" if ordered
+
+          ordered = true
+          @directive_traits |= BIG_ENDIAN if sign == 62
+        elsif @directive_letter | 32 == 108
+          @directive_traits = (@directive_traits & ~WIDTH) | Risc::WORD_BYTES
+        end
         @directive_at += 1
       end
     end
@@ -69,29 +121,6 @@ module Parfait
       template = @directives.b.dump[1..-2]
       raise ArgumentError, "unknown #{@operation} directive '#{shown}' in '#{template}'"
     end
-
-    # The width in bytes of an Integer directive, or nil for any other.
-    def integer_width(letter)
-      case letter
-      when :c, :C then 1
-      when :s, :S, :n, :v then 2
-      when :i, :I, :N, :V then 4
-      when :l, :L then @native ? Risc::WORD_BYTES : 4
-      when :q, :Q then 8
-      when :j, :J then Risc::WORD_BYTES
-      end
-    end
-
-    def float_width(letter)
-      case letter
-      when :f, :F, :e, :g then 4
-      when :d, :D, :E, :G then 8
-      end
-    end
-
-    # `n`, `N`, `g` and `G` are always big-endian, and `n` and `v` unsigned.
-    def big_endian? = @byte_order == 62 || @directive_letter | 32 == 110 || @directive_letter | 32 == 103
-    def signed? = Ascii.lower?(@directive_letter) && @directive_letter != 110 && @directive_letter != 118
   end
 
   # IEEE 754's formats, as Integers of their bits.

@@ -24,12 +24,12 @@ module Parfait
     slots :packed_text, :unpack_at, :unpacked, :lone, :pads
 
     def _begin_unpacking(text, source, offset)
-      read_from(source, "unpack")
+      _read_from(source, "unpack")
       offset = Convert.to_position(offset)
       raise ArgumentError, "offset can't be negative" if offset < 0
       raise ArgumentError, "offset outside of string" if offset > text._bytesize
 
-      @packed_text = text._unfrozen_copy._relabel(Codec::BINARY)
+      @packed_text = Texts.make(text._bytes, text._bytesize, Codec::BINARY, nil, Texts.share(text))
       @unpack_at = offset
       @unpacked = []
       self
@@ -38,15 +38,13 @@ module Parfait
     def _unpack_all(lone)
       @lone = lone
       @pads = !lone
-      while !(lone && @unpacked._size > 0) && (letter = advance)
-        directive(letter)
-      end
+      _directive while (!lone || @unpacked.empty?) && _advance
       @unpacked
     end
 
     def _unpack_each
-      while (letter = advance)
-        directive(letter)
+      while _advance
+        _directive
         yield @unpacked.shift until @unpacked.empty?
       end
     end
@@ -56,19 +54,21 @@ module Parfait
     def wanted(all) = @star ? all : count
     def at_most(amount, limit) = amount < limit ? amount : limit
 
-    def directive(letter)
-      big = big_endian?
-      if (width = integer_width(letter))
-        signed = signed?
-        each_field(width) { integer(width, big, signed) }
-      elsif (width = float_width(letter))
-        each_field(width) do
-          bits = integer(width, big, false)
-          width == 4 ? FloatBits.to_single(bits) : FloatBits.to_double(bits)
-        end
-      else
-        other_directive(letter)
+    def _directive = Risc.same?(_field_bytes, 0) ? other_directive(letter_name) : _unpack_numbers
+
+    def _unpack_numbers
+      width = Risc.untag(_field_bytes)
+      present = Risc.divide_unsigned(Risc.untag(@packed_text._bytesize) - Risc.untag(@unpack_at), width)
+      amount = @star ? present : Risc.untag(count)
+      present = amount if amount < present
+      missing = @pads ? amount - present : Risc.word(0)
+      present = 1 if @lone && present > 1
+      @unpacked._reserve(Risc.tag(present)) if present > 6
+      short = width <= 4 && !_trait?(FLOAT)
+      while (present -= 1) >= 0
+        @unpacked._push(short ? Unpacker.integer(self, width, _trait?(SIGNED)) : long_number(_field_bytes))
       end
+      @unpacked._push(nil) while (missing -= 1) >= 0
     end
 
     def other_directive(letter)
@@ -100,15 +100,6 @@ module Parfait
       text
     end
 
-    def each_field(width)
-      amount = wanted(left / width)
-      present = at_most(amount, left / width)
-      missing = @pads ? amount - present : 0
-      present = 1 if @lone && present > 1
-      @unpacked._push(yield) while (present -= 1) >= 0
-      @unpacked._push(nil) while (missing -= 1) >= 0
-    end
-
     def each_varying
       amount = wanted(left)
       amount = at_most(amount, 1) if @lone
@@ -118,23 +109,27 @@ module Parfait
       end
     end
 
-    def integer(width, big, signed)
-      return short_integer(width, big, signed) if width <= 4
+    def long_number(width)
+      big = _trait?(BIG_ENDIAN)
+      bits = Unpacker.integer(self, 4, _trait?(SIGNED) && big)
+      return FloatBits.to_single(bits) if width == 4
 
-      first = short_integer(4, big, signed && big)
-      second = short_integer(4, big, signed && !big)
-      big ? (first << 32) | second : (second << 32) | first
+      second = Unpacker.integer(self, 4, _trait?(SIGNED) && !big)
+      bits = big ? (bits << 32) | second : (second << 32) | bits
+      _trait?(FLOAT) ? FloatBits.to_double(bits) : bits
     end
 
-    def short_integer(width, big, signed)
-      left = Risc.untag(width)
-      from = ByteRuns.at(@packed_text._bytes, @unpack_at)
-      from += left - 1 unless big
-      @unpack_at += width
+    # Takes up to four bytes.
+    signature %i[value word value], :value, inline: true
+    def self.integer(unpacker, left, signed)
+      from = ByteRuns.at(unpacker._packed_text._bytes, unpacker._unpack_at)
+      unpacker._unpack_at = Risc.tag(Risc.untag(unpacker._unpack_at) + left)
+      step = unpacker._trait?(BIG_ENDIAN) ? Risc.word(1) : Risc.word(-1)
+      from += left - 1 if step < 0
       bits = signed && Risc.peek_u8(from) >= 0x80 ? Risc.word(-1) : Risc.word(0)
       while (left -= 1) >= 0
         bits = (bits << 8) | Risc.peek_u8(from)
-        from += big ? Risc.word(1) : Risc.word(-1)
+        from += step
       end
       return Risc.tag(bits) if Risc.below?(bits, Risc.word(Risc::SMALL_MAX))
 
