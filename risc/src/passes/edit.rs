@@ -181,3 +181,19 @@ pub fn split_block(function: &mut Function, block: BlockId, index: usize) -> Blo
     *function.block_mut(rest) = Block { instructions, terminator, ..Block::empty() };
     rest
 }
+
+/// Writes on from the end of a block, in place of its terminator.
+pub fn build<T>(function: &mut Function, block: BlockId, write: impl FnOnce(&mut Builder) -> T) -> T {
+    let position = function.block(block).terminator.position;
+    let placeholder = Function::new(String::new(), &[], Repr::Value);
+    let mut builder = Builder { function: std::mem::replace(function, placeholder), block, position };
+    let result = write(&mut builder);
+    *function = builder.function;
+    result
+}
+
+/// Whether a store can change what a load gives, whatever their operands.
+pub fn may_clash(store: Access, load: Access) -> bool {
+    let is_other_slot = load.region == Region::Slot && load.shift.or(store.shift).is_none() && load.offset != store.offset;
+    store.region == Region::Raw || store.region == load.region && !is_other_slot
+}

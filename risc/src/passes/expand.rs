@@ -1,6 +1,6 @@
 //! Replaces `Pack` and `Part`, which exist for the other passes alone.
 
-use super::edit::{Substitution, any_instruction, split_block};
+use super::edit::{Substitution, any_instruction, build, split_block};
 use super::tidy;
 use crate::*;
 
@@ -35,8 +35,8 @@ fn expand_pack(function: &mut Function, block: BlockId, index: usize, runtime: &
     };
     function.block_mut(rest).parameters.push(result);
     let (small, large) = (function.add_block(), function.add_block());
-    let placeholder = Function::new(String::new(), &[], Repr::Value);
-    let mut builder = Builder { function: std::mem::replace(function, placeholder), block, position };
+    build(function, block, |builder| {
+ builder.position = position;
     let (low, high, sign) = (operands[0], operands[1], operands[2]);
     let (count, zero) = (builder.word(i64::from(runtime.layout.word_bits()) - 2), builder.word(0));
     let leading = builder.binary(Binary::ShiftRight, low, count);
@@ -50,5 +50,5 @@ fn expand_pack(function: &mut Function, block: BlockId, index: usize, runtime: &
         let value = builder.emit(op, operands, Repr::Value);
         builder.end(End::Jump, &[], [Edge { target: rest, arguments: Values::from_slice(&[value]) }]);
     }
-    *function = builder.function;
+    });
 }

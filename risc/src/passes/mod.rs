@@ -7,6 +7,9 @@ mod analysis;
 mod edit;
 mod escape;
 mod expand;
+mod expose;
+mod fuse;
+mod leap;
 mod lower;
 mod peel;
 mod rotate;
@@ -93,13 +96,17 @@ pub const PASSES: &[Pass] = &[
     pass("simplify", simplify::run, When::AfterChanges), // the guards now follow one another
     pass("thread", thread::run, When::AfterChanges),
     pass("escape", escape::run, When::AfterChanges),
-    pass("peel", peel::run, When::Full),
+    pass("leap", leap::run, When::Full), // the loops that it drops are not peeled
+ pass("peel", peel::run, When::Full),
     pass("simplify", simplify::run, When::AfterChanges),
     pass("thread", thread::run, When::AfterChanges),
     pass("escape", escape::run, When::AfterChanges),
     pass("unbox", unbox::run, When::Full),
     pass("simplify", simplify::run, When::AfterChanges),
-    pass("lower", lower::run, When::Full), // hides numbers from the analyses, so it comes late
+    pass("leap", leap::run, When::Full),
+    pass("expose", expose::run, When::Full), // this and what follows hide facts from the analyses
+    pass("lower", lower::run, When::Full),
+    pass("fuse", fuse::run, When::Full), // before `sink` gives each guard an edge of its own
     pass("sink", sink::run, When::Full),
     pass("rotate", rotate::run, When::Full), // a box at a loop's head would become a parameter
     pass("expand", expand::run, When::Always),

@@ -5,6 +5,7 @@
 //! only the program's own tests make a load safe.
 
 use super::analysis::{Cfg, Dominators, Loops};
+use super::edit::may_clash;
 use super::ssa::Copier;
 use super::tidy;
 use crate::*;
@@ -80,12 +81,7 @@ fn gain(function: &Function, cfg: &Cfg, blocks: &[BlockId], varies: &mut [bool])
     let stores: Vec<Access> =
         ops().filter_map(|op| if let Op::Store { access, .. } = op { Some(access) } else { None }).collect();
     let is_stable = |load: Access| {
-        let clashes = |store: &Access| {
-            let is_other_slot =
-                load.region == Region::Slot && load.shift.or(store.shift).is_none() && load.offset != store.offset;
-            store.region == Region::Raw || store.region == load.region && !is_other_slot
-        };
-        load.region == Region::Fixed || load.region != Region::Raw && !calls && !stores.iter().any(clashes)
+        load.region == Region::Fixed || load.region != Region::Raw && !calls && !stores.iter().any(|&store| may_clash(store, load))
     };
 
     let carried = &blocks.clone().next().expect("a loop has a header").parameters;

@@ -31,6 +31,10 @@ impl Kinds {
         (Kinds::UNSET, layout::UNSET),
     ];
 
+    pub fn is_within(self, other: Kinds) -> bool {
+        self.0 & !other.0 == 0
+    }
+
     pub fn overlaps(self, other: Kinds) -> bool {
         self.0 & other.0 != 0
     }
