@@ -7,7 +7,7 @@ use super::atoms::{Atom, Field, Set};
 use super::{Callee, Expectation, Inference, MOST_CONTOURS};
 use crate::binder::{Bound, bind, formals};
 use crate::lower::extreme_of_literal;
-use crate::world::binding::{Binding, Site, home_body, is_operator, raises};
+use crate::world::binding::{Binding, Site, forwarded_site, home_body, is_operator, raises};
 use crate::world::{ContourId, Implementation, Method, Style, View, in_library};
 
 /// How long a chain of library calls is followed.
@@ -106,6 +106,9 @@ impl<'a> Inference<'a> {
             self.expect(id, &Set::default());
             return Some(self.class_object(record.class));
         }
+        if let Some(result) = self.rebinding(id, send, &receiver, &given, &block) {
+            return Some(self.with_breaks(result, send.block.as_ref()));
+        }
         let text = self.sol.names.text(send.name);
         let first = if let Arguments::Listed { positional, .. } = &send.arguments {
             positional.first().map(|first| &first.kind)
@@ -116,6 +119,12 @@ impl<'a> Inference<'a> {
             (true, Some(Kind::Symbol(name))) if text.starts_with("_sized") || text.starts_with("_enumerate") => {
                 given.positional[0] = Atom::Name(*name).into();
                 self.dispatch(id, site, &receiver, &given, &block)
+            }
+            (false, Some(&Kind::Symbol(name))) if matches!(text, "send" | "__send__" | "public_send") => {
+                self.expect(id, &receiver);
+                let rest = Given { positional: given.positional[1..].to_vec(), ..given.clone() };
+                let binding = Binding { name, style: Style::Function, from_library: false };
+                self.dispatch(forwarded_site(id), Site { binding, fixed: None, skipped: 0 }, &receiver, &rest, &block)
             }
             (true, Some(_)) if text == "__send__" && site.skipped == 0 => {
                 self.send_by_name(id, &receiver, given.clone(), &block)
@@ -225,7 +234,7 @@ impl<'a> Inference<'a> {
                     _ = result.absorb(&self.invoke(id, target.method, Some(base), &receivers, given, block))
                 }
                 None if base == self.world.core.nil || site.binding.from_library => {}
-                None => _ = result.add(Atom::Unknown),
+                None => _ = result.absorb(&self.call_made(id, site.binding.name, base, given, block)),
             }
         }
         result
@@ -445,12 +454,16 @@ impl<'a> Inference<'a> {
     }
 
     pub(super) fn yield_to(&mut self, id: u32, blocks: &Set, given: &Given) -> Set {
-        self.findings().expected.entry(id).or_default();
         let nil = Set::from(self.world.core.nil);
         let mut result = blocks.filtered(|atom| atom == Atom::Unknown || atom == Atom::Object(self.world.core.proc, 0));
         if !result.is_empty() {
             result = Set::unknown();
         }
+        let known = blocks.atoms().filter_map(|atom| if let Atom::Block(block) = atom { Some(block) } else { None });
+        let findings = self.findings();
+        findings.procs.insert(id, known.collect());
+        findings.expected.entry(id).or_default().unknown |=
+            !result.is_empty() || blocks.atoms().any(|atom| matches!(atom, Atom::SymbolBlock(_)));
         for atom in blocks.atoms() {
             match (atom, given.positional.split_first()) {
                 (Atom::Block(block), _) => {

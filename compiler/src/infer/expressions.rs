@@ -79,7 +79,14 @@ impl<'a> Inference<'a> {
     }
 
     pub(super) fn receiver(&mut self) -> Set {
-        self.read(self.self_cell(self.home(self.reading.contour)))
+        let home = self.home(self.reading.contour);
+        let outward = std::iter::successors(Some(self.reading.contour), |&id| self.contour(id).outer);
+        let rebound = outward.take_while(|&id| id != home).find(|&id| self.contour(id).rebound);
+        let cell = match rebound {
+            Some(block) => self.place(Place::Receiver(block)),
+            None => self.self_cell(home),
+        };
+        self.read(cell)
     }
 
     pub(super) fn given_block(&mut self) -> Set {
@@ -214,6 +221,10 @@ impl<'a> Inference<'a> {
             Kind::Return(value) => {
                 let value = self.expression(value)?;
                 self.write(self.result_cell(self.home(here)), &value);
+                // The block may be a lambda's, or a method's.
+                if self.contour(here).rebound || self.lambdas.contains(&here) {
+                    self.write(self.result_cell(here), &value);
+                }
                 return None;
             }
             // A block's `self` cell holds what it breaks with.
@@ -251,7 +262,11 @@ impl<'a> Inference<'a> {
             }
             Kind::GivenBlock => self.given_block(),
             Kind::Runtime(name, operands) => self.runtime_call(id, *name, operands)?,
-            Kind::Lambda(body) => self.block(*body).into(),
+            Kind::Lambda(body) => {
+                let block = self.block(*body);
+                self.lambdas.insert(self.contour(here).findings.blocks[body]);
+                block.into()
+            }
             Kind::Def { .. } => core.symbol.into(),
             Kind::Open { body, .. } | Kind::OpenSingleton { body, .. } => {
                 let opened = self.plan.nesting(self.sol, *body).and_then(|nesting| nesting.first());

@@ -12,6 +12,7 @@ mod atoms;
 mod calls;
 mod expressions;
 mod models;
+mod procs;
 pub mod summary;
 mod unseen;
 mod widths;
@@ -62,6 +63,10 @@ struct Findings {
     callees: FxHashMap<u32, SmallVec<[Callee; 1]>>,
     /// The names that a computed send of the library's is expected to send.
     names: FxHashMap<u32, Vec<Name>>,
+    /// The blocks that a yield, or the call of a Proc, is expected to run.
+    procs: FxHashMap<u32, Vec<ContourId>>,
+    /// Those that a send is expected to reach on one Type, through `define_method`.
+    made: FxHashMap<(u32, TypeId), Vec<ContourId>>,
     /// The arms of conditionals that are expected to run.
     arms: FxHashSet<u32>,
     /// What it calls or yields to, and whether in a loop.
@@ -79,6 +84,8 @@ struct Contour {
     /// What a method with `...` was given.
     forwarded: Option<calls::Given>,
     entered: bool,
+    /// It is a block with a `self` of its own.
+    rebound: bool,
     /// It is called from somewhere out of sight.
     blind: bool,
     runs_once: bool,
@@ -105,6 +112,10 @@ enum Place {
     Field(Atom, Field),
     Constant(u32),
     Global(Name),
+    /// The `self` of a rebound block.
+    Receiver(ContourId),
+    /// The blocks that `define_method` is given.
+    MadeMethods,
 }
 
 struct Inference<'a> {
@@ -120,6 +131,8 @@ struct Inference<'a> {
     by_site: FxHashMap<(ContourId, u32, BodyId, Option<TypeId>), ContourId>,
     allocations: FxHashMap<(ContourId, u32), u32>,
     sites: FxHashMap<u32, Site>,
+    made: FxHashMap<ContourId, procs::Made>,
+    lambdas: FxHashSet<ContourId>,
     worklist: Vec<ContourId>,
     /// All that can be seen has been followed, so it is time to guess at the rest.
     guessing: bool,
@@ -149,6 +162,8 @@ impl Hints {
             by_site: FxHashMap::default(),
             allocations: FxHashMap::default(),
             sites: FxHashMap::default(),
+            lambdas: FxHashSet::default(),
+            made: FxHashMap::default(),
             worklist: Vec::new(),
             guessing: false,
             undecided: Vec::new(),
@@ -194,6 +209,18 @@ impl Hints {
 
     pub fn names(&self, contour: ContourId, site: u32) -> &[Name] {
         self.contour(contour).findings.names.get(&site).map_or(&[], |names| names)
+    }
+
+    pub fn procs(&self, contour: ContourId, site: u32) -> &[ContourId] {
+        self.contour(contour).findings.procs.get(&site).map_or(&[], |blocks| blocks)
+    }
+
+    pub fn made(&self, contour: ContourId, site: u32, base: TypeId) -> &[ContourId] {
+        self.contour(contour).findings.made.get(&(site, base)).map_or(&[], |blocks| blocks)
+    }
+
+    pub fn body(&self, contour: ContourId) -> BodyId {
+        self.contour(contour).body
     }
 
     /// Whether one arm of a conditional is not expected to run, while the other is.
@@ -279,6 +306,7 @@ impl Inference<'_> {
             first_cell,
             forwarded: None,
             entered: false,
+            rebound: false,
             blind: false,
             runs_once: false,
             stale: true,

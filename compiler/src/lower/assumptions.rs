@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use solder_parfait::layout::TRUE;
+use solder_parfait::layout::{NIL, TRUE};
 use solder_parfait::{Address, ClassId, TypeId, boolean};
 use solder_risc::Test;
-use solder_sol::Expr;
+use solder_sol::{BodyId, Expr};
 
 use super::flow::JoinId;
 use super::values::Val;
@@ -16,9 +16,18 @@ use crate::world::{Method, Style, View, Visibility};
 
 const ASSUMPTION: &str = "Parfait::Assumption";
 
+/// What a send is taken to reach.
+#[derive(Clone, Copy)]
+enum Reached {
+    Method(Method),
+    /// A method that `define_method` has made from this block.
+    Block(BodyId),
+    Nothing,
+}
+
 #[derive(Default)]
 pub struct Assumptions {
-    objects: FxHashMap<(ClassId, Binding), Address>,
+    objects: FxHashMap<(ClassId, Binding, Option<BodyId>), Address>,
     armed: FxHashSet<Address>,
     /// Those that are armed as each epoch ends, and the Cell that will list them.
     waiting: BTreeMap<u32, Vec<i64>>,
@@ -26,17 +35,25 @@ pub struct Assumptions {
 }
 
 impl Lowering<'_> {
-    fn assumption(&mut self, class: ClassId, binding: Binding, method: Method) -> Address {
-        if let Some(&found) = self.assumptions.objects.get(&(class, binding)) {
+    fn assumption(&mut self, class: ClassId, binding: Binding, reached: Reached) -> Address {
+        let method = if let Reached::Method(method) = reached { Some(method) } else { None };
+        let key = (class, binding, if let Reached::Block(block) = reached { Some(block) } else { None });
+        if let Some(&found) = self.assumptions.objects.get(&key) {
             return found;
         }
         let world = &mut *self.world;
         let symbol = world.symbol(self.sol, binding.name, false);
-        let (definition, payload) = world.identity(self.sol, method.implementation);
+        let (definition, payload) = match reached {
+            Reached::Method(method) => world.identity(self.sol, method.implementation),
+            Reached::Block(block) => (world.description(self.sol, block, None).bits(), NIL),
+            Reached::Nothing => (NIL, NIL),
+        };
         let after = if let Style::Super(after) = binding.style { Some(after) } else { None };
-        let holds = world.lookup(class, binding.name, View::Stock, after) == Some(method);
+        let holds = key.2.is_none() && world.lookup(class, binding.name, View::Stock, after) == method;
         // The site has already settled that it may call a protected method.
-        let style = if binding.style == Style::Public && method.visibility == Visibility::Protected {
+        let style = if binding.style == Style::Public
+            && method.is_some_and(|method| method.visibility == Visibility::Protected)
+        {
             Style::Function
         } else {
             binding.style
@@ -50,7 +67,7 @@ impl Lowering<'_> {
         ];
         let object = world.space.make(ASSUMPTION, &slots);
         world.space.link(("Symbol", symbol, "assumptions"), (ASSUMPTION, object, "next_assumption"));
-        self.assumptions.objects.insert((class, binding), object);
+        self.assumptions.objects.insert(key, object);
         object
     }
 
@@ -82,11 +99,35 @@ impl Unit<'_, '_> {
     /// Goes on if the send still reaches this method, and to `otherwise` if not.
     pub(super) fn rely_on(&mut self, base: TypeId, binding: Binding, method: Method, otherwise: JoinId) -> Option<()> {
         let class = self.world().class_of(base);
-        let assumption = self.shared.assumption(class, binding, method);
+        let assumption = self.shared.assumption(class, binding, Reached::Method(method));
         if let Some(epoch) = self.settled_epoch(class, binding) {
             self.shared.arm(assumption, epoch);
             return Some(());
         }
+        self.test_assumption(assumption, otherwise)
+    }
+
+    /// The same, if it reaches no method.
+    pub(super) fn rely_on_absence(&mut self, base: TypeId, binding: Binding, otherwise: JoinId) -> Option<()> {
+        let assumption = self.shared.assumption(self.world().class_of(base), binding, Reached::Nothing);
+        self.test_assumption(assumption, otherwise)
+    }
+
+    /// The same, if it reaches a method that was made from this block. Gives the method's Proc.
+    pub(super) fn rely_on_block(
+        &mut self,
+        base: TypeId,
+        binding: Binding,
+        block: BodyId,
+        otherwise: JoinId,
+    ) -> Option<Val> {
+        let assumption = self.shared.assumption(self.world().class_of(base), binding, Reached::Block(block));
+        self.test_assumption(assumption, otherwise)?;
+        let assumption = self.builder.object(assumption);
+        Some(self.load_slot(ASSUMPTION, assumption, "assumed_payload"))
+    }
+
+    fn test_assumption(&mut self, assumption: Address, otherwise: JoinId) -> Option<()> {
         let assumption = self.builder.object(assumption);
         let (holds, truth) = (self.load_slot(ASSUMPTION, assumption, "holds"), self.boolean(true));
         self.guard(Test::Equal, &[holds, truth], otherwise)
@@ -99,7 +140,7 @@ impl Unit<'_, '_> {
             [View::Stock, View::Planned].map(|view| self.world().lookup(class, binding.name, view, None));
         match (stock.filter(|_| stock == planned && self.mode == Mode::Optimised), self.settled_epoch(class, binding)) {
             (Some(method), Some(epoch)) => {
-                let assumption = self.shared.assumption(class, binding, method);
+                let assumption = self.shared.assumption(class, binding, Reached::Method(method));
                 self.shared.arm(assumption, epoch);
                 true
             }

@@ -174,9 +174,10 @@ impl<'a> Unit<'a, '_> {
                 let proc = self.materialise(block)?;
                 let missing = self.join();
                 let done = self.join();
-                let result = self
-                    .guard(Test::Truthy, &[proc], missing)
-                    .and_then(|()| self.call_proc(proc, arguments, Block::None));
+                let result = self.guard(Test::Truthy, &[proc], missing).and_then(|()| match block {
+                    Block::Value(_) => self.call_expected_proc(site, proc, arguments, Block::None),
+                    _ => self.call_proc(proc, arguments, Block::None),
+                });
                 self.pass(done, result);
                 if self.place(missing).is_some() {
                     self.yield_to(site, Block::None, Arguments::none());

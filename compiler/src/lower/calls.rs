@@ -269,7 +269,13 @@ impl<'a> Unit<'a, '_> {
         }
     }
 
-    fn call_body(&mut self, call: Call, body: BodyId, base: Option<TypeId>, give_up: Option<JoinId>) -> Option<Val> {
+    pub(super) fn call_body(
+        &mut self,
+        call: Call,
+        body: BodyId,
+        base: Option<TypeId>,
+        give_up: Option<JoinId>,
+    ) -> Option<Val> {
         if in_library(self.sol, body) && super::cost::is_cold(self.sol, body) {
             self.chill();
         }

@@ -24,6 +24,8 @@ const FUNCTION_LIMIT: usize = 30_000;
 const PROGRAM_LIMIT: usize = 150_000;
 const THRIFT: usize = 10;
 const DEEPEST: usize = 16;
+/// For all the blocks that are inlined at the call of a Proc.
+const PROC_LIMIT: u32 = 180;
 const CALL: u32 = 3;
 /// An operator whose receiver is not known gets the path for small Integers.
 const OPERATOR: u32 = 5;
@@ -313,6 +315,14 @@ impl Unit<'_, '_> {
         std::iter::successors(Some(self.current), outward).map(|id| self.activations[id].body)
     }
 
+    /// Whether to inline one of several blocks that a Proc may have.
+    pub(super) fn should_inline_proc(&mut self, body: BodyId, contour: ContourId, rivals: usize) -> bool {
+        let is_new = self.inlining_chain().all(|outer| outer != body) && self.inlining_chain().count() <= DEEPEST;
+        is_new
+            && !self.is_crowded(1)
+            && self.cost(body, Some(contour), Block::None, &[]).size <= PROC_LIMIT / rivals as u32
+    }
+
     pub(super) fn should_inline(
         &mut self,
         call: &Call,
@@ -350,7 +360,7 @@ impl Unit<'_, '_> {
             () if self.is_crowded(1) => cost.size <= TINY,
             // Unrolling a small recursive method saves most of its calls.
             () if recursive => {
-                recursions <= 2 && rivals == 1 && block.is_none() && cost.size <= [100, 32][recursions - 1]
+                recursions <= 2 && rivals == 1 && block.is_none() && cost.size <= [160, 70][recursions - 1]
             }
             () if block.is_none() && (!self.repeated || unforeseen) => cost.size <= TINY,
             () => self.shared.is_worth_inlining(body, cost, block, rivals),

@@ -2,7 +2,7 @@
 //! library's own method, so none changes what a program does.
 
 use solder_parfait::layout::object;
-use solder_parfait::{Address, ClassId, ClassKind};
+use solder_parfait::{ClassId, ClassKind};
 use solder_risc::{Constant, Test};
 use solder_sol::{Arguments, BodyId, Expr, Kind, Send};
 
@@ -16,12 +16,21 @@ impl<'a> Unit<'a, '_> {
     /// `None` if the call is to be made as usual.
     pub(super) fn intrinsic(&mut self, call: &Call, body: BodyId) -> Option<Option<Val>> {
         let name = self.text(self.sol.body(body).name);
-        let candidate = matches!(name, "kind?" | "===" | "is_a?" | "kind_of?" | "class_of" | "stock?" | "initialize");
+        let candidate = matches!(name, "kind?" | "===" | "is_a?" | "kind_of?" | "class_of" | "stock?" | "initialize")
+            || matches!(name, "send" | "__send__" | "public_send" | "respond_to?");
         if !candidate || !in_library(self.sol, body) || self.mode == Mode::Generic {
             return None;
         }
         let owner = self.world().space.class(self.world().owners[&body]).name.as_str();
+        match (owner, name) {
+            ("Kernel", "send") | ("BasicObject", "__send__") if !self.activation().library => {
+                return self.send_first_argument(call, body, Style::Function);
+            }
+            ("Kernel", "public_send") => return self.send_first_argument(call, body, Style::Public),
+            _ => {}
+        }
         match (owner, name, call.arguments.plain()?) {
+            ("Kernel", "respond_to?", &[name]) => self.responds(call, body, name),
             ("Module", "===", &[value]) => Some(self.kind_test(call.site, value, self.known_class(call.receiver)?)),
             ("Kernel", "is_a?" | "kind_of?", &[class]) => {
                 Some(self.kind_test(NO_SITE, call.receiver, self.known_class(class)?))
@@ -101,8 +110,7 @@ impl<'a> Unit<'a, '_> {
     /// Whether a name still reaches the library's method on an object.
     fn stock_test(&mut self, site: u32, value: Val, name: Val) -> Option<Option<Val>> {
         let Constant::Data(symbol) = self.constant(name)? else { return None };
-        let space = &self.world().space;
-        let name = self.sol.names.find(&space.text_of(Address(space.get("Symbol", symbol, "string") as u64)))?;
+        let name = self.known_name(name)?;
         let binding = Binding { name, style: Style::Function, from_library: true };
         let expected =
             self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));

@@ -19,7 +19,9 @@ mod isolation;
 mod objects;
 mod parameters;
 mod primitives;
+mod procs;
 mod raw;
+mod reflection;
 mod regions;
 mod sends;
 mod values;
@@ -108,6 +110,8 @@ struct Activation {
     /// The activation that called it or yielded to it, and from which position.
     caller: Option<(ActivationId, PositionId)>,
     line: u32,
+    /// The library method, such as `public_send`, that its current call is made for.
+    calls_through: Option<BodyId>,
     block: Block,
     forwarded: Option<Arguments>,
     /// The MethodEntry, Proc or Scope that the function was given.
@@ -245,6 +249,11 @@ impl<'a> Unit<'a, '_> {
 
     /// What a backtrace shows for a call that an activation makes now.
     fn location(&mut self, id: ActivationId) -> Address {
+        let own = self.own_location(id);
+        self.activations[id].calls_through.map_or(own, |method| self.shared.world.location(self.sol, method, 0, own))
+    }
+
+    fn own_location(&mut self, id: ActivationId) -> Address {
         let Activation { body, line, caller, library, .. } = self.activations[id];
         let called_at = caller.map_or(Address::NULL, |(caller, _)| self.location(caller));
         if !library {
@@ -409,6 +418,7 @@ impl<'a> Unit<'a, '_> {
             outer: Outer::None,
             caller: caller.map(|_| (self.current, self.builder.position)),
             line: self.sol.body(body).line,
+            calls_through: None,
             block: Block::None,
             forwarded: None,
             context: None,

@@ -1,13 +1,15 @@
 //! Making objects, and their instance variables.
 
 use solder_parfait::layout::{MAX_INLINE_WORDS, object};
-use solder_parfait::{ClassId, ClassKind, TypeId, WRITABLE_BITS};
+use solder_parfait::{Address, ClassId, ClassKind, TypeId, WRITABLE_BITS};
 use solder_risc::{Op, Region, Repr, Test, Unary, Value};
 use solder_sol::{BodyKind, Encoding, Expr, Name};
 
 use super::values::{Known, Val};
 use super::{Mode, Unit};
 use crate::world::binding::home_body;
+
+const VARIABLE_SITE: &str = "Parfait::VariableSite";
 
 /// Where library code keeps what it writes as an instance variable.
 struct Place {
@@ -120,7 +122,7 @@ impl<'a> Unit<'a, '_> {
         &mut self,
         site: u32,
         (object, name): (Val, Name),
-        (helper, stored): (&str, Option<Val>),
+        (helper, stored, cache): (&str, Option<Val>, Option<Address>),
         mut inline: impl FnMut(&mut Self, TypeId, usize, super::flow::JoinId) -> Option<Val>,
     ) -> Option<Val> {
         let (generic, done) = (self.join(), self.join());
@@ -146,8 +148,7 @@ impl<'a> Unit<'a, '_> {
             if !self.arrivals(done).is_empty() {
                 self.chill();
             }
-            let symbol = self.shared.world.symbol(self.sol, name, false).bits();
-            let cache = self.shared.world.space.make("Parfait::VariableSite", &[("variable_name", symbol)]);
+            let cache = cache.unwrap_or_else(|| self.variable_site(name));
             let operands: Vec<Val> = [object, self.object(cache)].into_iter().chain(stored).collect();
             let result = self.helper("Variables", helper, &operands);
             self.pass(done, result.map(|result| stored.unwrap_or(result)));
@@ -155,15 +156,21 @@ impl<'a> Unit<'a, '_> {
         self.place(done)
     }
 
+    fn variable_site(&mut self, name: Name) -> Address {
+        let symbol = self.shared.world.symbol(self.sol, name, false).bits();
+        self.shared.world.space.make(VARIABLE_SITE, &[("variable_name", symbol)])
+    }
+
     pub(super) fn load_ivar(&mut self, site: u32, object: Val, name: Name) -> Option<Val> {
-        let loaded = self.access_ivar(site, (object, name), ("read", None), |unit, base, index, _| {
+        let loaded = self.access_ivar(site, (object, name), ("read", None, None), |unit, base, index, _| {
             Some(unit.load_word(object.value, unit.world().space.type_of(base).first_variable + index as u32))
         })?;
         Some(Val { known: Known::Set, ..loaded })
     }
 
     pub(super) fn store_ivar(&mut self, site: u32, object: Val, name: Name, value: Val) -> Option<Val> {
-        self.access_ivar(site, (object, name), ("write", Some(value)), |unit, base, index, generic| {
+        let cache = self.variable_site(name);
+        self.access_ivar(site, (object, name), ("write", Some(value), Some(cache)), |unit, base, index, generic| {
             let own_type = unit.load_word(object.value, object::TYPE);
             let (again, allowed) = (unit.join(), unit.join());
             if let Some(&(before, after)) = unit.shared.plan.first_assignments.get(&(base, site)) {
@@ -179,6 +186,10 @@ impl<'a> Unit<'a, '_> {
                 let writable = unit.load_slot("Parfait::Type", own_type.value, "writable");
                 let operands = [unit.builder.unary(Unary::Bits, writable.value).into(), unit.word(2 << index)];
                 unit.branch(Test::NoBits, &operands, generic, allowed);
+            } else if !unit.cold {
+                let settled = unit.builder.object(cache);
+                let settled = unit.load_slot(VARIABLE_SITE, settled, "settled_type");
+                unit.branch(Test::Equal, &[own_type, settled], allowed, generic);
             } else {
                 unit.jump(generic);
             }

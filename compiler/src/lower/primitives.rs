@@ -68,7 +68,8 @@ impl<'a> Unit<'a, '_> {
                 self.with_forwarded_block(&send.arguments, send.block.as_ref(), |unit, block| match special {
                     Special::Once => unit.once(expression.id, |unit| unit.force(expression.id, block, &[])),
                     Special::CallBlock => {
-                        unit.call_proc(operands[0], forwarded.unwrap_or(Arguments::positional(&operands[1..])), block)
+                        let arguments = forwarded.unwrap_or(Arguments::positional(&operands[1..]));
+                        unit.call_expected_proc(expression.id, operands[0], arguments, block)
                     }
                     _ => unit.call_callable(
                         operands[0],

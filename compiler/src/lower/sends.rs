@@ -166,6 +166,12 @@ impl<'a> Unit<'a, '_> {
                 let result = self.try_target(&call, site.binding, (base, target), other, generic);
                 self.pass(done, result);
                 open = self.place(other).is_some();
+            } else if open && let made @ [_, ..] = &self.made_methods(&call, base)[..] {
+                let other = self.join();
+                let result = self.narrow_receiver(&call, base, other);
+                let result = result.and_then(|call| self.try_made_methods(&call, (site.binding, base), made, generic));
+                self.pass(done, result);
+                open = self.place(other).is_some();
             }
         }
         if open && !crowd.is_empty() {
@@ -321,21 +327,24 @@ impl<'a> Unit<'a, '_> {
         generic: JoinId,
     ) -> Option<Val> {
         let known = self.known_type(call.receiver) == Some(base);
-        let mut receiver = call.receiver;
-        if !known {
-            let (test, operands) = self.type_test(receiver, base);
-            self.guard(test, &operands, other)?;
-            receiver = if base == self.world().core.integer {
-                Val::small(receiver.value)
-            } else {
-                self.narrowed(receiver, base)
-            };
-        }
+        let call = self.narrow_receiver(call, base, other)?;
         if !target.sealed {
             self.rely_on(base, binding, target.method, generic)?;
         }
         let give_up = (!known).then_some(generic);
-        self.invoke(Call { receiver, ..call.clone() }, target.method, Some(base), give_up)
+        self.invoke(call, target.method, Some(base), give_up)
+    }
+
+    /// Goes on if the receiver has this base.
+    fn narrow_receiver(&mut self, call: &Call, base: TypeId, otherwise: JoinId) -> Option<Call> {
+        let mut receiver = call.receiver;
+        if self.known_type(receiver) != Some(base) {
+            let (test, operands) = self.type_test(receiver, base);
+            self.guard(test, &operands, otherwise)?;
+            let is_integer = base == self.world().core.integer;
+            receiver = if is_integer { Val::small(receiver.value) } else { self.narrowed(receiver, base) };
+        }
+        Some(Call { receiver, ..call.clone() })
     }
 
     fn generic_send(&mut self, call: Call, binding: Binding) -> Option<Val> {
@@ -349,7 +358,7 @@ impl<'a> Unit<'a, '_> {
         self.send_through(call, selector)
     }
 
-    fn send_through(&mut self, call: Call, selector: Val) -> Option<Val> {
+    pub(super) fn send_through(&mut self, call: Call, selector: Val) -> Option<Val> {
         let block = self.materialise(call.block)?;
         if let Arguments::Spread { positional, keywords } = call.arguments {
             return self.helper("Dispatch", "send_spread", &[call.receiver, selector, block, positional, keywords]);

@@ -100,6 +100,11 @@ pub fn home_body(sol: &Sol, mut body: BodyId) -> BodyId {
     body
 }
 
+/// The site under which inference knows the send that a `send` makes.
+pub fn forwarded_site(site: u32) -> u32 {
+    site | 1 << 31
+}
+
 /// How one site sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Binding {

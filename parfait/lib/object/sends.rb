@@ -9,6 +9,15 @@ module Parfait
       Dispatch.send_spread(receiver, Selector.find(Convert.to_name(name), style), block, arguments, keywords)
     end
 
+    # What optimised code does in place of `send` and `public_send`, before it sends.
+    def self.function_selector(name) = Selector.find(Convert.to_name(name), :function)
+
+    def self.public_selector(name)
+      selector = Selector.find(Convert.to_name(name), :public)
+      Dispatch.note_sender(nil)
+      selector
+    end
+
     # `__send__` with a splat would hide the name among the arguments, and so make the linker keep every method.
     # The callee may keep the Array and the Hash.
     def self.spread(receiver, name, arguments, keywords = nil, &block)

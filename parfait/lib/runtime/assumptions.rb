@@ -9,15 +9,25 @@ module Parfait
   # answer.
   class Assumption
     # overridden   some instance has a singleton class with this name, so it never holds again
+    # assumed_definition   nil for no method; a block's for one that `define_method` made, whose Proc is then the payload
     slots :holds, :armed, :overridden, :assumed_class, :assumed_selector, :assumed_definition, :assumed_payload,
           :next_assumption
 
     def _review
       entry = Methods.select(@assumed_class, @assumed_selector)
-      @holds = !@overridden && !entry.nil? && Risc.same?(entry._definition, @assumed_definition) &&
-               Risc.same?(entry._payload, @assumed_payload) &&
-               (Risc.same?(entry._visibility, :public) || !Risc.same?(@assumed_selector._selector_style, :public))
+      @holds = !@overridden && (entry.nil? ? @assumed_definition.nil? : _describes?(entry))
       Assumptions.broken("#{@assumed_class}##{@assumed_selector._selector_name}") if @armed && !@holds
+    end
+
+    def _describes?(entry)
+      return false if @assumed_definition.nil?
+      return false if Risc.same?(@assumed_selector._selector_style, :public) && !Risc.same?(entry._visibility, :public)
+      unless Risc.same?(@assumed_definition._body_kind, :block)
+        return Risc.same?(entry._definition, @assumed_definition) && Risc.same?(entry._payload, @assumed_payload)
+      end
+
+      @assumed_payload = entry._payload
+      Proc === @assumed_payload && Risc.same?(@assumed_payload._definition._generic, @assumed_definition)
     end
   end
 

@@ -3,7 +3,8 @@
 module Parfait
   # Remembers where one instance variable was for the last Type seen.
   class VariableSite
-    slots :variable_name, :read_type, :read_place, :write_type, :write_place, :written_type
+    # settled_type   one that a write leaves as it is
+    slots :variable_name, :read_type, :read_place, :write_type, :write_place, :written_type, :settled_type
   end
 
   # Instance variables on the generic path. A place that is not set holds nil.
@@ -34,6 +35,7 @@ module Parfait
         site._write_place = written._place_of(site._variable_name)
         site._written_type = written
         site._write_type = type
+        site._settled_type = type if Risc.same?(written, type)
       end
       store(object, site._written_type, site._write_place, value)
     end

@@ -194,6 +194,7 @@ pub fn build<T>(function: &mut Function, block: BlockId, write: impl FnOnce(&mut
 
 /// Whether a store can change what a load gives, whatever their operands.
 pub fn may_clash(store: Access, load: Access) -> bool {
-    let is_other_slot = load.region == Region::Slot && load.shift.or(store.shift).is_none() && load.offset != store.offset;
+    let is_other_slot =
+        load.region == Region::Slot && load.shift.or(store.shift).is_none() && load.offset != store.offset;
     store.region == Region::Raw || store.region == load.region && !is_other_slot
 }

@@ -36,19 +36,19 @@ fn expand_pack(function: &mut Function, block: BlockId, index: usize, runtime: &
     function.block_mut(rest).parameters.push(result);
     let (small, large) = (function.add_block(), function.add_block());
     build(function, block, |builder| {
- builder.position = position;
-    let (low, high, sign) = (operands[0], operands[1], operands[2]);
-    let (count, zero) = (builder.word(i64::from(runtime.layout.word_bits()) - 2), builder.word(0));
-    let leading = builder.binary(Binary::ShiftRight, low, count);
-    let [first, second] = [leading, high].map(|word| builder.binary(Binary::Xor, word, sign));
-    let excess = builder.binary(Binary::Or, first, second);
-    builder.end(End::Branch(Test::Equal), &[excess, zero], [small.into(), large.into()]);
-    for (arm, op, operands) in
-        [(small, Op::Unary(Unary::Tag), &operands[..1]), (large, Op::Call(Callee::Direct(make)), &operands[..])]
-    {
-        builder.block = arm;
-        let value = builder.emit(op, operands, Repr::Value);
-        builder.end(End::Jump, &[], [Edge { target: rest, arguments: Values::from_slice(&[value]) }]);
-    }
+        builder.position = position;
+        let (low, high, sign) = (operands[0], operands[1], operands[2]);
+        let (count, zero) = (builder.word(i64::from(runtime.layout.word_bits()) - 2), builder.word(0));
+        let leading = builder.binary(Binary::ShiftRight, low, count);
+        let [first, second] = [leading, high].map(|word| builder.binary(Binary::Xor, word, sign));
+        let excess = builder.binary(Binary::Or, first, second);
+        builder.end(End::Branch(Test::Equal), &[excess, zero], [small.into(), large.into()]);
+        for (arm, op, operands) in
+            [(small, Op::Unary(Unary::Tag), &operands[..1]), (large, Op::Call(Callee::Direct(make)), &operands[..])]
+        {
+            builder.block = arm;
+            let value = builder.emit(op, operands, Repr::Value);
+            builder.end(End::Jump, &[], [Edge { target: rest, arguments: Values::from_slice(&[value]) }]);
+        }
     });
 }

@@ -40,7 +40,8 @@ fn tested(function: &Function, block: BlockId) -> Option<Value> {
 /// Each block of the chain is where the one before it goes on failure.
 fn spell_out(function: &mut Function, runtime: &Runtime, value: Value, chain: &[BlockId], is_object: bool) {
     let tests: Vec<Terminator> = chain.iter().map(|&block| function.block(block).terminator.clone()).collect();
-    let slot = |word| Access { width: Width::Value, region: Region::Slot, offset: runtime.layout.offset(word), shift: None };
+    let slot =
+        |word| Access { width: Width::Value, region: Region::Slot, offset: runtime.layout.offset(word), shift: None };
     build(function, chain[0], |builder| {
         if !is_object {
             let (next, failed) = (builder.function.add_block(), tests[tests.len() - 1].edges[1].clone());

@@ -78,7 +78,9 @@ impl Fuser<'_> {
     }
 
     fn note_object(&mut self, value: Value, block: BlockId, has_slots: bool) {
-        if let Some(known) = self.objects.get_mut(value.index()).filter(|known| known.last() != Some(&(block, has_slots))) {
+        if let Some(known) =
+            self.objects.get_mut(value.index()).filter(|known| known.last() != Some(&(block, has_slots)))
+        {
             known.push((block, has_slots));
         }
     }

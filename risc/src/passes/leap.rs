@@ -88,7 +88,8 @@ impl<'a> Straight<'a> {
         let mut backs = cfg.arrivals(header).iter().filter(|arrival| blocks.contains(&arrival.from));
         let back = *backs.next().filter(|back| back.from == last && backs.next().is_none())?;
         let instructions = || blocks.iter().flat_map(|&block| &function.block(block).instructions);
-        let is_plain = |op: Op| !op.has_effect() || matches!(op, Op::Store { access, .. } if access.region != Region::Raw);
+        let is_plain =
+            |op: Op| !op.has_effect() || matches!(op, Op::Store { access, .. } if access.region != Region::Raw);
         if !blocks[1..].iter().all(is_sole) || !instructions().all(|instruction| is_plain(instruction.op)) {
             return None;
         }
@@ -130,7 +131,10 @@ impl<'a> Straight<'a> {
             _ => None,
         };
         let moved = |start, offset: Option<i64>, by: Value, sign: i64| {
-            Course::Linear(start, offset.zip(number(by)).and_then(|(offset, by)| offset.checked_add(by.checked_mul(sign)?)))
+            Course::Linear(
+                start,
+                offset.zip(number(by)).and_then(|(offset, by)| offset.checked_add(by.checked_mul(sign)?)),
+            )
         };
         match (op, self.course(operands[0]), self.course(operands[1])) {
             (_, Course::Fixed, Course::Fixed) => Course::Fixed,
@@ -142,7 +146,10 @@ impl<'a> Straight<'a> {
     }
 
     fn loaded(&self, access: Access, address: &[Value], result: Value) -> Course {
-        let mut clashing = self.stores.iter().filter(|store| matches!(store.op, Op::Store { access: stored, .. } if may_clash(stored, access)));
+        let mut clashing = self
+            .stores
+            .iter()
+            .filter(|store| matches!(store.op, Op::Store { access: stored, .. } if may_clash(stored, access)));
         match (clashing.next(), clashing.next()) {
             (None, _) => Course::Fixed,
             (Some(store), None) if self.store_of(result).is_some_and(|own| own == *store) && address.len() == 1 => {
@@ -218,7 +225,8 @@ impl<'a> Straight<'a> {
             let Terminator { end, operands, result, edges, .. } = &self.function.block(block).terminator;
             let holds = self.blocks.contains(&edges[0].target);
             let varying = operands.iter().filter(|&&operand| self.course(operand) != Course::Fixed);
-            let varying: Vec<_> = varying.map(|&value| Some((value, variable_of(value)?.start))).collect::<Option<_>>()?;
+            let varying: Vec<_> =
+                varying.map(|&value| Some((value, variable_of(value)?.start))).collect::<Option<_>>()?;
             match end {
                 End::Jump | End::Branch(_) | End::Checked(_) if varying.is_empty() => {}
                 End::Branch(Test::Small) if holds => watched.extend(varying),
@@ -235,7 +243,9 @@ impl<'a> Straight<'a> {
                 _ => return None,
             }
         }
-        watched.extend(variables.iter().flat_map(|variable| [variable.start, variable.end].map(|it| (it, variable.start))));
+        watched.extend(
+            variables.iter().flat_map(|variable| [variable.start, variable.end].map(|it| (it, variable.start))),
+        );
         watched.sort_unstable();
         watched.dedup();
         Some(Leap { back: self.back, bounds: bounds?, variables, stores, watched, comparisons })
@@ -247,7 +257,8 @@ impl<'a> Straight<'a> {
         let mut exits = edges.filter(|edge| !self.blocks.contains(&edge.target));
         let exit = exits.next().filter(|_| exits.next().is_none() && self.stores.is_empty())?;
         let (all, inside) = (count_uses(self.function, &cfg.order), self.uses());
-        let is_private = |value: &Value| inside.iter().filter(|&used| used == value).count() == all[value.index()] as usize;
+        let is_private =
+            |value: &Value| inside.iter().filter(|&used| used == value).count() == all[value.index()] as usize;
         self.courses.keys().all(is_private).then(|| exit.clone())
     }
 }
@@ -280,7 +291,8 @@ impl Leap {
             let later = |value| landed.get(&value).copied().unwrap_or(value);
             self.comparisons.iter().for_each(|&(left, right, holds)| demand(builder, later(left), later(right), holds));
 
-            let start_of = |end| self.variables.iter().rfind(|variable| variable.end == end).map_or(end, |it| later(it.start));
+            let start_of =
+                |end| self.variables.iter().rfind(|variable| variable.end == end).map_or(end, |it| later(it.start));
             for store in &self.stores {
                 builder.effect(store.op, &[store.operands[0], start_of(store.operands[1])]);
             }

@@ -97,7 +97,7 @@ pub const PASSES: &[Pass] = &[
     pass("thread", thread::run, When::AfterChanges),
     pass("escape", escape::run, When::AfterChanges),
     pass("leap", leap::run, When::Full), // the loops that it drops are not peeled
- pass("peel", peel::run, When::Full),
+    pass("peel", peel::run, When::Full),
     pass("simplify", simplify::run, When::AfterChanges),
     pass("thread", thread::run, When::AfterChanges),
     pass("escape", escape::run, When::AfterChanges),

@@ -81,7 +81,8 @@ fn gain(function: &Function, cfg: &Cfg, blocks: &[BlockId], varies: &mut [bool])
     let stores: Vec<Access> =
         ops().filter_map(|op| if let Op::Store { access, .. } = op { Some(access) } else { None }).collect();
     let is_stable = |load: Access| {
-        load.region == Region::Fixed || load.region != Region::Raw && !calls && !stores.iter().any(|&store| may_clash(store, load))
+        load.region == Region::Fixed
+            || load.region != Region::Raw && !calls && !stores.iter().any(|&store| may_clash(store, load))
     };
 
     let carried = &blocks.clone().next().expect("a loop has a header").parameters;
