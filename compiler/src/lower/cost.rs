@@ -360,7 +360,7 @@ impl Unit<'_, '_> {
             () if self.is_crowded(1) => cost.size <= TINY,
             // Unrolling a small recursive method saves most of its calls.
             () if recursive => {
-                recursions <= 2 && rivals == 1 && block.is_none() && cost.size <= [160, 70][recursions - 1]
+                recursions <= 2 && rivals == 1 && block.is_none() && cost.size <= [200, 100][recursions - 1]
             }
             () if block.is_none() && (!self.repeated || unforeseen) => cost.size <= TINY,
             () => self.shared.is_worth_inlining(body, cost, block, rivals),

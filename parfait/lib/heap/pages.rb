@@ -21,6 +21,7 @@ module Parfait
     READ_WRITE = 3
     PRIVATE_ANONYMOUS = 0x22
     NO_RESERVE = 0x4000
+    POPULATE = 0x8000
     DONT_NEED = 4
     NO_MEMORY = -12
     # Cards and the table cover 32 bits of address, so a 64-bit kernel is asked for memory below this.
@@ -131,18 +132,19 @@ module Parfait
     def self.grow(bytes)
       chunk = Page.of(Risc.shift_right(State.get(State::MAPPED_BYTES), 3)) + SMALLEST_CHUNK
       while Risc.below?(bytes, chunk)
-        stop = add_chunk(chunk)
+        # A program that has filled one chunk will fill the next, and one fault for all its pages is far cheaper.
+        stop = add_chunk(chunk, State.get(State::MAPPED_BYTES) == 0 ? Risc.word(0) : Risc.word(POPULATE))
         return stop if stop != 0
 
         chunk = Page.of(chunk >> 2)
       end
-      add_chunk(bytes)
+      add_chunk(bytes, 0)
     end
 
-    signature %i[word], :word, inline: false, checks_stack: false, allocates: false
-    def self.add_chunk(bytes)
+    signature %i[word word], :word, inline: false, checks_stack: false, allocates: false
+    def self.add_chunk(bytes, flags)
       bytes = kernel_pages(bytes + Page::BYTES)
-      address = try_map(bytes, 0)
+      address = try_map(bytes, flags)
       return address if address == 0
 
       start = Page.of(address + Page::MASK)

@@ -37,9 +37,10 @@ class Integer
   end
 
   def <<(other)
-    if Risc.small?(self) && Risc.small?(other) && Risc.small_below?(other, Integers::SMALL_BITS)
-      shifted = Risc.untag(self) << Risc.untag(other)
-      return Risc.tag(shifted) if shifted << 1 >> 1 >> Risc.untag(other) == Risc.untag(self)
+    if Risc.small?(self) && Risc.small?(other)
+      number = Risc.untag(self)
+      room = Risc.leading_zeros(number ^ (number >> Limbs::TOP_BIT)) - 1
+      return Risc.tag(number << Risc.untag(other)) if Risc.below?(Risc.untag(other), room)
     end
     Risc.out_of_line
     Integers.shift_left(self, Convert.to_int(other))

@@ -220,6 +220,8 @@ impl Demand {
         };
         match (self, other) {
             (Demand::Small(left), Demand::Small(right)) => Demand::Small(merged(Binary::And, left, right)),
+            // No other two values have only the bits of `nil` between them.
+            (Demand::Falsy(left), Demand::Falsy(right)) => Demand::Falsy(merged(Binary::Or, left, right)),
             (Demand::NoBits(left, mask), Demand::NoBits(right, same)) if mask == same => {
                 Demand::NoBits(builder.binary(Binary::Or, left, right), mask)
             }

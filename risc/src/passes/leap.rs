@@ -44,7 +44,9 @@ struct Leap {
     back: Arrival,
     /// The trips that are left are at least their difference, less one.
     bounds: (Value, Value),
-    variables: Vec<Variable>,
+ /// The loop ends when they are equal, and the second is fixed.
+ is_strict: bool,
+ variables: Vec<Variable>,
     /// The stores of those that live in memory.
     stores: Vec<Instruction>,
     /// Each value that must stay small, and its variable.
@@ -64,9 +66,12 @@ pub fn run(function: &mut Function, _: &Runtime) -> bool {
     for found in loops.all.iter().filter(|found| found.is_innermost && found.blocks.len() <= MOST_BLOCKS) {
         let Some(straight) = Straight::of(function, &cfg, &found.blocks) else { continue };
         let Some(leap) = straight.plan(&cfg) else { continue };
-        match straight.needless_exit(&cfg) {
+        // A word that goes up by one while it is below a bound does not wrap.
+        let ends = leap.variables.iter().any(|variable| variable.start == leap.bounds.0) && leap.is_strict;
+        match straight.needless_exit(&cfg).filter(|_| ends) {
             Some(exit) => idle.push((found.header, exit)),
-            None => leaps.push(leap),
+            None if leap.watched.iter().all(|&(value, _)| function.repr(value) == Repr::Value) => leaps.push(leap),
+            None => {}
         }
     }
     let changed = !leaps.is_empty() || !idle.is_empty();
@@ -179,7 +184,7 @@ impl<'a> Straight<'a> {
         uses
     }
 
-    /// The variables that a trip reads. `None` unless each is a small Integer that ends the trip a fixed amount further.
+    /// The variables that a trip reads. `None` unless each ends the trip a fixed amount further.
     fn variables(&self) -> Option<(Vec<Variable>, Vec<Instruction>)> {
         let (parameters, uses) = (&self.function.block(self.blocks[0]).parameters, self.uses());
         let carried = parameters.iter().zip(&self.back.of(self.function).arguments);
@@ -198,8 +203,7 @@ impl<'a> Straight<'a> {
             }
         }
         let advances = |variable: &Variable| {
-            self.function.repr(variable.start) == Repr::Value
-                && variable.start != variable.end
+            variable.start != variable.end
                 && matches!(self.course(variable.end), Course::Linear(start, _) if start == variable.start)
         };
         let is_placed = |store: &&Instruction| {
@@ -211,7 +215,7 @@ impl<'a> Straight<'a> {
     fn plan(&self, cfg: &Cfg) -> Option<Leap> {
         let (variables, stores) = self.variables()?;
         let variable_of = |value| match self.course(value) {
-            Course::Linear(start, _) if self.function.repr(value) == Repr::Value => {
+            Course::Linear(start, _) => {
                 variables.iter().find(|variable| variable.start == start)
             }
             _ => None,
@@ -235,7 +239,7 @@ impl<'a> Straight<'a> {
                     let (low, high) = if holds { (operands[0], operands[1]) } else { (operands[1], operands[0]) };
                     let leaves = !cfg.is_cold(edges[usize::from(holds)].target);
                     if leaves && step(low).zip(step(high)).is_some_and(|(low, high)| low.checked_sub(high) == Some(1)) {
-                        bounds = Some((low, high));
+                        bounds = Some(((low, high), holds && self.course(high) == Course::Fixed));
                     }
                     comparisons.push((operands[0], operands[1], holds));
                     watched.extend(varying);
@@ -248,7 +252,8 @@ impl<'a> Straight<'a> {
         );
         watched.sort_unstable();
         watched.dedup();
-        Some(Leap { back: self.back, bounds: bounds?, variables, stores, watched, comparisons })
+        let (bounds, is_strict) = bounds?;
+ Some(Leap { back: self.back, bounds, is_strict, variables, stores, watched, comparisons })
     }
 
     /// The one way out of a loop that stores nothing, and whose values are not used after it.

@@ -13,13 +13,18 @@ module Parfait
     COSINE = 64
     TANGENT = -1
     STEPS_PER_RADIAN = 40.74366543152521
-    # A step in three parts. Multiples of the first two are exact for angles up to LARGE_HALF, 2**21.
+    # A step in three parts. Multiples of the first two are exact for angles below MODERATE_HALF, 2**21, and below
+    # LARGE_HALF, 2**32, if the count of steps is taken in two parts.
     STEP_HEAD = 0.024543692357838154
     STEP_MIDDLE = 2.4833210487962276e-10
     STEP_TAIL = 9.567553118338697e-19
-    LARGE_HALF = 0x4140_0000
-    # Where the result is near zero, a rest below 2**-20 has lost too many bits.
+    MODERATE_HALF = 0x4140_0000
+    LARGE_HALF = 0x41f0_0000
+    # Adding this rounds to a multiple of 2**26.
+    COARSE_ROUNDER = Floats::ROUNDER * 67_108_864.0
+    # Where the result is near zero, a rest below 2**-20 has lost too many bits, or below 2**-12 for the larger angles.
     CANCELLED_HALF = 0x3eb0_0000
+    WIDELY_CANCELLED_HALF = 0x3f30_0000
 
     # For each step of a turn and a quarter: the sine's first 26 bits, its other bits, and all of it.
     def self.table = @table || make_table
@@ -58,8 +63,16 @@ module Parfait
       shifted = (x * STEPS_PER_RADIAN) + Floats::ROUNDER
       steps = Floats.rounded_word(shifted)
       count = shifted - Floats::ROUNDER
-      rest = x - (count * STEP_HEAD) - (count * STEP_MIDDLE)
-      if (steps & 63) == 0 && Floats.top(rest) < CANCELLED_HALF && steps != 0 &&
+      if Floats.top(x) < MODERATE_HALF
+        rest = x - (count * STEP_HEAD) - (count * STEP_MIDDLE)
+        least = Risc.word(CANCELLED_HALF)
+      else
+        coarse = count + COARSE_ROUNDER - COARSE_ROUNDER
+        fine = count - coarse
+        rest = x - (coarse * STEP_HEAD) - (fine * STEP_HEAD) - (coarse * STEP_MIDDLE) - (fine * STEP_MIDDLE)
+        least = Risc.word(WIDELY_CANCELLED_HALF)
+      end
+      if (steps & 63) == 0 && Floats.top(rest) < least && !Floats.zero?(count) &&
          (function == TANGENT || ((steps + function) & 127) == 0)
         return evaluate_exactly(Risc.box(x), function)
       end
@@ -81,7 +94,7 @@ module Parfait
       finish(Integers.to_word(pair._at(0)), head, tail, function)
     end
 
-    signature %i[word double double word], :double
+    signature %i[word double double word], :double, inline: true
     def self.finish(steps, head, tail, function)
       sines = table
       return tangent(sines, steps, head, tail) if function == TANGENT

@@ -20,7 +20,9 @@ module Parfait
     LOG10_OF_2 = 0.3010299956639812
     LOG10_OF_2_HEAD = 0.30102999566361177
     LOG10_OF_2_TAIL = 3.694239077158931e-13
-    # Upper halves of doubles: 512, and where the logarithm's table starts, near the root of a half.
+    # Upper halves of doubles: 1, 800, 512, and where the logarithm's table starts, near the root of a half.
+    UNIT_HALF = 0x3ff0_0000
+    BEYOND_RANGE_HALF = 0x4089_0000
     LARGE_HALF = 0x4080_0000
     FIRST_HALF = 0x3fe6_b000
 
@@ -188,6 +190,12 @@ module Parfait
       if Risc.low_half(exponent) == 0
         return base * base if Risc.high_half(exponent) == 0x4000_0000
         return Risc.sqrt(base) if Risc.high_half(exponent) == 0x3fe0_0000
+      end
+      # The logarithm's magnitude is at least this, so a large power may be out of range for sure.
+      if Floats.top(exponent) >= LARGE_HALF
+        least = Risc.high_half(base) < UNIT_HALF ? base - 1.0 : (base - 1.0) / base
+        least *= exponent
+        return Floats.signed?(least) ? Risc.double(0.0) : Floats.infinity if Floats.top(least) >= BEYOND_RANGE_HALF
       end
       log_product(base, exponent, 0.0, true)
     end
