@@ -44,9 +44,9 @@ struct Leap {
     back: Arrival,
     /// The trips that are left are at least their difference, less one.
     bounds: (Value, Value),
- /// The loop ends when they are equal, and the second is fixed.
- is_strict: bool,
- variables: Vec<Variable>,
+    /// The loop ends when they are equal, and the second is fixed.
+    is_strict: bool,
+    variables: Vec<Variable>,
     /// The stores of those that live in memory.
     stores: Vec<Instruction>,
     /// Each value that must stay small, and its variable.
@@ -215,9 +215,7 @@ impl<'a> Straight<'a> {
     fn plan(&self, cfg: &Cfg) -> Option<Leap> {
         let (variables, stores) = self.variables()?;
         let variable_of = |value| match self.course(value) {
-            Course::Linear(start, _) => {
-                variables.iter().find(|variable| variable.start == start)
-            }
+            Course::Linear(start, _) => variables.iter().find(|variable| variable.start == start),
             _ => None,
         };
         let step = |value| match variable_of(value).map(|variable| self.course(variable.end)) {
@@ -253,7 +251,7 @@ impl<'a> Straight<'a> {
         watched.sort_unstable();
         watched.dedup();
         let (bounds, is_strict) = bounds?;
- Some(Leap { back: self.back, bounds, is_strict, variables, stores, watched, comparisons })
+        Some(Leap { back: self.back, bounds, is_strict, variables, stores, watched, comparisons })
     }
 
     /// The one way out of a loop that stores nothing, and whose values are not used after it.
