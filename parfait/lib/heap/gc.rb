@@ -63,6 +63,15 @@ module GC
     Runs.close_all
   end
 
+  def self.config(**settings)
+    raise ArgumentError, 'Attempting to set read-only key "Implementation"' if settings.key?(:implementation)
+    unless settings.fetch(:rgengc_allow_full_mark, true)
+      raise NotImplementedError, "solder cannot turn off full collections"
+    end
+
+    { rgengc_allow_full_mark: true, implementation: "default" }
+  end
+
   # Time is measured either way, since that costs two clock readings a collection.
   def self.measure_total_time = !@unmeasured
 

@@ -60,6 +60,17 @@ module ObjectSpace
     [0, Finalizers.define(object, callable)]
   end
 
+  # Other objects may have been optimised away, or belong to the library.
+  def each_object(kind = BasicObject, &)
+    raise TypeError, "class or module required" unless Module === kind
+    return ObjectSpace.to_enum(:each_object, kind) unless block_given?
+    unless Class === kind && kind <= Module
+      raise NotImplementedError, "solder's ObjectSpace.each_object finds only classes and modules"
+    end
+
+    Listings.all_modules.select { |mod| Objects.kind?(mod, kind) }.each(&).size
+  end
+
   def undefine_finalizer(object)
     Errors.check_frozen(object)
     Finalizers.undefine(object)

@@ -19,7 +19,7 @@ module Parfait
       return float if float
 
       scanner = NumberScanner.over(string)
-      float = scanner.read_float(strict)
+      float = scanner.read_float(strict || scanner.sign?)
       return float || 0.0 unless strict
 
       scanner.finished? ? float : nil

@@ -42,6 +42,7 @@ module Parfait
     def self.to_float(value)
       return value.to_f if Float === value || Integer === value
       return parse_float(value) if String === value
+      return value._rough_float if Rational === value
 
       refuse(value, Float) unless Risc.object?(value)
       text = Numeric === value ? nil : Convert.try_str(value)

@@ -95,6 +95,9 @@ class Rational < Numeric
 
   def to_f = @top.fdiv(@bottom)
 
+  # What CRuby's implicit conversion gives, which rounds each part first.
+  def _rough_float = @top.to_f / @bottom
+
   def _exact?(number) = Integer === number || Rational === number
 
   def _whole_power(exponent)

@@ -106,7 +106,7 @@ module Parfait
       last = exclusive ? (count - error).floor : (count + error).floor
       last = 0 if exclusive && count < 1
       beyond = ((last + 1) * stride) + first
-      last += 1 if exclusive && (first < limit ? beyond < limit : beyond > limit)
+      last += 1 if first != limit && !past?(beyond, limit, first > limit, exclusive)
       last + 1
     end
 

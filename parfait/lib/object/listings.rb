@@ -66,6 +66,19 @@ module Parfait
       found
     end
 
+    # Every class and module that is in use, apart from singleton classes.
+    def self.all_modules
+      found = {}.compare_by_identity
+      waiting = core_modules(Object) + Classes.made_modules.filter_map { |weak| weak._target }
+      while (mod = waiting.pop)
+        next if found.key?(mod) || mod._singleton
+
+        found[mod] = true
+        mod._child_classes&.each { |weak| (child = weak._target) && waiting._push(child) }
+      end
+      found.keys
+    end
+
     def self.constant_names(modules)
       entries = modules.flat_map { |mod| constant_entries(mod) }.uniq { |entry| entry._constant_name }
       shown = entries.select do |entry|

@@ -16,7 +16,7 @@ class Method
 
   def receiver = @method_receiver
   def name = @method_entry._entry_name
-  def original_name = @method_entry._original_name
+  def original_name = CoreSignatures.original_name(@method_entry)
   def owner = @method_entry._entry_owner
   def arity = MethodObjects.arity(@method_entry)
   def parameters = MethodObjects.parameters(@method_entry)
@@ -64,7 +64,7 @@ class UnboundMethod
   end
 
   def name = @method_entry._entry_name
-  def original_name = @method_entry._original_name
+  def original_name = CoreSignatures.original_name(@method_entry)
   def owner = @method_entry._entry_owner
   def arity = MethodObjects.arity(@method_entry)
   def parameters = MethodObjects.parameters(@method_entry)
@@ -147,7 +147,11 @@ module Parfait
 
     # The Proc that `define_method` was given, or nil.
     def self.body(entry) = Proc === entry._payload ? entry._payload : nil
-    def self.arity(entry) = body(entry) ? body(entry).arity : Signatures.arity(entry._definition, true, true)
+
+    def self.arity(entry)
+      body(entry) ? body(entry).arity : CoreSignatures.arity(entry) || Signatures.arity(entry._definition, true, true)
+    end
+
     def self.parameters(entry) = body(entry) ? body(entry).parameters : Signatures.parameters(entry._definition, true)
     def self.place(entry) = body(entry) ? body(entry).source_location : Signatures.place(entry._definition)
 
@@ -160,7 +164,8 @@ module Parfait
     end
 
     def self.text(entry)
-      original = "(#{entry._original_name})" unless entry._original_name == entry._entry_name
+      name = CoreSignatures.original_name(entry)
+      original = "(#{name})" unless name == entry._entry_name
       where = place(entry)
       "#{entry._entry_name}#{original}(#{Signatures.text(parameters(entry))})#{" #{where.join(":")}" if where}"
     end

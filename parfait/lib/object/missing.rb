@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Parfait
-  # The methods of CRuby's core classes that the library still lacks.
+  # The methods and constants of CRuby's core that the library still lacks.
   module Missing
     # The error for a call that found no method, if it would have found one in CRuby.
     def self.error(receiver, name)
@@ -13,6 +13,12 @@ module Parfait
         return NotImplementedError.new("solder does not have #{head}#{name} yet") if listed?("#{head} ", name._string)
       end
       nil
+    end
+
+    # What to add to the error for a constant that CRuby has. A name without a scope may be one of Object's.
+    def self.remark(mod, name)
+      known = listed?("Object:: ", name._string) || listed?("#{mod._module_name}:: ", name._string)
+      known ? ": solder does not have it yet" : ""
     end
 
     def self.listed?(head, name)

@@ -5,17 +5,20 @@ module Parfait
     # tests/missing-methods writes this file.
     METHODS = <<~TABLE
       Binding# irb
-      Encoding# _dump
-      Encoding. _load
-      GC. auto_compact auto_compact= compact config latest_compact_info latest_gc_info stat_heap
-      GC. verify_compaction_references verify_internal_consistency
+      GC. auto_compact auto_compact= compact latest_compact_info latest_gc_info stat_heap verify_compaction_references
+      GC. verify_internal_consistency
       Kernel# set_trace_func syscall
       Kernel. set_trace_func syscall
       Method# box
-      ObjectSpace. _id2ref count_objects each_object
+      ObjectSpace. _id2ref count_objects
       Process::Sys. issetugid setrgid setruid
       Ractor. _require
       Thread# add_trace_func set_trace_func
+      GC:: Profiler
+      IO:: Buffer
+      Random:: Base
+      Ruby:: Box
+      Object:: RubyVM TracePoint
     TABLE
   end
 end

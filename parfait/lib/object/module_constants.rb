@@ -76,7 +76,7 @@ class Module
 
   def const_missing(name)
     shown = Risc.same?(self, Object) ? name : "#{Descriptions.own_name(self)}::#{name}"
-    raise NameError.new("uninitialized constant #{shown}", name, receiver: self)
+    raise NameError.new("uninitialized constant #{shown}#{Missing.remark(self, name)}", name, receiver: self)
   end
 
   def private_constant(*names)

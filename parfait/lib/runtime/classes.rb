@@ -58,7 +58,7 @@ module Parfait
     def self.open_module(scope, owner, name, planned)
       mod = existing(scope, owner, name)
       if Risc.unset?(mod)
-        mod = planned && planned._module_name.nil? ? planned : make_module(Module)
+        mod = planned && planned._module_name.nil? ? register_module(planned) : make_module(Module)
         Constants.set(container(scope, owner), name, mod)
       elsif !(Module === mod) || Class === mod
         refuse_reopening(container(scope, owner), name, "module")
@@ -121,15 +121,24 @@ module Parfait
     end
 
     # An instance of Module, or of a subclass of it.
-    def self.make_module(klass) = blank(klass._instance_type, nil)
+    def self.make_module(klass) = register_module(blank(klass._instance_type, nil))
+
+    # An Array of a Weak for each module made since the boot.
+    def self.made_modules = @made_modules || []
+
+    def self.register_module(mod)
+      @made_modules = with_weak(made_modules, mod)
+      mod
+    end
 
     def self.register(klass)
-      children = klass._parent_class._child_classes ||= []
-      if children._size >= 64 && children._size & (children._size - 1) == 0
-        children = klass._parent_class._child_classes = living(children)
-      end
-      children._push(Weak.to(klass))
+      klass._parent_class._child_classes = with_weak(klass._parent_class._child_classes || [], klass)
       klass
+    end
+
+    def self.with_weak(list, mod)
+      list = living(list) if list._size >= 64 && list._size & (list._size - 1) == 0
+      list._push(Weak.to(mod))
     end
 
     # Those that are left, unless that would save little and so have to be done again soon.

@@ -164,18 +164,26 @@ module Parfait
         if place && (!body._in_library || (shown?(body) && (called_by_program || body._body_name == :each)))
           frames._push(Thread::Backtrace::Location._frame(place, location))
         end
-        called_by_program = !body._in_library
+        called_by_program = !body._in_library unless body._in_library && passes_on?(body._body_name)
       end
       frames._reverse_part(0, frames._size)
     end
 
+    def self.passes_on?(name) = name == :new || name == :call || name == :send || name == :__send__
+
     def self.shown?(body)
       case body._body_name
       when :yield then !body._library_prefix&._same_bytes?("Proc#")
+      # CRuby has instructions for these.
+      when :<<, :[], :[]= then !built_in_operator?(body._library_prefix, body._body_name)
       when :raise, :fail, :call, :new, :send, :__send__, :method_missing, :const_missing, :caller, :caller_locations
         false
       else true
       end
+    end
+
+    def self.built_in_operator?(prefix, name)
+      prefix && (prefix._same_bytes?("Array#") || prefix._same_bytes?(name == :<< ? "String#" : "Hash#"))
     end
 
     def self.flatten(locations)

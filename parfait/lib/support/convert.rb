@@ -66,6 +66,7 @@ module Parfait
       Risc.out_of_line
       return value if Float === value
       return value.to_f if Integer === value
+      return value._rough_float if Rational === value
 
       result = Numeric === value ? attempt(value, :to_f) { value.__send__(:to_f) } : Risc.unset
       raise TypeError, "can't convert #{describe(value)} into Float" if Risc.unset?(result)

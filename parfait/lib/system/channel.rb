@@ -49,14 +49,11 @@ module Parfait
     # The best that can be done when there is no memory left.
     signature [], :value, checks_stack: false, allocates: false
     def self.drain_at_once
-      index = Risc.word(0)
-      while @writers && index < Risc.untag(Risc.capacity(@writers._storage))
-        channel = Risc.load_element(@writers._storage, index)
-        index += 1
-        next unless channel
-
+      channel = @first_writer
+      while channel
         Risc.syscall(:write, Risc.untag(channel._descriptor), Risc.address(channel._output_buffer),
                      Risc.untag(channel._output_count))
+        channel = channel._later_writer
       end
     end
 

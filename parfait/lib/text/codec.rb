@@ -151,7 +151,7 @@ module Parfait
 
       char = append(String._buffer(4, encoding), code)
       return char if char
-      raise RangeError, "#{code} out of char range" if single_byte?(encoding) && code > 0xff
+      raise RangeError, "#{code} out of char range" if code > (single_byte?(encoding) ? 0xff : 0x10ffff)
 
       raise RangeError, "invalid codepoint 0x#{code.to_s(16).upcase} in #{name_of(encoding)}"
     end

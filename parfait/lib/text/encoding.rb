@@ -128,6 +128,8 @@ class Encoding
     String === second && second._ascii? ? one : nil
   end
 
+  def self._load(name) = find(name)
+
   def self._of(object)
     case object
     when Encoding then object
@@ -180,6 +182,7 @@ class Encoding
   def inspect = "#<Encoding:#{Codec.label_of(@number)}#{" (dummy)" if dummy?}>"._relabel(Codec::US_ASCII)
   def dummy? = Codec.dummy?(@number)
   def ascii_compatible? = Codec.ascii_compatible?(@number)
+  def _dump(_depth = nil) = @name
   def clone(**) = raise(TypeError, "can't clone")
   def dup = raise(TypeError, "can't copy singleton #{@name}")
 

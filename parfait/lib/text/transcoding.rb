@@ -47,7 +47,8 @@ class Encoding
 end
 
 module Parfait
-  # One call of String#encode. Every conversion goes through Unicode, and its errors name UTF-8 as that step.
+  # One call of String#encode, or one Converter. Every conversion goes through Unicode, and its errors name UTF-8 as
+  # that step.
   class Transcoder
     BYTE_ORDER_MARK = 0xfeff
 
@@ -96,38 +97,63 @@ module Parfait
       plain = same || (source._ascii? && Codec.ascii_compatible?(@to_number))
       return source._relabel(@to_number) if plain && !@xml && !@newline
 
-      unless plain || (convertible?(@from_number) && convertible?(@to_number))
-        not_found(Codec.name_of(@from_number), Codec.name_of(@to_number))
-      end
-      rewrite(without_mark(source))._relabel(@to_number)
+      check_path unless plain
+      source = source._rest(mark_bytes)._relabel(order_of(source)) if mark_bytes > 0 && source._bytesize > 0
+      rewrite(source)._relabel(@to_number)
+    end
+
+    def check_path
+      return if @from_number != @to_number && convertible?(@from_number) && convertible?(@to_number)
+
+      not_found(Codec.name_of(@from_number), Codec.name_of(@to_number))
     end
 
     def convertible?(encoding) = encoding <= Codec::UTF_32 || Unicode.charset?(encoding)
 
-    # UTF-16 and UTF-32 are read in the order that their mark gives.
-    def without_mark(source)
-      return source unless source._bytesize > 0 && (@from_number == Codec::UTF_16 || @from_number == Codec::UTF_32)
+    def marked?(encoding) = encoding == Codec::UTF_16 || encoding == Codec::UTF_32
+    def big_endian_form(encoding) = encoding == Codec::UTF_16 ? Codec::UTF_16BE : Codec::UTF_32BE
+    def mark_bytes = marked?(@from_number) ? Codec.unit(big_endian_form(@from_number)) : 0
+    def writes_unicode? = Codec.unicode?(@to_number) || marked?(@to_number)
 
-      big = @from_number == Codec::UTF_16 ? Codec::UTF_16BE : Codec::UTF_32BE
-      [big, big + 1].each do |order|
-        mark = Codec.character(BYTE_ORDER_MARK, order)
-        return source._rest(mark._bytesize)._relabel(order) if source._bytes_at?(mark, 0)
-      end
-      invalid_bytes(source._relabel(big), 0, 0)
+    # The encoding to read a text in. UTF-16 and UTF-32 are read in the order that their mark gives.
+    def order_of(source)
+      return @from_number unless marked?(@from_number)
+
+      big = big_endian_form(@from_number)
+      [big, big + 1].find { |order| source._bytes_at?(Codec.character(BYTE_ORDER_MARK, order), 0) } ||
+        invalid_bytes(source._relabel(big), 0, 0)
     end
 
     def rewrite(source)
-      marked = @to_number == Codec::UTF_16 || @to_number == Codec::UTF_32
-      written = marked ? Codec::UTF_16BE + ((@to_number - Codec::UTF_16) * 2) : @to_number
-      @converted = String._buffer(source._bytesize, written)
-      Codec.append(@converted, BYTE_ORDER_MARK) if marked && source._bytesize > 0
-      write_ascii("\"") if @xml == :attr
+      open_output(source._bytesize)
+      begin_text(source._bytesize > 0)
       at = 0
-      quick = !@xml && !@newline && @from_number != @to_number && Recoding.handles?(source._encoding, written)
+      quick = !@xml && !@newline && @from_number != @to_number
+      quick &&= Recoding.handles?(source._encoding, @converted._encoding)
       at = step(source, at) while (at = quick ? Recoding.run(source, at, @converted) : at) < source._bytesize
-      write_ascii("\"") if @xml == :attr
+      end_text
       @converted
     end
+
+    def open_output(capacity)
+      @converted = String._buffer(capacity, marked?(@to_number) ? big_endian_form(@to_number) : @to_number)
+    end
+
+    def begin_text(present)
+      Codec.append(@converted, BYTE_ORDER_MARK) if present && marked?(@to_number)
+      write_ascii("\"") if @xml == :attr
+    end
+
+    def end_text = (write_ascii("\"") if @xml == :attr)
+
+    # Whether what becomes of the last bytes of a text would depend on any that follow.
+    def needs_more?(source, at)
+      return true if Codec.width(source, at) == at - source._bytesize
+
+      merges_newlines? && source._ascii_at(at) == 13 && at + Codec.unit(source._encoding) == source._bytesize
+    end
+
+    def merges_newlines? = @newline == :universal || @newline == :lf
 
     # Converts one character and answers where the next starts.
     def step(source, at)
@@ -151,7 +177,7 @@ module Parfait
       if @xml && (entity = entity_for(code)) then write_ascii(entity)
       elsif code == 10 && @newline == :crlf then write_ascii("\r\n")
       elsif code == 10 && @newline == :cr then write_ascii("\r")
-      elsif code == 13 && (@newline == :universal || @newline == :lf) then write_ascii(following == 10 ? "" : "\n")
+      elsif code == 13 && merges_newlines? then write_ascii(following == 10 ? "" : "\n")
       else Codec.append(@converted, code)
       end
     end
@@ -226,11 +252,14 @@ module Parfait
 
     def converter_name(number) = (name = Codec.name_of(number))._starts_with?("Windows") ? name.upcase : name
 
+    # How far it had to read to see that a character is broken.
+    def reread_bytes(source, at) = source._encoding == Codec::UTF_16LE && at + 1 < source._bytesize ? 2 : 1
+
     def invalid_bytes(source, at, width)
       length = source._broken_width(at, width)
       bad = source._part(at, length).b
       incomplete = width < 0 && at + length == source._bytesize
-      following = width < 0 && !incomplete ? source._part(at + length, 1).b : nil
+      following = width < 0 && !incomplete ? source._part(at + length, reread_bytes(source, at + length)).b : nil
       shown = "#{"incomplete " if incomplete}#{bad.dump}#{" followed by #{following.dump}" if following}"
       error = Encoding::InvalidByteSequenceError.new("#{shown} on #{Codec.name_of(@from_number)}")
       target = @from_number == Codec::UTF_8 ? @to_number : Codec::UTF_8

@@ -25,7 +25,7 @@ class Time
 
   def xmlschema(digits = 0)
     digits = Convert.to_index(digits)
-    Strftime.render(self, "%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
+    _ascii_text("%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
   end
   alias iso8601 xmlschema
 
@@ -74,7 +74,9 @@ module Parfait
       @case_flags = @colons = 0
       while true
         case (byte = format._peek_byte(at))
-        when 45 then @unpadded = true
+        when 45
+          @unpadded = true
+          @pad_byte = nil
         when 95 then @pad_byte = 32
         when 94 then @case_flags |= 1
         when 35 then @case_flags |= 2

@@ -64,6 +64,8 @@ module Parfait
       return @winter_period unless @summer_period
 
       year = Civil.at(seconds + @winter_period._period_offset)._civil_year
+      # The C library holds all earlier times to the changes of 1970.
+      year = 1970 if year < 1970
       start = ZoneRule.wall_time(year, @summer_start) - @winter_period._period_offset
       stop = ZoneRule.wall_time(year, @summer_end) - @summer_period._period_offset
       summer = start <= stop ? seconds >= start && seconds < stop : seconds >= start || seconds < stop

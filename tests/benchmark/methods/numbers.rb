@@ -8,6 +8,7 @@ float = small / 7.0
 price = small / 100.0
 tiny = float * 1e-200
 ratio = Rational(small, 1009)
+long = Rational(wide, 1_000_000_007)
 complex = Complex(float, 2.5)
 random = Random.new(1)
 texts = [small, wide, price, float].map(&:to_s)
@@ -69,6 +70,30 @@ Timing.time("Complex#+") { complex + complex }
 Timing.time("Complex#*") { complex * complex }
 Timing.time("Complex#/") { complex / complex }
 Timing.time("Complex#abs") { complex.abs }
+Timing.time("Integer#fdiv") { small.fdiv(other) }
+Timing.time("Integer#lcm") { small.lcm(other) }
+Timing.time("Integer#bit_length") { wide.bit_length }
+Timing.time("Integer#[] of 64 bits") { wide[40] }
+Timing.time("Integer#chr") { (small & 127).chr }
+Timing.time("Integer#chr UTF-8") { small.chr("UTF-8") }
+Timing.time("Integer#clamp") { small.clamp(1, other) }
+Timing.time("Integer#hash of 64 bits") { wide.hash }
+Timing.time("Integer#pow of 64 bits") { wide.pow(65_537, wide - 2) }
+Timing.time("Integer#gcd of 64 bits") { wide.gcd(wide - 1_234_567) }
+Timing.time("Float#ceil(2)") { float.ceil(2) }
+Timing.time("Float#rationalize") { price.rationalize(0.001) }
+Timing.time("Float#next_float") { float.next_float }
+Timing.time("Float#hash") { float.hash }
+Timing.time("Float#<=> of 64 bits") { float <=> wide }
+Timing.time("Rational#- of long parts") { long - ratio }
+Timing.time("Rational#/") { ratio / long }
+Timing.time("Rational#**") { ratio**3 }
+Timing.time("Rational#floor") { ratio.floor }
+Timing.time("Rational#to_f of long parts") { long.to_f }
+Timing.time("Rational#hash") { ratio.hash }
+Timing.time("Complex#**") { complex**3 }
+Timing.time("Complex#to_s") { complex.to_s }
+Timing.time("Complex.polar") { Complex.polar(float, 0.5) }
 Timing.time("Random#rand") { random.rand }
 Timing.time("Random#rand(limit)") { random.rand(100) }
 Timing.time("Random#rand(range)") { random.rand(1..6) }

@@ -5,7 +5,9 @@ module Marshal
   MAJOR_VERSION = 4
   MINOR_VERSION = 8
 
-  def self.load(source, callback = nil, freeze: false) = Risc.instantiate(MarshalReader)._load(source, callback, freeze)
+  def self.load(source, callback = nil, freeze: false)
+    Risc.instantiate(MarshalReader)._load_all(source, callback, freeze)
+  end
 
   class << self
     alias restore load
@@ -15,12 +17,12 @@ module Marshal
 
   def dump(object, port = Risc.unset, limit = Risc.unset)
     writer = Risc.instantiate(MarshalWriter)
-    return writer._dump(object, -1) if Risc.unset?(port)
-    return writer._dump(object, port) if Integer === port && Risc.unset?(limit)
+    return writer._dump_all(object, -1) if Risc.unset?(port)
+    return writer._dump_all(object, port) if Integer === port && Risc.unset?(limit)
     raise TypeError, "instance of IO needed" unless Convert.responds?(port, :write)
 
     port.__send__(:binmode) if Convert.responds?(port, :binmode)
-    port.write(writer._dump(object, Risc.unset?(limit) || limit.nil? ? -1 : Convert.to_index(limit)))
+    port.write(writer._dump_all(object, Risc.unset?(limit) || limit.nil? ? -1 : Convert.to_index(limit)))
     port
   end
 end
@@ -28,9 +30,18 @@ end
 module Parfait
   # The core classes that Marshal writes as the fields of a plain object, or in a form of their own.
   module MarshalForms
-    # Written in the library, these names would mean hidden methods.
-    def self.dump_hook = @dump_hook ||= Symbols.intern("_dump")
-    def self.load_hook = Symbols.intern("_load")
+    # The attributes of what a core class gives for `_dump`, or gets for `_load`, where their names have no "@".
+    def self.with_attributes(bytes, attributes)
+      @described = bytes
+      @attributes = attributes
+      bytes
+    end
+
+    def self.take_attributes(bytes)
+      attributes = Risc.same?(bytes, @described) ? @attributes : {}
+      @described = @attributes = nil
+      attributes
+    end
 
     # Whether instances hold nothing but instance variables and what `fields` gives.
     def self.plain?(klass)
@@ -90,41 +101,6 @@ module Parfait
       when "-inf" then -Float::INFINITY
       else text.to_f
       end
-    end
-
-    # A Time is two little-endian words of bit fields, in UTC, and the attributes that do not fit them.
-    def self.time_bytes(time)
-      utc = time.getutc
-      raise ArgumentError, "year too big to marshal: #{utc.year} UTC" unless (1900..1900 + 0xffff).cover?(utc.year)
-
-      day = ((utc.year - 1900) << 14) | ((utc.month - 1) << 10) | (utc.day << 5) | utc.hour
-      [(1 << 31) | (time.utc? ? 1 << 30 : 0) | day, (utc.min << 26) | (utc.sec << 20) | utc.usec].pack("VV")
-    end
-
-    def self.time_attributes(time)
-      nano = (time.subsec * 1_000_000_000) % 1000
-      attributes = nano == 0 ? {} : { nano_num: nano.numerator, nano_den: nano.denominator }
-      attributes[:submicro] = [Kernel.format("%03d0", nano.floor)].pack("H*").delete_suffix("\0") if nano >= 1
-      attributes[:offset] = time.utc_offset unless time.utc?
-      attributes[:zone] = time.zone
-      attributes
-    end
-
-    def self.parse_time(klass, bytes, attributes)
-      raise TypeError, "marshaled time format differ" if bytes.bytesize < 8
-
-      day, rest = bytes.unpack("VV")
-      nano = Rational(attributes.delete(:nano_num) || 0, attributes.delete(:nano_den) || 1)
-      time = klass.utc(((day >> 14) & 0xffff) + 1900, ((day >> 10) & 15) + 1, (day >> 5) & 31, day & 31,
-                       rest >> 26, (rest >> 20) & 63, (rest & 0xfffff) + (nano / 1000))
-      return time if day[30] == 1
-
-      offset = attributes.delete(:offset)
-      offset = time.getlocal(offset).utc_offset unless offset.nil?
-      local = time.getlocal
-      return local if offset.nil? || (local.utc_offset == offset && local.zone == attributes[:zone])
-
-      time._show_in(:fixed, ZonePeriod.make(offset, false, Convert.try_str(attributes[:zone])))
     end
   end
 end

@@ -21,7 +21,7 @@ module Parfait
       end
     end
 
-    def _load(source, callback, freezes)
+    def _load_all(source, callback, freezes)
       _attach(source)
       @symbols = []
       @objects = []
@@ -293,13 +293,9 @@ module Parfait
       klass = _class_named(_symbol.name)
       bytes = _text
       fields = attributed ? _fields : {}
-      if klass.respond_to?(MarshalForms.load_hook, true)
-        return _remember(klass.__send__(MarshalForms.load_hook, _apply(bytes, fields)))
-      end
-      return _remember(_apply(MarshalForms.parse_time(klass, bytes, fields), fields)) if klass <= Time
-      return _remember(Encoding.find(bytes)) if Risc.same?(klass, Encoding)
+      raise TypeError, "class #{klass} needs to have method '_load'" unless klass.respond_to?(:_load, true)
 
-      raise TypeError, "class #{klass} needs to have method '_load'"
+      _remember(klass.__send__(:_load, MarshalForms.with_attributes(_apply(bytes, fields), fields)))
     end
 
     def _plain

@@ -7,7 +7,7 @@ module Parfait
     slots :output, :symbols, :objects, :object_count, :encoding_names, :room
 
     # `limit` is how deep objects may nest, or negative for any depth.
-    def _dump(object, limit)
+    def _dump_all(object, limit)
       @output = "\x04\x08".b
       @symbols = {}
       @objects = {}.compare_by_identity
@@ -94,9 +94,7 @@ module Parfait
 
     def _object(object)
       return _user_object(object) if _offers?(object, :marshal_dump)
-      return _user_bytes(object) if _offers?(object, MarshalForms.dump_hook)
-      return _encoded(object, MarshalForms.time_bytes(object), MarshalForms.time_attributes(object)) if Time === object
-      return _encoded(object, object.name, {}) if Encoding === object
+      return _user_bytes(object) if _offers?(object, :_dump)
 
       _remember(object)
       case object
@@ -136,15 +134,11 @@ module Parfait
     end
 
     def _user_bytes(object)
-      bytes = object.__send__(MarshalForms.dump_hook, @room)
+      bytes = object.__send__(:_dump, @room)
       raise TypeError, "_dump() must return string" unless String === bytes
 
-      _encoded(object, bytes, {})
-    end
-
-    def _encoded(object, bytes, extra)
-      owner = Time === object ? object : bytes
-      _with_attributes(_encoding_attributes(bytes.encoding).update(_variables(owner), extra)) do
+      attributes = _encoding_attributes(bytes.encoding).update(_variables(bytes), MarshalForms.take_attributes(bytes))
+      _with_attributes(attributes) do
         _tag(Tag::USER_BYTES)
         _class_name(object)
         _text(bytes)

@@ -143,7 +143,7 @@ module Parfait
       group = 0
       4.times do
         byte = text._peek_byte(at)
-        digit = byte >= 0 && byte < 97 && byte != 13 && byte != 10
+        digit = byte >= 32 && byte < 97
         group = (group << 6) | (digit ? (byte - 32) & 63 : 0)
         at += 1 if digit
       end

@@ -87,6 +87,14 @@ module Parfait
         (@classes ||= {})[name] ||= CharSet.new(Array.new(ends._bytesize) { |index| ends._byte(index) + (index & 1) })
       end
 
+      # In most encodings of one byte, `\s` has the no-break space.
+      def shorthand_class(name)
+        set = Alphabet.ascii_class(name)
+        byte = name == "space" && charset? && Codec.name_of(@alphabet_encoding) != "IBM866" &&
+               Unicode.to_byte(@alphabet_encoding, 0xa0)
+        byte ? set.union(CharSet.of([byte])) : set
+      end
+
       def posix_class(name)
         ascii = Alphabet.ascii_class(name)
         return ascii unless ascii && (unicode? || charset?)

@@ -22,7 +22,7 @@ module Parfait
 
       # first_parser has read the pattern for its own encoding, and is kept only until main_program is made.
       slots :given_source, :given_options, :final_source, :final_options, :name_list, :first_parser, :main_program,
-            :utf8_program, :other_program, :first_asked
+            :utf8_program, :other_program, :first_asked, :has_keep
 
       def self.of(source, options)
         @recent ||= Storage.make(RECENT_COUNT)
@@ -40,6 +40,7 @@ module Parfait
         parser = Parser.parse(source, options, Codec::US_ASCII)
         encoding = fixed_encoding(parser, source, options)
         @first_parser = encoding && parser._alphabet._consulted ? Parser.parse(source, options, encoding) : parser
+        @has_keep = parser._moves_start
         @name_list = parser._group_names.map { |name, numbers| GroupName.new(name, numbers) }
         @final_options = options & (Regexp::IGNORECASE | Regexp::EXTENDED | Regexp::MULTILINE | Regexp::NOENCODING)
         @final_options |= Regexp::FIXEDENCODING if encoding

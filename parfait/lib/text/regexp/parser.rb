@@ -16,7 +16,7 @@ module Parfait
 
       # groups has the whole pattern at index 0. group_names leads from each name to the numbers of its groups.
       slots :groups, :group_names, :names_only, :calls, :highest_reference, :refers_by_number, :behind_depth,
-            :captures_behind, :refers_back, :referred_numbers, :has_absence
+            :captures_behind, :refers_back, :referred_numbers, :has_absence, :moves_start
 
       # Groups without names do not capture once any has one, which may take a second reading to find out.
       def self.parse(source, options, encoding)
@@ -204,7 +204,7 @@ module Parfait
         elsif skip("z") then Anchor.new(:text_end)
         elsif skip("Z") then Anchor.new(:last_line_end)
         elsif skip("G") then Anchor.new(:search_start)
-        elsif skip("K") then Anchor.new(:keep)
+        elsif skip("K") then (@moves_start = true) && Anchor.new(:keep)
         elsif skip("b") then Anchor.new(:boundary, named_class("word"))
         elsif skip("B") then Anchor.new(:no_boundary, named_class("word"))
         end

@@ -159,7 +159,7 @@ module Parfait
                when 104 then "xdigit"
                else return nil
                end
-        set = mode?(UNICODE_CLASSES) ? @alphabet.posix_class(name) : Alphabet.ascii_class(name)
+        set = mode?(UNICODE_CLASSES) ? @alphabet.posix_class(name) : @alphabet.shorthand_class(name)
         Ascii.upper?(take) ? set.complement : set
       end
 

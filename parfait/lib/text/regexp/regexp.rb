@@ -147,7 +147,15 @@ class Regexp
 
   def _position_in(text)
     match = Matches.record(_search(text, 0)) or return nil
-    text._ascii ? match._start : text._count_between(0, match._start)
+    start = @compiled._has_keep ? _first_attempt(text) : match._start
+    text._ascii ? start : text._count_between(0, start)
+  end
+
+  # Where a match began before `\K` moved its start.
+  def _first_attempt(text)
+    at = 0
+    at += text._width(at) until _run(text, 0, 0, at, false)
+    at
   end
 
   # These leave `$~` alone, and give a MatchData or nil.

@@ -261,7 +261,7 @@ class String
   end
 
   def _inside_broken_character?(at)
-    @encoding == Codec::UTF_8 && at > 0 && _peek_byte(at) & 0xc0 == 0x80 && _byte(at - 1) >= 0xc0
+    @encoding == Codec::UTF_8 && at > 0 && _peek_byte(at) & 0xc0 == 0x80
   end
 
   # The byte offset that lies `count` characters on, or the end.

@@ -182,7 +182,7 @@ class String
   def _ends_with?(suffix)
     _encoding_with(suffix)
     at = @bytesize - suffix._bytesize
-    _bytes_at?(suffix, at) && _boundary?(at)
+    _bytes_at?(suffix, at) && (@ascii || (_boundary?(at) && !_inside_broken_character?(at)))
   end
 
   def _prefix_bytes(prefix)

@@ -92,5 +92,10 @@ class String
 
   # Whether it is one ASCII character.
   def _only?(code) = @bytesize == (Texts.simple?(self) ? 1 : Codec.unit(@encoding)) && _ascii_at(0) == code
-  def _chopped_size = @bytesize == 0 ? 0 : _newline_before(@bytesize) || _head(@bytesize - 1)
+
+  def _chopped_size
+    at = @bytesize == 0 ? 0 : _newline_before(@bytesize) || _head(@bytesize - 1)
+    at -= 1 while _inside_broken_character?(at)
+    at
+  end
 end
