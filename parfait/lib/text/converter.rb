@@ -122,7 +122,8 @@ class Encoding
     def _run(source, output, limit, partial, stepwise)
       ready = _coder._converted
       @last_failure = nil
-      @last_outcome = @stream_stage == :ended ? :finished : _consume(source, stepwise ? 0 : limit, partial)
+      wanted = stepwise ? 0 : limit
+      @last_outcome = @stream_stage == :ended ? :finished : _consume(source, wanted, partial)
       @last_outcome = :destination_buffer_full if !@last_failure && ready._bytesize > limit
       @last_outcome ||= :after_output
       count = ready._bytesize < limit ? ready._bytesize : limit
