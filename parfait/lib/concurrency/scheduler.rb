@@ -30,7 +30,7 @@ module Parfait
       case request
       when :tick then tick(first)
       when :poll then Watchers.poll(first, second, third)
-      when :await then Watchers.await(first, second)
+      when :await then Watchers.await(first, second, Timers.after(third))
       when :long_write then first._long_writer = @current
       when :await_writer then await_writer(first)
       when :end_write then end_write(first)

@@ -9,6 +9,7 @@ module Parfait
     MOST_EVENTS = 256
 
     def self.any? = @count ? @count > 0 : false
+    def self.at_once = @at_once ||= Linux.timespec(0, 0)
     def self.reserves?(descriptor) = Risc.same?(descriptor, @epoll)
 
     # A child must not take its parent's events.
@@ -17,11 +18,12 @@ module Parfait
       @epoll = @count = nil
     end
 
-    # Gives way until the descriptor may be ready.
-    def self.await(descriptor, events)
+    # Gives way until the descriptor may be ready, and says whether that was before the deadline, which may be nil.
+    def self.await(descriptor, events, deadline)
       member = watch(descriptor, events)
       begin
-        Scheduler.block(nil, false)
+        Scheduler.block(deadline, false)
+        !Timers.passed?(deadline) || Linux.poll(Linux.poll_entry(@events, 0, descriptor, events), 1, at_once) != 0
       ensure
         unwatch(member)
       end
@@ -31,7 +33,7 @@ module Parfait
     def self.poll(entries, count, timeout)
       deadline = Timers.after(timeout)
       while true
-        result = System.patiently { Linux.poll(entries, count, @at_once ||= Linux.timespec(0, 0)) }
+        result = System.patiently { Linux.poll(entries, count, at_once) }
         return result if result != 0 || Timers.passed?(deadline)
 
         await_any(entries, count, deadline)

@@ -91,7 +91,9 @@ module Parfait
 
     # For a descriptor that is known not to be ready. It may still not be afterwards.
     def _await_change(events)
-      Blocking.shared? && !@patience ? Blocking.scheduler.call(:await, @descriptor, events) : _await(events)
+      return _await(events) unless Blocking.shared?
+
+      _time_out unless Blocking.scheduler.call(:await, @descriptor, events, @patience && Clock.interval(@patience))
     end
 
     def _read_once(bytes, offset, length)
@@ -104,9 +106,8 @@ module Parfait
 
     def _portion(length) = @is_socket ? length : Blocking.portion(length)
 
-    def _await(events)
-      raise IO::TimeoutError, "Blocking operation timed out!" if _poll(events, @patience) == 0
-    end
+    def _await(events) = _poll(events, @patience) == 0 ? _time_out : nil
+    def _time_out = raise(IO::TimeoutError, "Blocking operation timed out!")
 
     # The events that came to pass within the time, which is a number of seconds or nil.
     def _poll(events, seconds)
@@ -114,6 +115,14 @@ module Parfait
       timeout = seconds && Clock.interval(seconds)
       System.check(Blocking.poll(entry, 1, timeout))
       Linux.polled(entry, 0)
+    end
+
+    # Gives how many bytes an unbuffered socket took at once. Mostly that is all, and it needs no buffer.
+    def _offer(string)
+      return 0 unless @is_socket && @synchronous && @output_count == 0 && !@long_writer
+
+      written = _write_once(string._bytes, 0, string._bytesize)
+      written == -System::EAGAIN ? 0 : _checked(written, "io_write")
     end
 
     # Adds to the output. `_end_output` must follow the last part.
@@ -217,17 +226,29 @@ module Parfait
     def _input?
       return true if @input_start < @input_stop
 
-      @input_buffer ||= Bytes.make(BUFFER_BYTES)
-      count = _reading do
-        # Another thread may have filled the buffer meanwhile.
-        return true if @input_start < @input_stop
-
-        _read_once(@input_buffer, 0, BUFFER_BYTES)
-      end
+      # Another thread may fill the buffer while this one waits.
+      count = _reading { @input_start < @input_stop ? (return true) : _fill }
       System.check(count, "fd:#{@descriptor} #{@channel_path}", "io_fillbuf") if count < 0
       @input_start = 0
       @input_stop = count
       count > 0
+    end
+
+    # A socket that must wait gives its buffer to the next, so that many quiet connections take little memory.
+    def _fill
+      count = _read_once(@input_buffer ||= Channel.swap_spare(nil) || Bytes.make(BUFFER_BYTES), 0, BUFFER_BYTES)
+      return count unless count == -System::EAGAIN
+
+      Channel.swap_spare(@input_buffer)
+      @input_buffer = nil
+      _forget_input
+      count
+    end
+
+    def self.swap_spare(buffer)
+      spare = @spare_buffer
+      @spare_buffer = buffer
+      spare
     end
 
     def _read_into(bytes, offset, length) = _reading { _read_once(bytes, offset, length) }

@@ -3,14 +3,15 @@
 # An address, with the kind of socket that can use it.
 class Addrinfo
   Addresses = SolderSocket::Addresses
+  Connections = SolderSocket::Connections
   Names = SolderSocket::Names
   Resolver = SolderSocket::Resolver
-  private_constant :Addresses, :Names, :Resolver
+  private_constant :Addresses, :Connections, :Names, :Resolver
 
   class << self
     def getaddrinfo(host, service, family = nil, type = nil, protocol = nil, flags = nil, timeout: nil)
       numbers = [Names.family(family || 0), Names.type(type || 0), Parfait::System.int(protocol || 0)]
-      deadline = SolderSocket::Connections.deadline(timeout)
+      deadline = Connections.deadline(timeout)
       found = Resolver.find(host, service, *numbers, Parfait::System.int(flags || 0), deadline)
       name = name_asked(host, service, found[0].sockaddr)
       found.map do |one|
@@ -106,8 +107,9 @@ class Addrinfo
 
   def marshal_dump
     place = unix? ? unix_path : [ip_address, ip_port.to_s]
-    [Names.name_of("AF_", afamily), place, Names.name_of("PF_", pfamily), socktype == 0 ? 0 : Names.name_of("SOCK_", socktype),
-     protocol == 0 ? 0 : Names.name_of("IPPROTO_", protocol), canonname, @name]
+    [Names.name_of("AF_", afamily), place, Names.name_of("PF_", pfamily),
+     socktype == 0 ? 0 : Names.name_of("SOCK_", socktype), protocol == 0 ? 0 : Names.name_of("IPPROTO_", protocol),
+     canonname, @name]
   end
 
   def marshal_load(parts)
@@ -130,11 +132,11 @@ class Addrinfo
     ip? ? Addrinfo.getaddrinfo(*arguments, pfamily, socktype, protocol).first : Addrinfo.unix(arguments[0], socktype)
   end
 
-  def connect(timeout: nil, &) = SolderSocket::Connections.between(nil, self, timeout, &)
-  def connect_from(*local, timeout: nil, &) = SolderSocket::Connections.between(family_addrinfo(*local), self, timeout, &)
-  def connect_to(*remote, timeout: nil, &) = SolderSocket::Connections.between(self, family_addrinfo(*remote), timeout, &)
-  def bind(&) = SolderSocket::Connections.lend(SolderSocket::Connections.serving(self, nil), &)
-  def listen(backlog = Socket::SOMAXCONN, &) = SolderSocket::Connections.lend(SolderSocket::Connections.serving(self, backlog), &)
+  def connect(timeout: nil, &) = Connections.between(nil, self, timeout, &)
+  def connect_from(*local, timeout: nil, &) = Connections.between(family_addrinfo(*local), self, timeout, &)
+  def connect_to(*remote, timeout: nil, &) = Connections.between(self, family_addrinfo(*remote), timeout, &)
+  def bind(&) = Connections.lend(Connections.serving(self, nil), &)
+  def listen(backlog = Socket::SOMAXCONN, &) = Connections.lend(Connections.serving(self, backlog), &)
 
   private
 
@@ -158,7 +160,7 @@ class Addrinfo
 
   def fill_from_parts((family_name, port, name, text), family, type, protocol)
     own_family = Names.family(Parfait::Convert.to_str(family_name))
-    return fill(Socket.sockaddr_un(port), Socket::PF_UNIX, type, 0) if own_family == Socket::AF_UNIX
+    return fill(Socket.sockaddr_un(port), Socket::PF_UNIX, Socket::SOCK_STREAM, 0) if own_family == Socket::AF_UNIX
     raise SocketError, "unexpected address family" unless Names.ip?(own_family)
 
     port = Parfait::System.int(port)
@@ -178,7 +180,7 @@ class Addrinfo
 
   def inspect_path(path)
     return +"empty-path-AF_UNIX-sockaddr" if path.empty?
-    return "UNIX #{path.bytesize} bytes #{path.unpack1("H*").scan(/../).join(":")}" unless path.match?(/\A[!-~]+\z/)
+    return "UNIX:#{path.unpack1("H*").scan(/../).join(":")}" unless path.match?(/\A[!-~]+\z/)
 
     path.start_with?("/") ? path : "UNIX #{path}"
   end
@@ -195,7 +197,8 @@ class Addrinfo
     return ["UDP"] if internet && socktype == Socket::SOCK_DGRAM && [0, Socket::IPPROTO_UDP].include?(protocol)
 
     type = Names.name_of("SOCK_", socktype) || "SOCK_#{socktype}" unless socktype == 0
-    named = (internet && Names.short_name_of("IPPROTO_", protocol)) || "UNKNOWN_PROTOCOL(#{protocol})" unless protocol == 0
-    [*type, *named]
+    return [*type] if protocol == 0
+
+    [*type, (internet && Names.short_name_of("IPPROTO_", protocol)) || "UNKNOWN_PROTOCOL(#{protocol})"]
   end
 end

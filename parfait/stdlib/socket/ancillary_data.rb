@@ -5,6 +5,9 @@ class Socket
   class AncillaryData
     include Constants
 
+    Addresses = SolderSocket::Addresses
+    private_constant :Addresses
+
     class << self
       def int(family, level, type, number) = new(family, level, type, [Parfait::System.int(number)].pack("i"))
 
@@ -27,8 +30,8 @@ class Socket
       private
 
       def ip_of(address, family)
-        sockaddr = SolderSocket::Addresses.sockaddr(address)
-        return SolderSocket::Addresses.ip(sockaddr) if SolderSocket::Addresses.family(sockaddr) == family
+        sockaddr = Addresses.sockaddr(address)
+        return Addresses.ip(sockaddr) if Addresses.family(sockaddr) == family
 
         raise ArgumentError, "addr size different to #{SolderSocket::Names.name_of("AF_", family)} sockaddr"
       end
@@ -89,18 +92,20 @@ class Socket
       raise TypeError, "#{name} ancillary data expected"
     end
 
-    def addrinfo(ip, zone) = Addrinfo.new(SolderSocket::Addresses.internet(ip, 0, zone), SolderSocket::Addresses.family_of_ip(ip))
+    def addrinfo(ip, zone) = Addrinfo.new(Addresses.internet(ip, 0, zone), Addresses.family_of_ip(ip))
     def interface_name(number) = SolderSocket::Databases.interface_name(number) || number
 
     def shown_value
       case [level, type, data.bytesize]
       in [SOL_SOCKET, SCM_RIGHTS, size] then data.unpack("i*") if size % 4 == 0
-      in [SOL_SOCKET, SCM_CREDENTIALS, 12] then format("pid=%d uid=%d gid=%d (ucred)", *data.unpack("L3"))
+      in [SOL_SOCKET, SCM_CREDENTIALS, 12] then [*%w[pid= uid= gid=].zip(data.unpack("L3")).map(&:join), "(ucred)"]
       in [SOL_SOCKET, SCM_TIMESTAMP, 8 | 16] then timestamp.strftime("%F %T.%6N")
       in [SOL_SOCKET, SCM_TIMESTAMPNS, 8 | 16] then timestamp.strftime("%F %T.%9N")
       in [IPPROTO_IP, IP_TTL, 4] | [IPPROTO_IPV6, IPV6_HOPLIMIT, 4] then int
-      in [IPPROTO_IP, IP_PKTINFO, 12] then ip_pktinfo.then { |to, at, own| [to.ip_address, interface_name(at), own.ip_address] }
-      in [IPPROTO_IPV6, IPV6_PKTINFO, 20] then [SolderSocket::Addresses.show(data.byteslice(0, 16)), interface_name(ipv6_pktinfo_ifindex)]
+      in [IPPROTO_IP, IP_PKTINFO, 12]
+        ip_pktinfo.then { |address, at, local| [address.ip_address, interface_name(at), local.ip_address] }
+      in [IPPROTO_IPV6, IPV6_PKTINFO, 20]
+        [Addresses.show(data.byteslice(0, 16)), interface_name(ipv6_pktinfo_ifindex)]
       else nil
       end
     end

@@ -83,7 +83,9 @@ class BasicSocket < IO
     Transfers.receive(self, length, flags, buffer, Transfers.manner(exception)) { |text| text }
   end
 
-  def sendmsg(text, flags = 0, address = nil, *controls) = Transfers.send_message(self, text, flags, address, controls, :wait)
+  def sendmsg(text, flags = 0, address = nil, *controls)
+    Transfers.send_message(self, text, flags, address, controls, :wait)
+  end
 
   def sendmsg_nonblock(text, flags = 0, address = nil, *controls, exception: true)
     Transfers.send_message(self, text, flags, address, controls, Transfers.manner(exception))

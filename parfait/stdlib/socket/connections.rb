@@ -21,7 +21,9 @@ module SolderSocket
         raise SystemCallError.new("#{function} for #{place || Addrinfo.new(sockaddr).inspect_sockaddr}", number)
       end
 
-      def bind(socket, sockaddr, place = nil) = check(Parfait::Sockets.bind(socket, sockaddr), "bind(2)", sockaddr, place)
+      def bind(socket, sockaddr, place = nil)
+        check(Parfait::Sockets.bind(socket, sockaddr), "bind(2)", sockaddr, place)
+      end
 
       # Gives nil if the time ran out.
       def connect(socket, sockaddr, seconds, place = nil)
@@ -73,8 +75,10 @@ module SolderSocket
       def between(local, remote, seconds, &)
         socket = for_address(remote) do |fresh|
           fresh.bind(local) if local
-          connect(fresh, remote.to_sockaddr, seconds) or
-            raise Errno::ETIMEDOUT, "user specified timeout for #{remote.ip? ? remote.ip_unpack.join(":") : remote.unix_path}"
+          next if connect(fresh, remote.to_sockaddr, seconds)
+
+          place = remote.ip? ? remote.ip_unpack.join(":") : remote.unix_path
+          raise Errno::ETIMEDOUT, "user specified timeout for #{place}"
         end
         lend(socket, &)
       end
@@ -89,7 +93,9 @@ module SolderSocket
 
       # A connected Socket, or nil if the time ran out. `remote` and `local` are each a host and a port.
       def dial(remote, local, limits, place)
-        raise ArgumentError, "Cannot specify open_timeout along with connect_timeout or resolv_timeout" if limits[:open] && limits.values.compact.size > 1
+        if limits[:open] && limits.values.compact.size > 1
+          raise ArgumentError, "Cannot specify open_timeout along with connect_timeout or resolv_timeout"
+        end
 
         overall = deadline(limits[:open])
         resolved_by = overall || deadline(limits[:resolve])

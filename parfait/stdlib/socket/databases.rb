@@ -25,7 +25,7 @@ module SolderSocket
       def service_at(port, protocol) = rows("services").find { |_, place| place == "#{port}/#{protocol}" }&.first
 
       # Which of "files" and "dns" know hosts, in order.
-      def host_sources = (rows("nsswitch.conf").assoc("hosts:") || %w[files dns]).map { |word| source(word) }.compact.uniq
+      def host_sources = (rows("nsswitch.conf").assoc("hosts:") || %w[files dns]).filter_map { source(_1) }.uniq
 
       def interface_number(name)
         name.match?(/\A\d+\z/) ? name.to_i : lines("#{INTERFACES}/#{File.basename(name)}/ifindex").first&.to_i

@@ -1,7 +1,9 @@
 # frozen_string_literal: true
 
 class IPSocket < BasicSocket
-  def self.getaddress(host) = Addresses.text(Resolver.find(host, nil, Socket::AF_UNSPEC, Socket::SOCK_STREAM)[0].sockaddr)
+  def self.getaddress(host)
+    Addresses.text(Resolver.find(host, nil, Socket::AF_UNSPEC, Socket::SOCK_STREAM)[0].sockaddr)
+  end
 
   def addr(reverse_lookup = nil) = described(getsockname, reverse_lookup)
   def peeraddr(reverse_lookup = nil) = described(getpeername, reverse_lookup)
@@ -23,7 +25,9 @@ class IPSocket < BasicSocket
   end
 
   def receive_with_sender(length, flags, buffer, manner)
-    Transfers.receive(self, length, flags, buffer, manner) { |text, from| [text, from.empty? ? nil : described(from, nil)] }
+    Transfers.receive(self, length, flags, buffer, manner) do |text, sender|
+      [text, sender.empty? ? nil : described(sender, nil)]
+    end
   end
 end
 
@@ -53,7 +57,7 @@ class TCPServer < TCPSocket
   def initialize(host = nil, port)
     found = Resolver.find(host, port, Socket::AF_UNSPEC, Socket::SOCK_STREAM, 0, Socket::AI_PASSIVE)
     listener = Connections.first_working(found.map(&:sockaddr)) do |sockaddr|
-      Connections.preparing(Socket.new(Addresses.family(sockaddr), Socket::SOCK_STREAM, Socket::IPPROTO_TCP)) do |socket|
+      Connections.preparing(Socket.new(Addresses.family(sockaddr), Socket::SOCK_STREAM)) do |socket|
         socket.setsockopt(Socket::SOL_SOCKET, Socket::SO_REUSEADDR, 1)
         Connections.bind(socket, sockaddr, Connections.place_of(host, port))
         socket.listen(Socket::SOMAXCONN)
@@ -69,7 +73,9 @@ class TCPServer < TCPSocket
 
   private
 
-  def accept_in(manner) = Connections.accept(self, manner) { |file| TCPSocket.allocate.__send__(:adopt_descriptor, file) }
+  def accept_in(manner)
+    Connections.accept(self, manner) { |file| TCPSocket.allocate.__send__(:adopt_descriptor, file) }
+  end
 end
 
 class UDPSocket < IPSocket
@@ -77,7 +83,9 @@ class UDPSocket < IPSocket
     adopt_descriptor(Parfait::Sockets.open(Names.family(family), Socket::SOCK_DGRAM, 0))
   end
 
-  def bind(host, port) = at(host, port) { |sockaddr| Connections.bind(self, sockaddr, Connections.place_of(host, port)) }
+  def bind(host, port)
+    at(host, port) { |sockaddr| Connections.bind(self, sockaddr, Connections.place_of(host, port)) }
+  end
 
   def connect(host, port)
     at(host, port) { |sockaddr| Connections.connect(self, sockaddr, nil, Connections.place_of(host, port)) }

@@ -18,7 +18,7 @@ class Socket
   class << self
     def gethostname = Parfait::Linux.system_names[1].b
     def ip_address_list = SolderSocket::Databases.own_addresses.map { |own| Addrinfo.new(own, Addresses.family(own)) }
-    def getifaddrs = raise(NotImplementedError, "Socket.getifaddrs is missing from solder; Socket.ip_address_list is not")
+    def getifaddrs = raise(NotImplementedError, "solder has no Socket.getifaddrs; try Socket.ip_address_list")
 
     def getaddrinfo(host, service, family = nil, type = nil, protocol = nil, flags = nil, reverse_lookup = nil)
       numeric = Resolver.numeric?(reverse_lookup, do_not_reverse_lookup)
@@ -59,7 +59,8 @@ class Socket
       raise RangeError, "integer #{port} too #{port < 0 ? "small" : "big"} to convert into 'int16_t'" if port >> 16 != 0
 
       protocol = Parfait::System.text(protocol || "tcp")
-      SolderSocket::Databases.service_at(port, protocol) || raise(SocketError, "no such service for port #{port}/#{protocol}")
+      SolderSocket::Databases.service_at(port, protocol) ||
+        raise(SocketError, "no such service for port #{port}/#{protocol}")
     end
 
     def sockaddr_in(port, host) = Resolver.find(host, port, AF_UNSPEC, 0)[0].sockaddr
@@ -92,7 +93,8 @@ class Socket
       raise ArgumentError, "array size should be 3 or 4, #{parts.size} given" if parts.size < 3
 
       family, port, name, text = parts
-      Resolver.find(text || name, port, Names.family(family || 0), SOCK_STREAM, 0, text ? AI_NUMERICHOST : 0)[0].sockaddr
+      flags = text ? AI_NUMERICHOST : 0
+      Resolver.find(text || name, port, Names.family(family || 0), SOCK_STREAM, 0, flags)[0].sockaddr
     end
   end
 end

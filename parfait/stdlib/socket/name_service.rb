@@ -102,8 +102,8 @@ module SolderSocket
     def initialize(deadline)
       @deadline = deadline
       rows = Databases.rows("resolv.conf")
-      @servers = rows.filter_map { |key, text| Addresses.parse(text) if key == "nameserver" && text }.first(MOST_SERVERS)
-      @servers << [Addresses::LOOPBACK[0], 0] if @servers.empty?
+      @servers = rows.filter_map { |key, text| Addresses.parse(text) if key == "nameserver" && text }
+      @servers = @servers.empty? ? [[Addresses::LOOPBACK[0], 0]] : @servers.first(MOST_SERVERS)
       @domains = ENV["LOCALDOMAIN"]&.split || rows.reverse.find { |key,| %w[search domain].include?(key) }&.drop(1) ||
                  Socket.gethostname.split(".", 2).drop(1)
       @options = rows.select { |key,| key == "options" }.flatten + ENV.fetch("RES_OPTIONS", "").split
@@ -172,7 +172,7 @@ module SolderSocket
         queries.each_value { |query| socket.write(query) }
         until queries.empty? || !ready?(socket, deadline)
           packet = socket.recv_nonblock(0x10000, exception: false)
-          reply = packet.is_a?(String) && reply_in(packet, name, queries)
+          reply = reply_in(packet, name, queries) if packet.is_a?(String)
           reply = over_stream(server, name, queries.slice(reply.question[1]), deadline) if truncated?(reply)
           yield reply if reply && queries.delete(reply.question[1])
         end
@@ -181,7 +181,7 @@ module SolderSocket
       nil
     end
 
-    def truncated?(reply) = reply && reply.flags.anybits?(TRUNCATED)
+    def truncated?(reply) = reply&.flags&.anybits?(TRUNCATED)
     def ready?(socket, deadline) = (left = Connections.time_until(deadline)) > 0 && socket.wait_readable(left)
 
     # Only one that repeats the number and the question of a query is believed.

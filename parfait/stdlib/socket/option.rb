@@ -71,9 +71,11 @@ class Socket
       case [level, optname, data.bytesize]
       in [SOL_SOCKET, SO_TYPE, 4] then SolderSocket::Names.name_of("SOCK_", int) || int
       in [SOL_SOCKET, SO_ERROR, 4] then "#{SystemCallError.new(int).message} (#{int})"
-      in [SOL_SOCKET, SO_LINGER, 8] then "#{{ false => "off", true => "on" }[linger[0]] || "on(#{linger[0]})"} #{linger[1]}sec"
-      in [SOL_SOCKET, SO_RCVTIMEO | SO_SNDTIMEO, 8 | 16] then format("%d.%06dsec", *unpack(data.bytesize == 8 ? "l2" : "q2"))
-      in [SOL_SOCKET, SO_PEERCRED, 12] then format("pid=%d euid=%d egid=%d (ucred)", *unpack("L3"))
+      in [SOL_SOCKET, SO_LINGER, 8]
+        linger.then { |on, seconds| "#{{ false => "off", true => "on" }.fetch(on, "on(#{on})")} #{seconds}sec" }
+      in [SOL_SOCKET, SO_RCVTIMEO | SO_SNDTIMEO, 8 | 16 => size]
+        unpack(size == 8 ? "l2" : "q2").then { |seconds, micro| "#{seconds}.#{micro.to_s.rjust(6, "0")}sec" }
+      in [SOL_SOCKET, SO_PEERCRED, 12] then "#{%w[pid= euid= egid=].zip(unpack("L3")).map(&:join).join(" ")} (ucred)"
       in [_, _, 4] then int if NUMBERS[level]&.include?(optname)
       else nil
       end

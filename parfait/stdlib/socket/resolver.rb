@@ -15,7 +15,8 @@ module SolderSocket
       EAI_BADFLAGS => "Bad value for ai_flags", EAI_NONAME => "Name or service not known",
       EAI_AGAIN => "Temporary failure in name resolution", EAI_NODATA => "No address associated with hostname",
       EAI_FAMILY => "ai_family not supported", EAI_SOCKTYPE => "ai_socktype not supported",
-      EAI_SERVICE => "Servname not supported for ai_socktype", EAI_ADDRFAMILY => "Address family for hostname not supported"
+      EAI_SERVICE => "Servname not supported for ai_socktype",
+      EAI_ADDRFAMILY => "Address family for hostname not supported"
     }.freeze
     # Each has a type, a protocol and its name in `services`. A raw socket takes any protocol.
     USUAL_KINDS = [[SOCK_STREAM, IPPROTO_TCP, "tcp"], [SOCK_DGRAM, IPPROTO_UDP, "udp"], [SOCK_RAW, 0, nil]].freeze
@@ -38,7 +39,9 @@ module SolderSocket
         refuse(EAI_FAMILY) unless family == AF_UNSPEC || Names.ip?(family)
         kinds = kinds_for(service, type, protocol, flags)
         name, places = places_of(host, family, flags, deadline)
-        found = places.product(kinds).map { |(ip, zone), (port, *kind)| Found.new(Addresses.internet(ip, port, zone), *kind) }
+        found = places.product(kinds).map do |(ip, zone), (port, *kind)|
+          Found.new(Addresses.internet(ip, port, zone), *kind)
+        end
         found[0].official_name = name if flags.anybits?(AI_CANONNAME)
         found
       end
@@ -71,7 +74,8 @@ module SolderSocket
         refuse(EAI_FAMILY, "getnameinfo") unless Names.ip?(family)
         text = Addresses.text(sockaddr)
         names = numeric || names_of_ip(Addresses.ip(sockaddr))
-        [family == AF_INET ? +"AF_INET" : +"AF_INET6", Addresses.port(sockaddr), names.is_a?(Array) ? names[0] : text.dup, text]
+        name = names.is_a?(Array) ? names[0] : text.dup
+        [family == AF_INET ? +"AF_INET" : +"AF_INET6", Addresses.port(sockaddr), name, text]
       end
 
       # What a `reverse_lookup` argument says.
@@ -102,7 +106,9 @@ module SolderSocket
         SPECIAL_HOSTS.fetch(host, host).b
       end
 
-      def service_text(service) = service.nil? || service.is_a?(Integer) ? service&.to_s : Parfait::System.text(service).b
+      def service_text(service)
+        service.nil? || service.is_a?(Integer) ? service&.to_s : Parfait::System.text(service).b
+      end
 
       # The port, type and protocol of each kind of socket that will do.
       def kinds_for(service, type, protocol, flags)
@@ -151,7 +157,8 @@ module SolderSocket
         return ips if family == AF_UNSPEC
 
         own, other = ips.partition { |ip| Addresses.family_of_ip(ip) == family }
-        return own + other.filter_map { |ip| ip.byteslice(12, 4) if ip.start_with?(Addresses::MAPPED) } if family == AF_INET
+        other.select! { |ip| ip.start_with?(Addresses::MAPPED) } if family == AF_INET
+        return own + other.map { |ip| ip.byteslice(12, 4) } if family == AF_INET
         return own unless flags.anybits?(AI_V4MAPPED) && (own.empty? || flags.anybits?(AI_ALL))
 
         own + other.map { |ip| Addresses::MAPPED + ip }

@@ -19,14 +19,19 @@ class Socket
   class << self
     def tcp_server_sockets(host = nil, port, &) = Connections.lend(bound_to_all(host, port, SOCK_STREAM), &)
     def tcp_server_loop(host = nil, port, &block) = tcp_server_sockets(host, port) { |all| accept_loop(all, &block) }
-    def udp_server_loop(host = nil, port, &block) = udp_server_sockets(host, port) { |all| udp_server_loop_on(all, &block) }
+
+    def udp_server_loop(host = nil, port, &block)
+      udp_server_sockets(host, port) { |all| udp_server_loop_on(all, &block) }
+    end
+
     def unix_server_loop(path, &block) = unix_server_socket(path) { |server| accept_loop(server, &block) }
     def udp_server_loop_on(sockets, &block) = loop { udp_server_recv(IO.select(sockets)[0], &block) }
 
     # Each datagram is to say which address it came to, so that its answer can leave from there.
     def udp_server_sockets(host = nil, port, &)
       sockets = bound_to_all(host, port, SOCK_DGRAM).each do |socket|
-        socket.setsockopt(*(socket.local_address.ipv6? ? [IPPROTO_IPV6, IPV6_RECVPKTINFO] : [IPPROTO_IP, IP_PKTINFO]), 1)
+        option = socket.local_address.ipv6? ? [IPPROTO_IPV6, IPV6_RECVPKTINFO] : [IPPROTO_IP, IP_PKTINFO]
+        socket.setsockopt(*option, 1)
       end
       Connections.lend(sockets, &)
     end
@@ -52,7 +57,7 @@ class Socket
 
     def unix_server_socket(path)
       in_folder = !path.empty? && !path.start_with?("\0")
-      File.unlink(path) if in_folder && File.socket?(path) && File.lstat(path).then { |stat| stat.socket? && stat.owned? }
+      File.unlink(path) if in_folder && File.socket?(path) && File.owned?(path) && !File.symlink?(path)
       server = Addrinfo.unix(path).listen
       return server unless block_given?
 

@@ -7,14 +7,14 @@ class Socket < BasicSocket
 
     def tcp_fast_fallback = @tcp_fast_fallback != false
 
-    def pair(family, type = SOCK_STREAM, protocol = nil, &)
+    def pair(family, type, protocol = nil, &)
       ends = Parfait::Sockets.pair(Names.family(family), Names.type(type), Parfait::System.int(protocol || 0))
       Connections.lend(ends.map { |descriptor| allocate.__send__(:adopt_descriptor, descriptor) }, &)
     end
     alias socketpair pair
 
-    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, resolv_timeout: nil, open_timeout: nil,
-            fast_fallback: nil, &) # rubocop:disable Lint/UnusedMethodArgument
+    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, resolv_timeout: nil,
+            open_timeout: nil, fast_fallback: nil, &) # rubocop:disable Lint/UnusedMethodArgument
       limits = { resolve: resolv_timeout, connect: connect_timeout, open: open_timeout }
       socket = Connections.dial([host, port], [local_host, local_port], limits, nil)
       error = Addresses.parse(host.to_s) ? Errno::ETIMEDOUT : IO::TimeoutError unless socket
@@ -24,7 +24,7 @@ class Socket < BasicSocket
     def unix(path, &) = Addrinfo.unix(path).connect(&)
   end
 
-  def initialize(family, type = SOCK_STREAM, protocol = nil)
+  def initialize(family, type, protocol = nil)
     adopt_descriptor(Parfait::Sockets.open(Names.family(family), Names.type(type), Parfait::System.int(protocol || 0)))
   end
 

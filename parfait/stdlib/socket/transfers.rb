@@ -21,7 +21,8 @@ module SolderSocket
 
       def transmit(socket, text, flags, address)
         text = Parfait::Convert.to_str(text)
-        Parfait::Sockets.transmit(socket, text, Parfait::System.int(flags), address && Addresses.sockaddr(address), nil, true)
+        address &&= Addresses.sockaddr(address)
+        Parfait::Sockets.transmit(socket, text, Parfait::System.int(flags), address, nil, true)
       end
 
       # Yields the text and the sender's `sockaddr`. Gives nil at the end of a stream.
@@ -29,7 +30,7 @@ module SolderSocket
         raise IOError, "#{manner == :wait ? "recv" : "recvfrom"} for buffered IO" if Parfait::Sockets.buffered?(socket)
 
         buffer &&= Parfait::Convert.to_str(buffer).clear
-        text, sender = Parfait::Sockets.receive(socket, room(length), Parfait::System.int(flags || 0), nil, manner == :wait)
+        text, sender = Parfait::Sockets.receive(socket, room(length), number(flags), nil, manner == :wait)
         return unreadable(manner, "recvfrom(2)") unless text
         return nil if ended?(socket, text)
 
@@ -40,21 +41,22 @@ module SolderSocket
         control = controls.map { |message| packed(socket, message) }.join
         address &&= Addresses.sockaddr(address)
         text = Parfait::Convert.to_str(text)
-        count = Parfait::Sockets.transmit(socket, text, Parfait::System.int(flags || 0), address, control, manner == :wait)
+        count = Parfait::Sockets.transmit(socket, text, number(flags), address, control, manner == :wait)
         count || (manner ? raise(IO::EAGAINWaitWritable, "sendmsg(2) would block") : :wait_writable)
       end
 
       def receive_message(socket, length, flags, control_room, rights, manner)
         raise IOError, "recvmsg for buffered IO" if Parfait::Sockets.buffered?(socket)
 
-        flags = Parfait::System.int(flags || 0)
+        flags = number(flags)
         length = length ? room(length) : room_for_next(socket, flags, manner)
+        control_room = room(control_room || FIRST_ROOM)
         text, sender, found_flags, control =
-          Parfait::Sockets.receive(socket, length, flags | CLOSE_ON_EXEC, room(control_room || FIRST_ROOM), manner == :wait)
+          Parfait::Sockets.receive(socket, length, flags | CLOSE_ON_EXEC, control_room, manner == :wait)
         return unreadable(manner, "recvmsg(2)") unless text
 
         messages = unpacked(socket, control, rights)
-        [text, addrinfo(socket, sender), found_flags & ~CLOSE_ON_EXEC, *messages] unless ended?(socket, text)
+        [text, addrinfo(socket, sender), found_flags, *messages] unless ended?(socket, text)
       end
 
       def unpacked(socket, control, rights)
@@ -70,6 +72,7 @@ module SolderSocket
 
       private
 
+      def number(flags) = Parfait::System.int(flags || 0)
       def aligned(length) = (length + WORD_BYTES - 1) & -WORD_BYTES
       def ended?(socket, text) = text.empty? && type(socket) != SOCK_DGRAM
 
@@ -82,7 +85,8 @@ module SolderSocket
         length = FIRST_ROOM
         return length if flags.anybits?(MSG_ERRQUEUE)
 
-        length *= 4 while Parfait::Sockets.receive(socket, length, flags | MSG_PEEK, 0, manner == :wait)&.at(2)&.anybits?(MSG_TRUNC)
+        peek = flags | MSG_PEEK
+        length *= 4 while Parfait::Sockets.receive(socket, length, peek, 0, manner == :wait)&.at(2)&.anybits?(MSG_TRUNC)
         length
       end
 

@@ -25,7 +25,8 @@ class UNIXSocket < BasicSocket
     descriptor = io.respond_to?(:fileno) ? io.fileno : Integer.try_convert(io)
     raise TypeError, "neither IO nor file descriptor" unless descriptor
 
-    Transfers.send_message(self, "\0", 0, nil, [[Socket::SOL_SOCKET, Socket::SCM_RIGHTS, [descriptor].pack("i")]], :wait)
+    rights = [Socket::SOL_SOCKET, Socket::SCM_RIGHTS, [descriptor].pack("i")]
+    Transfers.send_message(self, "\0", 0, nil, [rights], :wait)
     nil
   end
 
@@ -33,6 +34,7 @@ class UNIXSocket < BasicSocket
     messages = Transfers.receive_message(self, 1, 0, nil, true, :wait)&.drop(3)
     ios = messages&.find { |message| message.cmsg_is?(:SOCKET, :RIGHTS) }&.unix_rights || []
     ios.each(&:close) && raise(SocketError, "file descriptor was not passed") unless ios.size == 1
+
     ios[0].autoclose = false
     klass ? klass.for_fd(ios[0].fileno, *mode) : ios[0].fileno
   end
@@ -67,5 +69,7 @@ class UNIXServer < UNIXSocket
 
   private
 
-  def accept_in(manner) = Connections.accept(self, manner) { |file| UNIXSocket.allocate.__send__(:adopt_descriptor, file) }
+  def accept_in(manner)
+    Connections.accept(self, manner) { |file| UNIXSocket.allocate.__send__(:adopt_descriptor, file) }
+  end
 end

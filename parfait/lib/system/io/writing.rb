@@ -74,9 +74,13 @@ class IO
 
   def _write_bytes(string)
     channel = _writer
-    channel._emit(string)
+    length = string._bytesize
+    taken = channel._offer(string)
+    return length if taken == length
+
+    channel._emit(taken == 0 ? string : string._rest(taken))
     channel._end_output
-    string._bytesize
+    length
   end
 
   def _write_line(line)
