@@ -42,7 +42,13 @@ module Parfait
 
     def self.freeze(object)
       type = Risc.type_of(object)
-      Risc.store_slot(object, 0, type._frozen_twin || type._make_frozen_twin) unless type._frozen_type
+      return object if type._frozen_type
+
+      if (twin = type._frozen_twin).nil?
+        Risc.out_of_line
+        twin = type._make_frozen_twin
+      end
+      Risc.store_slot(object, 0, twin)
       object
     end
 

@@ -5,20 +5,31 @@ class Array
   def ==(other)
     return true if Risc.same?(self, other)
     return Convert.responds?(other, :to_ary) && Comparison.equals?(other, self) unless Array === other
+    return false unless Risc.same?(@size, other._size)
 
-    _matches?(other) { |left, right| Comparison.equal_parts?(left, right, self, other) }
+    index = Array._common_length(self, other)
+    return true if Risc.same?(index, @size)
+    return false if Risc.small?(_at(index)) && Risc.small?(other._at(index))
+
+    _matches?(other, index) { |left, right| Comparison.equal_parts?(left, right, self, other) }
   end
 
   def eql?(other)
     return true if Risc.same?(self, other)
+    return false unless Array === other && Risc.same?(@size, other._size)
 
-    Array === other && _matches?(other) { |left, right| Comparison.same_key_parts?(left, right, self, other) }
+    index = Array._common_length(self, other)
+    _matches?(other, index) { |left, right| Comparison.same_key_parts?(left, right, self, other) }
   end
 
-  def _matches?(other)
-    return false unless Risc.same?(@size, other._size)
+  # How many elements at the start of two Arrays of one size are the very same.
+  signature %i[value value], :value, inline: true
+  def self._common_length(array, other)
+    Risc.tag(ValueRuns.common_length(_address(array, 0), _address(other, 0), Risc.untag(array._size)))
+  end
 
-    index = ValueRuns.common_length(Array._address(self, 0), Array._address(other, 0), Risc.untag(@size))
+  def _matches?(other, from)
+    index = Risc.untag(from)
     while index < Risc.untag(@size)
       left = _at(Risc.tag(index))
       right = other._at(Risc.tag(index))
@@ -52,7 +63,7 @@ class Array
 
   def _compare_elements(left, right, other)
     return Comparison.order(left, right) if Risc.small?(left) && Risc.small?(right)
-    return left <=> right if Comparison.leaf?(left)
+    return Comparison.plain_order(left, right) || (left <=> right) if Comparison.leaf?(left)
 
     Recursion.guard(:<=>, self, other) { |recursive| recursive ? 0 : left <=> right }
   end

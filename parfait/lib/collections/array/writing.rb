@@ -8,6 +8,8 @@ class Array
 
     Risc.out_of_line
     Errors.check_frozen(self)
+    return _push(second) && second if Risc.same?(index, @size)
+
     Range === index ? _assign_range(index, second) : _store(Convert.to_long(index), second)
   end
 

@@ -7,14 +7,14 @@ module Parfait
     # The entry for `key`, or nil.
     signature %i[value value], :value, inline: false
     def self.entry(hash, key)
-      return other_entry(hash, key) unless plain?(hash, key, String)
+      return any_entry(hash, key) unless plain?(hash, key, String)
 
       entry = Table.first_with_code(hash, text_code(key))
       entry.nil? || same_text?(key, hash._key_at(entry)) ? entry : any_entry(hash, key)
     end
 
     signature %i[value value], :value, inline: false
-    def self.other_entry(hash, key)
+    def self.tuple_entry(hash, key)
       code = tuple_code(key) if plain?(hash, key, Array) && Stock.keys?
       return any_entry(hash, key) unless code
 
@@ -28,7 +28,7 @@ module Parfait
     # As `Hash#_add`.
     signature %i[value value value value], :value, inline: false
     def self.add(hash, key, value, copies)
-      return add_other(hash, key, value, copies) unless plain?(hash, key, String)
+      return add_any(hash, key, value, copies) unless plain?(hash, key, String)
 
       code = text_code(key)
       entry = Table.first_with_code(hash, code)
@@ -37,10 +37,10 @@ module Parfait
       same_text?(key, hash._key_at(entry)) ? entry : add_any(hash, key, value, copies)
     end
 
-    signature %i[value value value value], :value, inline: false
-    def self.add_other(hash, key, value, copies)
+    signature %i[value value value], :value, inline: false
+    def self.add_tuple(hash, key, value)
       code = tuple_code(key) if plain?(hash, key, Array) && Stock.keys?
-      return add_any(hash, key, value, copies) unless code
+      return add_any(hash, key, value, false) unless code
 
       entry = Table.first_with_code(hash, code)
       return admit(hash, code, key, value, false) unless entry

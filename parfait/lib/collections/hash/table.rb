@@ -72,8 +72,9 @@ class Hash
   # The entry for `key`, or nil.
   def _entry(key)
     return _identical_entry(key) if Risc.small?(key) || Symbol === key
+    return nil if Risc.same?(@size, 0)
 
-    Risc.same?(@size, 0) ? nil : Keys.entry(self, key)
+    Array === key ? Keys.tuple_entry(self, key) : Keys.entry(self, key)
   end
 
   def _identical_entry(key) = Table.identical_entry(self, key)
@@ -134,7 +135,9 @@ class Hash
   # Gives the entry of a key that is there already. Otherwise it stores the pair, and gives nil. `copies` says whether
   # to copy a String key that its owner could still change.
   def _add(key, value, copies)
-    Risc.small?(key) || Symbol === key ? _add_identical(key, value) : Keys.add(self, key, value, copies)
+    return _add_identical(key, value) if Risc.small?(key) || Symbol === key
+
+    Array === key ? Keys.add_tuple(self, key, value) : Keys.add(self, key, value, copies)
   end
 
   def _add_identical(key, value)
