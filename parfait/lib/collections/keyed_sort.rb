@@ -1,12 +1,12 @@
 # frozen_string_literal: true
 
 module Parfait
-  # Sorts values by their keys, which are two private Arrays, and gives a new one. Only pairs of Ranks move.
+  # Sorts values by their keys, which are two private Arrays, and gives a new one. Only their Ranks move.
   #
   # When the keys of `sort_by` are all Integers or all Floats, CRuby uses an introsort, which is not stable. The pivots
   # and thresholds here are the same, so that ties come out in the same order.
   module KeyedSort
-    PAIR = Ranks::PAIR
+    RECORD = Ranks::RECORD
     INSERTION_LIMIT = 16
     # CRuby's Integers are immediate up to here.
     FIXNUM_LIMIT = 0x4000_0000_0000_0000
@@ -17,21 +17,21 @@ module Parfait
       return values._copy if count < 2
       return stable(keys, values) unless (exact = all_small?(keys)) || uniform?(keys)
 
-      pairs = Ranks.pairs(keys, count)
-      low = Ranks.at(pairs, 0)
-      high = Ranks.at(pairs, Risc.untag(count))
+      list = Ranks.list(keys, count)
+      low = Ranks.at(list, 0)
+      high = Ranks.at(list, Risc.untag(count))
       keys = nil if exact
       introsort(keys, low, high, high, Risc.untag(count.bit_length - 1) << 1) unless ascending?(keys, low, high)
-      values._in_order_of(pairs, count)
+      values._in_order_of(list, count)
     end
 
     # There are at least two.
     signature %i[value value], :value, inline: false
     def self.stable(keys, values)
       count = keys._size
-      pairs = Ranks.pairs(keys, count)
-      Array._each_merge(0, count) { |low, middle, high| merge(keys, pairs, count, low, middle, high) }
-      values._in_order_of(pairs, count)
+      list = Ranks.list(keys, count)
+      Array._each_merge(0, count) { |low, middle, high| merge(keys, list, count, low, middle, high) }
+      values._in_order_of(list, count)
     end
 
     def self.all_small?(keys)
@@ -49,25 +49,25 @@ module Parfait
 
     # Merges two sorted neighbours, after setting the first aside.
     signature %i[value value value value value value], :value, inline: true
-    def self.merge(keys, pairs, count, low, middle, high)
-      to = Ranks.at(pairs, Risc.untag(low))
-      right = Ranks.at(pairs, Risc.untag(middle))
-      stop = Ranks.at(pairs, Risc.untag(high))
-      left = Ranks.at(pairs, Risc.untag(count))
+    def self.merge(keys, list, count, low, middle, high)
+      to = Ranks.at(list, Risc.untag(low))
+      right = Ranks.at(list, Risc.untag(middle))
+      stop = Ranks.at(list, Risc.untag(high))
+      left = Ranks.at(list, Risc.untag(count))
       at = Risc.word(0)
       while to + at != right
         Ranks.move(left + at, to + at)
-        at += PAIR
+        at += RECORD
       end
       while to != right
         if right != stop && Ranks.order(keys, left, right) > 0
           Ranks.move(to, right)
-          right += PAIR
+          right += RECORD
         else
           Ranks.move(to, left)
-          left += PAIR
+          left += RECORD
         end
-        to += PAIR
+        to += RECORD
       end
     end
 
@@ -76,29 +76,29 @@ module Parfait
 
     signature %i[value word word], :value, inline: false
     def self.ascending?(keys, at, high)
-      at += PAIR while at + PAIR != high && Ranks.order(keys, at, at + PAIR) <= 0
-      at + PAIR == high
+      at += RECORD while at + RECORD != high && Ranks.order(keys, at, at + RECORD) <= 0
+      at + RECORD == high
     end
 
-    # `low` and `high` are addresses, and `spare` is that of room for one pair.
+    # `low` and `high` are addresses, and `spare` is that of room for one record.
     signature %i[value word word word word], :value, inline: false
     def self.introsort(keys, low, high, spare, budget)
-      return insertion_sort(keys, low, high, spare) if high - low <= INSERTION_LIMIT * PAIR
+      return insertion_sort(keys, low, high, spare) if high - low <= INSERTION_LIMIT * RECORD
       return heapsort(keys, low, high) if budget == 0
 
-      Ranks.move(spare, median(keys, low, low + (((high - low) >> 1) & -PAIR), high - PAIR))
+      Ranks.move(spare, median(keys, low, low + half(high - low), high - RECORD))
       left = low
-      right = high - PAIR
+      right = high - RECORD
       while right - left >= 0
-        left += PAIR while less?(keys, left, spare)
-        right -= PAIR while less?(keys, spare, right)
+        left += RECORD while less?(keys, left, spare)
+        right -= RECORD while less?(keys, spare, right)
         break if right - left < 0
 
         swap(left, right)
-        left += PAIR
-        right -= PAIR
+        left += RECORD
+        right -= RECORD
       end
-      introsort(keys, right + PAIR, high, spare, budget - 1)
+      introsort(keys, right + RECORD, high, spare, budget - 1)
       introsort(keys, low, left, spare, budget - 1)
     end
 
@@ -118,12 +118,12 @@ module Parfait
     signature %i[value word word word], :value, inline: false
     def self.insertion_sort(keys, low, high, spare)
       at = low
-      while high - (at += PAIR) > 0
+      while high - (at += RECORD) > 0
         Ranks.move(spare, at)
         place = at
-        while place != low && less?(keys, spare, place - PAIR)
-          Ranks.move(place, place - PAIR)
-          place -= PAIR
+        while place != low && less?(keys, spare, place - RECORD)
+          Ranks.move(place, place - RECORD)
+          place -= RECORD
         end
         Ranks.move(place, spare)
       end
@@ -132,22 +132,22 @@ module Parfait
     signature %i[value word word], :value, inline: false
     def self.heapsort(keys, low, high)
       size = high - low
-      node = (size >> 1) & -PAIR
+      node = half(size)
       while node > 0
-        sift_down(keys, low - PAIR, node, size)
-        node -= PAIR
+        sift_down(keys, low - RECORD, node, size)
+        node -= RECORD
       end
-      while (size -= PAIR) > 0
+      while (size -= RECORD) > 0
         swap(low, low + size)
-        sift_down(keys, low - PAIR, PAIR, size)
+        sift_down(keys, low - RECORD, RECORD, size)
       end
     end
 
-    # The nodes of the heap are offsets from `base`, from one pair up to `size`.
+    # The nodes of the heap are offsets from `base`, from one record up to `size`.
     signature %i[value word word word], :value, inline: false
     def self.sift_down(keys, base, node, size)
       while (child = node << 1) <= size
-        child += PAIR if child < size && less?(keys, base + child, base + child + PAIR)
+        child += RECORD if child < size && less?(keys, base + child, base + child + RECORD)
         break unless less?(keys, base + node, base + child)
 
         swap(base + node, base + child)
@@ -155,9 +155,14 @@ module Parfait
       end
     end
 
+    # In whole records, rounded down.
+    signature %i[word], :word, inline: true
+    def self.half(bytes) = Risc.divide_unsigned(bytes, 2 * RECORD) * RECORD
+
     signature %i[word word], :value, inline: true
     def self.swap(left, right)
       ValueRuns.exchange(left, 0, right, 0)
+      ValueRuns.exchange(left, Ranks::MINOR, right, Ranks::MINOR)
       ValueRuns.exchange(left, Ranks::INDEX, right, Ranks::INDEX)
     end
   end

@@ -1,38 +1,47 @@
 # frozen_string_literal: true
 
 module Parfait
-  # A list of keys to sort, as a Bytes of pairs of words: a key's rank, and its index in the Array of keys.
+  # A list of keys to sort, as a Bytes of records: two words of rank, and the key's index in the Array of keys.
   #
   # A key with a lower rank is surely the lesser, so only keys of one rank need to be compared. Where comparing could
-  # run a program's code, or fail, all have the same rank.
+  # run a program's code, or fail, all have the same rank. An Array is ranked by its first element, and if that is a
+  # small Integer then by its second too.
   module Ranks
-    PAIR = 2 * Risc::WORD_BYTES
-    INDEX = Risc::WORD_BYTES
+    MINOR = Risc::WORD_BYTES
+    INDEX = 2 * Risc::WORD_BYTES
+    RECORD = 3 * Risc::WORD_BYTES
 
-    # Room for half as many again follows the `count` pairs.
+    # Room for half as many again follows the `count` records.
     signature %i[value value], :value, inline: false
-    def self.pairs(keys, count)
-      pairs = Bytes.unfilled((count + (count >> 1) + 1) * PAIR)
-      nested = Comparison.tuple?(keys._at(0))
-      rank_integers(pairs, keys, nested) || rank_numbers(pairs, keys, nested) || rank_texts(pairs, keys, nested) ||
-        rank_all(pairs, keys, false) { 0 }
-      pairs
+    def self.list(keys, count)
+      list = Bytes.unfilled((count + (count >> 1) + 1) * RECORD)
+      place = Comparison.tuple?(keys._at(0)) ? 0 : nil
+      if rank_integers(list, 0, keys, place)
+        rank_integers(list, MINOR, keys, 1) || rank_others(list, MINOR, keys, 1) if place
+      else
+        rank_others(list, 0, keys, place)
+      end
+      keys._each_indexed { |_, index| Risc.poke_word(at(list, Risc.untag(index)), INDEX, Risc.untag(index)) }
+      list
     end
 
     signature %i[value word], :word, inline: true
-    def self.at(pairs, index) = Risc.address(pairs) + (index * PAIR)
+    def self.at(list, index) = Risc.address(list) + (index * RECORD)
 
     signature %i[word word], :value, inline: true
     def self.move(to, from)
       Risc.poke_word(to, 0, Risc.peek_word(from))
+      Risc.poke_word(to, MINOR, Risc.peek_word(from, MINOR))
       Risc.poke_word(to, INDEX, Risc.peek_word(from, INDEX))
     end
 
-    # -1, 0 or 1 for the pairs at two addresses. `keys` is nil if those of one rank are equal.
+    # -1, 0 or 1 for the records at two addresses. `keys` is nil if those of one rank are equal.
     signature %i[value word word], :word, inline: true
     def self.order(keys, left, right)
       return Risc.word(-1) if Risc.peek_word(left) < Risc.peek_word(right)
       return Risc.word(1) if Risc.peek_word(left) > Risc.peek_word(right)
+      return Risc.word(-1) if Risc.peek_word(left, MINOR) < Risc.peek_word(right, MINOR)
+      return Risc.word(1) if Risc.peek_word(left, MINOR) > Risc.peek_word(right, MINOR)
       return Risc.word(0) if keys.nil?
 
       Risc.cold
@@ -41,49 +50,67 @@ module Parfait
       Risc.untag(Comparison.plain_order(mine, theirs) || Comparison.order(mine, theirs))
     end
 
-    # An Array is ranked by its first element.
-    signature %i[value value], :value, inline: true
-    def self.lead(key, nested) = nested ? Comparison.tuple?(key) && key._element(0) : key
-
-    # The block gives a small Integer, or nil to give up.
-    def self.rank_all(pairs, keys, nested)
+    # The `rank` methods write two words at `offset` in each record, for the keys or for their elements at `place`.
+    # They give false if those are not all of their sort.
+    def self.rank_integers(list, offset, keys, place)
       keys._each_indexed do |key, index|
-        rank = yield lead(key, nested)
-        return false unless rank
+        return false unless Risc.small?(number = part(key, place))
 
-        Risc.poke_word(at(pairs, Risc.untag(index)), 0, Risc.untag(rank))
-        Risc.poke_word(at(pairs, Risc.untag(index)), INDEX, Risc.untag(index))
+        put(list, index, offset, Risc.bits(number), 0)
       end
       true
     end
 
-    def self.rank_integers(pairs, keys, nested) = rank_all(pairs, keys, nested) { |key| key if Risc.small?(key) }
-
-    def self.rank_numbers(pairs, keys, nested)
-      rank_all(pairs, keys, nested) do |key|
-        key = Convert.to_float(key) if Integer === key
-        Risc.tag(of_double(Risc.unbox(key)) >> 1) if Float === key && !Floats.nan?(Risc.unbox(key))
-      end
+    def self.rank_others(list, offset, keys, place)
+      rank_numbers(list, offset, keys, place) || rank_texts(list, offset, keys, place) ||
+        keys._each_indexed { |_, index| put(list, index, offset, 0, 0) }
     end
 
-    signature %i[double], :word, inline: true
-    def self.of_double(double) = Floats.signed?(double) ? -Floats.top(double) : Floats.top(double)
+    def self.rank_numbers(list, offset, keys, place)
+      keys._each_indexed do |key, index|
+        number = part(key, place)
+        return false unless Float === number || Integer === number
+
+        double = Float === number ? Risc.unbox(number) : Integers.to_double(number)
+        return false if Floats.nan?(double)
+
+        minor = Risc.shift_right(Risc.low_half(double), 1)
+        put(list, index, offset, of_double(double), Floats.signed?(double) ? -minor : minor)
+      end
+      true
+    end
 
     # The bytes with which all begin do not count.
-    def self.rank_texts(pairs, keys, nested)
-      symbols = Symbol === lead(keys._at(0), nested)
-      first = text_of(lead(keys._at(0), nested), symbols)
+    def self.rank_texts(list, offset, keys, place)
+      symbols = Symbol === part(keys._at(0), place)
+      first = text_of(part(keys._at(0), place), symbols)
       return false unless first && Stock.order?
 
       shared = first._bytesize
       keys._each_own do |key|
-        text = text_of(lead(key, nested), symbols)
-        return false unless text
+        return false unless (text = text_of(part(key, place), symbols))
 
-        shared = Risc.tag(common_start(first, text, Risc.untag(shared)))
+        shared = Risc.tag(common_start(first, text, Risc.untag(shared))) unless Risc.same?(shared, 0)
       end
-      rank_all(pairs, keys, nested) { |key| Risc.tag(of_text(symbols ? key._string : key, Risc.untag(shared))) }
+      keys._each_indexed do |key, index|
+        text = symbols ? part(key, place)._string : part(key, place)
+        put(list, index, offset, of_text(text, Risc.untag(shared)), of_text(text, Risc.untag(shared) + 4))
+      end
+      true
     end
+
+    signature %i[value value], :value, inline: true
+    def self.part(key, place) = place.nil? ? key : Comparison.tuple?(key) && key._element(place)
+
+    signature %i[value value value word word], :value, inline: true
+    def self.put(list, index, offset, major, minor)
+      to = at(list, Risc.untag(index)) + Risc.untag(offset)
+      Risc.poke_word(to, 0, major)
+      Risc.poke_word(to, MINOR, minor)
+    end
+
+    signature %i[double], :word, inline: true
+    def self.of_double(double) = Floats.signed?(double) ? -Floats.top(double) : Floats.top(double)
 
     signature %i[value value], :value, inline: true
     def self.text_of(key, symbols)
@@ -100,16 +127,17 @@ module Parfait
       count
     end
 
-    # The first thirty bits from an offset on.
+    # Four bytes from an offset on, with zeros after the end, as a word whose signed order is theirs.
     signature %i[value word], :word, inline: true
     def self.of_text(text, at)
+      left = Risc.untag(text._bytesize) - at
+      from = Risc.address(text._bytes) + at
       rank = Risc.word(0)
-      shift = Risc.word(32)
-      while at < Risc.untag(text._bytesize) && (shift -= 8) >= 0
-        rank |= Risc.load_u8(text._bytes, at) << shift
-        at += 1
-      end
-      Risc.shift_right(rank, 2)
+      rank = Risc.peek_u8(from) << 24 if left > 0
+      rank |= Risc.peek_u8(from, 1) << 16 if left > 1
+      rank |= Risc.peek_u8(from, 2) << 8 if left > 2
+      rank |= Risc.peek_u8(from, 3) if left > 3
+      rank - 0x8000_0000
     end
   end
 end

@@ -38,7 +38,11 @@ module Parfait
       value
     end
 
-    def self.values(record) = Array.new(members(record)._size) { |index| at(record, index) }
+    def self.values(record)
+      values = Array._with_capacity(members(record)._size)
+      each_index(record) { |index| values._push_reserved(at(record, index)) }
+      values
+    end
 
     def self.each_index(record)
       count = Risc.untag(members(record)._size)

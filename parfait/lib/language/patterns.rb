@@ -33,10 +33,11 @@ module Parfait
 
     # An Array, or false.
     def self.deconstruct(value)
-      return value if Array === value && Objects.stock?(value, :deconstruct) && Objects.stock?(value, :respond_to?)
+      stock = Objects.stock?(value, :deconstruct) && Objects.stock?(value, :respond_to?)
+      return value if stock && Array === value
 
       Risc.out_of_line
-      return false unless Convert.responds?(value, :deconstruct)
+      return false unless stock || Convert.responds?(value, :deconstruct)
 
       elements = value.__send__(:deconstruct)
       raise TypeError, "deconstruct must return Array" unless Array === elements

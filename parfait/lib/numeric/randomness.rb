@@ -81,16 +81,21 @@ module Parfait
     end
 
     def self.within_any(source, limit, lenient)
-      if Float === limit
-        return nil if finite(limit) < 0.0
+      return below_float(source, limit) if Float === limit
 
-        return limit.zero? ? fraction(source) : fraction(source) * limit
-      end
       whole = Range === limit ? nil : Convert.try_int(limit)
       return up_to(source, whole - 1) if whole
       return in_range(source, limit) if Range === limit && spans?(limit)
 
       lenient ? refuse(limit) : Convert.to_int(limit)
+    end
+
+    def self.below_float(source, limit)
+      double = Risc.unbox(limit)
+      return fraction(source) if Floats.zero?(double)
+      raise Errno::EDOM unless Floats.finite?(double)
+
+      Risc.box(Risc.unbox(fraction(source)) * double) unless Floats.signed?(double)
     end
 
     def self.spans?(range)

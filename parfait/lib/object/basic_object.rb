@@ -65,7 +65,7 @@ module Parfait
       when true then 20
       when false then 0
       when Integer then object.bit_length < 63 ? (object * 2) + 1 : serial_of(object)
-      when Float then (Hashing.of_float(object) * 4) + 2
+      when Float then (Hashing.of_float(object, 0) * 4) + 2
       else serial_of(object)
       end
     end

@@ -18,9 +18,9 @@ module Parfait
     def self.of(value) = Comparison.unique?(value) ? identity(value) : of_object(value)
 
     def self.of_object(value)
-      return bytes(value._bytes, value._bytesize) if String === value && plain_string?(value)
-      return of_float(value) if Float === value
-      return bytes(value._limbs, value._length * Risc::WORD_BYTES) if Integer === value
+      return of_float(value, 0) if Float === value
+      return of_big(value, 0) if Integer === value
+      return run(value._bytes, value._bytesize, 0) if String === value && plain_string?(value)
 
       code = value.hash
       Risc.small?(code) ? Risc.tag(Risc.untag(code) & Risc::SMALL_MAX) : of_answer(code)
@@ -48,9 +48,13 @@ module Parfait
       Risc.same?(code, CYCLIC) ? CYCLIC : mix(hash, code)
     end
 
-    def self.plain_string?(string) = string._plain? || Objects.stock?(string, :hash)
+    def self.plain_string?(string) = Stock.exactly?(string, String) || Objects.stock?(string, :hash)
 
-    def self.of_float(float, salt = 0)
+    signature %i[value value], :value, inline: true
+    def self.of_big(number, salt) = run(number._limbs, Risc.tag(Integers.size(number)), salt)
+
+    signature %i[value value], :value, inline: true
+    def self.of_float(float, salt)
       # Adding zero makes -0.0 into 0.0.
       double = Risc.unbox(float) + 0.0
       finish(fold(Risc.high_half(double) ^ Risc.untag(salt) ^ SEED) ^ Risc.low_half(double))
@@ -90,7 +94,7 @@ module Parfait
       return finish(fold(Risc.bits(value) ^ Risc.bits(salt))) if Comparison.unique?(value)
       return bytes(value._bytes, value._bytesize, salt) if String === value && plain_string?(value)
       return of_float(value, salt) if Float === value
-      return bytes(value._limbs, value._length * Risc::WORD_BYTES, salt) if Integer === value
+      return of_big(value, salt) if Integer === value
       return mix(salt, of_object(value)) unless Array === value && Objects.stock?(value, :hash)
       return CYCLIC if depth == SALTED_DEPTH && Risc.same?(of_object(value), CYCLIC)
 

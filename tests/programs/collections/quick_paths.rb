@@ -12,7 +12,7 @@ word = +"word"
 p [word].tally.keys[0].equal?(word), [word].uniq[0].equal?(word), [word].group_by(&:itself).keys[0].frozen?
 table = { word => 1, [word, 2] => 2, [[1], nil] => 3, nil => 4, true => 5, 2.5 => 6, 2**70 => 7 }
 word << "s"
-p table["word"], table["word".b], table[:word], table[nil], table[true], table[false], table[2.5], table[2**70]
+p table["word"], table["word".b], table[:word], table[nil], table[true], table[false], table[2.5], table[2**70], table[-(2**70)]
 p table.rehash[["words", 2]], table[["words".b, 2]], table[["words", 2.0]], table[[[1], nil]]
 p({ "é" => 1 }["é".b], { ["é"] => 1 }[["é".b]], { "a" => 1 }["a".encode("UTF-16LE")])
 Text = Class.new(String)
@@ -43,6 +43,7 @@ makers = [
   -> { [0.0, -0.0, 5e-324, -5e-324, Float::INFINITY, -Float::INFINITY].sample(random:) }, -> { [1, 1.0, 2**70, 0.5].sample(random:) },
   -> { "item#{random.rand(200)}" }, -> { ["", "\0", "a", "a\0", "é", "abcd", "abce", "abcda"].sample(random:) },
   -> { :"s#{random.rand(20)}" }, -> { [random.rand(3), "w#{random.rand(3)}"] }, -> { [random.rand(3) / 2.0, [random.rand(3)]] },
+  -> { [random.rand(2), -random.rand(3) / 2.0] }, -> { [random.rand(2), 1].first(random.rand(1..2)) }, -> { "\xff#{random.rand(3)}234567#{random.rand(3)}".b[random.rand(2)..] },
   -> { ["k#{random.rand(3)}", :a, 1].first(random.rand(4)) }
 ]
 makers.each do |maker|
@@ -75,6 +76,20 @@ puts "-- walks"
 p [1, 2, 4, 5].chunk_while { |a, b| b == a + 1 }.map { |run| run << 0 }, [1, 2, 4].slice_when { |a, b| a.odd? && b }.to_a
 p (1..20).each_cons(3).map { |window| window.push(0).sum }, [1, 2].product([], [3]), [1, 2].product([3, 4]), [1, 2, 3].permutation(2).to_a
 p [1.5, 2].inject(:+), [[1], [2]].inject(:+), [1, [2, ["é", 3]], nil].join("-"), [1, 2].join(",").encoding, [[], 1].join(",")
+
+p [[1, 2], [3, 4]].transpose, [[], []].transpose, attempt { [[1], [2, 3]].transpose }, [1, 2].product([3], [4, 5]), [1].product, [7] * 3
+p [1, :a, nil, [2.5, ["b", [nil, 1]]]].flatten, [1, 2, 3].rotate!, [1, 2] == [1, 2.0], [1, 2] == [1, 3], [1, 2].eql?([1, 2.0])
+
+puts "-- next"
+list = [1, 2]
+cursor = list.each
+p cursor.next, cursor.peek, attempt { cursor.dup }, cursor.next
+list << 3
+p Thread.new { attempt { cursor.next }[/\w+/] }.value, cursor.next, loop { cursor.next }.equal?(list)
+list << 4
+p attempt { cursor.next }, cursor.rewind.next, cursor.feed(1), attempt { cursor.feed(2) }, cursor.next, cursor.feed(3)
+failing = Enumerator.new { |out| out << 1 << raise("failed") }
+p failing.next, attempt { failing.next }, failing.next
 
 puts "-- redefined"
 2.times do

@@ -84,7 +84,7 @@ class Array
     end
     size = 1
     columns._each_own { |column| size *= column._size }
-    raise RangeError, "too big to product" if size > Convert::LONG_MAX
+    raise RangeError, "too big to product" if !Risc.small?(size) && size > Convert::LONG_MAX
 
     result = Array._with_capacity(Array._checked_size(size))
     columns._each_product { |row| result._push(row) }
@@ -96,14 +96,11 @@ class Array
     return _at(0)._each_own { |left| _at(1)._each_own { |right| yield [left, right] } } if Risc.same?(@size, 2)
 
     _each_own { |column| return nil if column.empty? }
-    indices = Array.new(@size, 0)
-    more = true
-    while more
-      row = Array._with_capacity(@size)
-      _each_indexed { |column, place| row._push_reserved(column._at(indices._at(place))) }
-      yield row
-      more = indices._advance_product(self)
-    end
+    pool = []
+    starts = map { |column| pool._append_all(column)._size - column._size }
+    indices = starts._copy
+    yield pool._pick(indices)
+    yield pool._pick(indices) while indices._advance_product(starts, pool._size)
   end
 
   def _pick(indices, count = indices._size)
@@ -114,12 +111,14 @@ class Array
     Risc.same?(count, 0) ? result : result._starting_with(_at(indices._at(0)), count)
   end
 
-  # The `_advance` methods step these indices to their successor, or give false after the last.
-  def _advance_product(columns)
+  # The `_advance` methods step these indices to their successor, or give false after the last. Here each goes from
+  # its start up to the next one's, or to `stop`.
+  def _advance_product(starts, stop)
     _each_backwards do |index, place|
-      return true if _put(place, index + 1) < columns._at(place)._size
+      following = Risc.tag(Risc.untag(index) + 1)
+      return _put(place, following) unless Risc.same?(following, stop)
 
-      _put(place, 0)
+      stop = _put(place, starts._at(place))
     end
     false
   end

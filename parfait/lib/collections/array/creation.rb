@@ -97,9 +97,13 @@ class Array
 
     times = Convert.to_long(other)
     raise ArgumentError, "negative argument" if times < 0
-    raise ArgumentError, "argument too big" if times * @size > ARRAY_LIMIT
 
-    size = Array._checked_size(times * @size)
+    size = times * @size
+    raise ArgumentError, "argument too big" if size > Risc::SMALL_MAX / 8 && size > ARRAY_LIMIT
+
+    Array._checked_size(size)
+    return Array._empty._become_copies(size, _at(0)) if Risc.same?(@size, 1)
+
     storage = ValueRuns.repeated(Risc.untag(size), Array._address(self, 0), Risc.untag(@size))
     Risc.instantiate(Array)._adopt(storage)._filled_from(self, 0, size)
   end

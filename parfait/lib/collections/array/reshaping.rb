@@ -21,6 +21,7 @@ class Array
   def rotate!(count = 1)
     count = _turn(count)
     Errors.check_frozen(self)
+    return _push(_shift) if Risc.same?(count, 1)
     return _append(self, 0, count)._drop_front(count) if count <= @size / 2
 
     size = @size
@@ -51,25 +52,33 @@ class Array
     outer = []
     resumes = []
     nested = false
-    inert = nil
+    inert = earlier_inert = nil
     array = self
-    index = 0
-    while index < array._size || !outer.empty?
-      if index >= array._size
+    index = Risc.word(0)
+    while index < Risc.untag(array._size) || !outer.empty?
+      if index >= Risc.untag(array._size)
         array = outer._pop
-        index = resumes._pop
+        index = Risc.untag(resumes._pop)
         next
       end
-      element = array._at(index)
+      element = array._at(Risc.tag(index))
       index += 1
-      next result._push(element) if outer._size == depth || Risc.same?(Risc.type_of(element), inert)
+      type = Risc.type_of(element)
+      if Risc.same?(type, inert) || Risc.same?(type, earlier_inert) || Risc.same?(outer._size, depth)
+        next result._push(element)
+      end
 
+      # Asking any object of an inert Type for `to_ary` would run none of the program's code.
+      if !(Array === element) && Dispatch.lacks?(element, :to_ary)
+        earlier_inert = inert
+        inert = type
+        next result._push(element)
+      end
       inner = Convert.try_ary(element)
-      inert = Array._inert_type(element) unless Array === element
       next result._push(element) unless inner
 
       outer._push(array)
-      resumes._push(index)
+      resumes._push(Risc.tag(index))
       # In a cycle the path repeats, so sooner or later its end is the same as its middle.
       if depth < 0 && Risc.same?(inner, outer._at(outer._size / 2))
         raise ArgumentError, "tried to flatten recursive array"
@@ -80,12 +89,6 @@ class Array
       index = 0
     end
     nested
-  end
-
-  # The Type of `element`, if asking any such object for `to_ary` would run none of the program's code.
-  def self._inert_type(element)
-    stock = Objects.stock?(element, :respond_to?) && Objects.stock?(element, :respond_to_missing?)
-    Risc.type_of(element) if stock && Objects.stock?(element, :method_missing) && !Objects.responds?(element, :to_ary)
   end
 
   def zip(first = Risc.unset, second = Risc.unset, *rest, &)
@@ -146,14 +149,20 @@ class Array
   end
 
   def transpose
-    columns = nil
+    rows = Array._with_capacity(@size)
     _each_own do |element|
       row = Convert.to_ary(element)
-      columns ||= row.map { Array._with_capacity(@size) }
-      raise IndexError, "element size differs (#{row._size} should be #{columns._size})" if row._size != columns._size
-
-      row._each_indexed { |value, index| columns._at(index)._push(value) }
+      width = rows._push(row)._at(0)._size
+      raise IndexError, "element size differs (#{row._size} should be #{width})" unless Risc.same?(row._size, width)
     end
-    columns || []
+    columns = Array._with_capacity(rows.empty? ? 0 : rows._at(0)._size)
+    rows._at(0)._each_indexed { |_, index| columns._push(rows._column_at(index)) } unless rows.empty?
+    columns
+  end
+
+  def _column_at(index)
+    column = Array._with_capacity(@size)
+    _each_unguarded { |row| column._push_reserved(row._element(index)) }
+    column
   end
 end

@@ -24,13 +24,13 @@ class Array
     @size < 2 || SmallSort.sort(Array._address(self, 0), Risc.untag(@size)) ? self : KeyedSort.stable(self, self)
   end
 
-  # The elements whose indices are in some pairs of Ranks.
-  def _in_order_of(pairs, count)
+  # The elements whose indices are in a list of Ranks.
+  def _in_order_of(list, count)
     result = Array._with_capacity(count)
-    at = Ranks.at(pairs, 0)
-    while at != Ranks.at(pairs, Risc.untag(count))
+    at = Ranks.at(list, 0)
+    while at != Ranks.at(list, Risc.untag(count))
       result._push_reserved(_at(Risc.tag(Risc.peek_word(at, Ranks::INDEX))))
-      at += Ranks::PAIR
+      at += Ranks::RECORD
     end
     result
   end

@@ -181,7 +181,7 @@ class Array
     end
     _modify
     return [0, 0] if length < 0
-    raise ArgumentError, "argument too big" if from + length > ARRAY_LIMIT
+    raise ArgumentError, "argument too big" if from + length > Risc::SMALL_MAX / 8 && from + length > ARRAY_LIMIT
 
     _pad(from + length, nil) if from + length > @size
     [from, from + length]

@@ -1,14 +1,17 @@
 # frozen_string_literal: true
 
 module Parfait
-  # Takes an Enumerator's values one at a time, by running its `each` in a Fiber.
+  # Takes an Enumerator's values one at a time, by running its `each` in a Fiber. An Array's `each` needs only a
+  # position.
   class Cursor
     # ahead      the values that have been fetched but not taken, or nil
     # fed        what `feed` was given, in an Array, or nil
     # finished   whether `each` has returned, with `result`
-    slots :fiber, :ahead, :fed, :finished, :result
+    # next_place the index of the Array's next element, or nil if there is a Fiber or nothing has been fetched
+    # home       the root Fiber of the thread that walks the Array
+    slots :fiber, :ahead, :fed, :finished, :result, :next_place, :home
 
-    def _started? = !@fiber.nil?
+    def _started? = !@fiber.nil? || !@next_place.nil?
 
     def _peek(enumerator) = @ahead ||= _fetch(enumerator)
 
@@ -19,13 +22,38 @@ module Parfait
     end
 
     def _fetch(enumerator)
-      unless @finished
-        @fiber = _fiber_for(enumerator) unless @fiber&.alive?
-        values = @fiber.resume
-        return values unless @finished
+      return _fetch_element(enumerator._receiver) if @next_place
+      return _stop_iteration if @finished
 
-        @fiber = @fed = nil
-      end
+      values = @fiber && Fibers.resumable?(@fiber) ? Fibers.resume(@fiber, nil) : _begin_walk(enumerator)
+      @finished ? _stop_iteration : values
+    end
+
+    def _begin_walk(enumerator)
+      Risc.cold
+      return @fiber.resume if @fiber&.alive?
+      return (@fiber = _fiber_for(enumerator)).resume unless enumerator._walks_array?
+
+      @next_place = 0
+      @home = Fibers.current._root_fiber
+      _fetch_element(enumerator._receiver)
+    end
+
+    def _fetch_element(array)
+      place = @next_place
+      Fibers.refuse("fiber called across threads") unless Risc.same?(@home, Fibers.current._root_fiber)
+      @fed = nil unless Risc.same?(place, 0)
+      @next_place = Risc.tag(Risc.untag(place) + 1)
+      return [array._at(place)] if array._has?(place)
+
+      @result = array
+      @finished = true
+      _stop_iteration
+    end
+
+    def _stop_iteration
+      Risc.cold
+      @fiber = @fed = @next_place = nil
       error = StopIteration.new("iteration reached an end")
       error._result = @result
       raise error
@@ -34,7 +62,7 @@ module Parfait
     def _fiber_for(enumerator)
       Fiber.new do
         @result = enumerator.each do |*values|
-          Fiber.yield(values)
+          Fibers.give_way(values)
           fed = @fed
           @fed = nil
           fed&.first
@@ -67,6 +95,11 @@ class Enumerator
   end
 
   def self._rewind(source) = Convert.attempt(source, :rewind) { source.__send__(:rewind) }
+
+  def _walks_array?
+    Array === @receiver && Risc.same?(@name, :each) && @arguments.empty? && @keywords.nil? &&
+      Objects.stock?(@receiver, :each) && Objects.stock?(self, :each)
+  end
 
   def _open_cursor
     Errors.check_frozen(self)

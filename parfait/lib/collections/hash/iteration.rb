@@ -133,7 +133,7 @@ class Hash
   end
 
   def _update(other)
-    return _become(other) if empty? && @depth == 0 && !@identity && !other._identity && !other.empty?
+    return _become(other) if empty? && @depth == 0 && !@identity && !other._identity && other._size > 0
 
     other._each_pair do |key, value|
       entry = block_given? && _entry(key)

@@ -71,10 +71,12 @@ module Parfait
       entry = Table.first_with_code(hash, code)
       return entry if entry.nil? || Risc.same?(hash._key_at(entry), key)
       return hash._search_on(key, code, nil) if hash._identity || Comparison.unique?(key)
-      return entry if Stock.exactly?(key, String) && same_text?(key, hash._key_at(entry))
+
+      stored = hash._key_at(entry)
+      return entry if Stock.exactly?(key, String) ? same_text?(key, stored) : same_number?(key, stored)
 
       entries = hash._entries
-      matches = key.eql?(hash._key_at(entry))
+      matches = key.eql?(stored)
       return hash._search_on(key, code, nil) unless hash._unmoved?(entries, entry)
 
       matches ? entry : hash._search_on(key, code, entry)
@@ -124,7 +126,7 @@ module Parfait
       texts && Risc.same?(key._encoding, other._encoding) ? same_text?(key, other) : key.eql?(other)
     end
 
-    # These two are false if the keys differ, and also if it takes a send to tell.
+    # These three are false if the keys differ, and also if it takes a send to tell.
     signature %i[value value], :value, inline: true
     def self.same_text?(string, other)
       return true if Risc.same?(string, other)
@@ -132,6 +134,16 @@ module Parfait
       Risc.object?(other) && Stock.exactly?(other, String) && Risc.same?(string._bytesize, other._bytesize) &&
         (Risc.same?(string._encoding, other._encoding) || (string._ascii && other._ascii)) &&
         same_bytes?(Risc.address(string._bytes), Risc.address(other._bytes), Risc.untag(string._bytesize))
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.same_number?(number, other)
+      return false unless Risc.object?(other) && Stock.keys?
+      return Risc.unbox(number) == Risc.unbox(other) if Float === number && Float === other
+
+      Integer === number && Integer === other && Risc.same?(!number._negative, !other._negative) &&
+        Risc.same?(number._length, other._length) &&
+        same_bytes?(Integers.run(number), Integers.run(other), Integers.size(number))
     end
 
     signature %i[value value], :value, inline: true

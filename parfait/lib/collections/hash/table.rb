@@ -252,7 +252,7 @@ class Hash
     _reset
     @identity = other._identity
     @salt = other._salt
-    return self if other.empty?
+    return self if Risc.same?(other._size, 0)
 
     room = Risc.untag(Risc.capacity(other._entries))
     Risc.untag(other._size) * (4 * Table::WIDTH) < room ? _rebuild(other._size, other) : _copy_table(other)

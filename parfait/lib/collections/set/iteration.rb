@@ -11,6 +11,7 @@ class Set
 
   def _each_value(&) = Objects.stock?(self, :each) ? _each_member { |member| yield member, nil } : _send_each(&)
   def _enumerator_size = size
+  def _presized = Array._with_capacity(size)
 
   def select! = block_given? ? _keep { |member| yield member } : _sized(:select!)
   alias filter! select!
