@@ -74,11 +74,15 @@ module Parfait
     def self.simplest_between(least, most)
       top = old_bottom = 1
       bottom = old_top = 0
-      until (whole = least.ceil) < most
+      low = least._top
+      low_unit = least._bottom
+      high = most._top
+      high_unit = most._bottom
+      until (whole = -(-low / low_unit)) * high_unit < high
         whole -= 1
         top, old_top = (whole * top) + old_top, top
         bottom, old_bottom = (whole * bottom) + old_bottom, bottom
-        least, most = 1 / (most - whole), 1 / (least - whole)
+        low, low_unit, high, high_unit = high_unit, high - (whole * high_unit), low_unit, low - (whole * low_unit)
       end
       reduce((whole * top) + old_top, (whole * bottom) + old_bottom)
     end

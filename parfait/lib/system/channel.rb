@@ -5,6 +5,8 @@ module Parfait
   # the file cannot seek.
   class Channel
     BUFFER_BYTES = 8192
+    # The function that CRuby's message names when a write fails.
+    WRITING = "rb_sys_fail_on_write"
 
     # `descriptor` is nil once closed. `at_terminal` is nil until the first write. `listed` says that the Channel is
     # among those to drain at exit. `long_writer` is the thread that is writing past the buffer.
@@ -122,7 +124,7 @@ module Parfait
       return 0 unless @is_socket && @synchronous && @output_count == 0 && !@long_writer
 
       written = _write_once(string._bytes, 0, string._bytesize)
-      written == -System::EAGAIN ? 0 : _checked(written, "io_write")
+      written == -System::EAGAIN ? 0 : _checked(written, WRITING)
     end
 
     # Adds to the output. `_end_output` must follow the last part.
@@ -138,8 +140,8 @@ module Parfait
     end
 
     def _clear_output
-      _drain("io_write")
-      _drain("io_write") while @long_writer && Blocking.scheduler.call(:await_writer, self)
+      _drain
+      _drain while @long_writer && Blocking.scheduler.call(:await_writer, self)
       raise IOError, "closed stream" unless @descriptor
     end
 
@@ -159,7 +161,7 @@ module Parfait
       done = 0
       while done < string._bytesize
         written = _blocking(Linux::POLLOUT) { _write_once(string._bytes, done, _portion(string._bytesize - done)) }
-        done += _checked(written, "io_write")
+        done += _checked(written, WRITING)
       end
     ensure
       Blocking.scheduler&.call(:end_write, self)
@@ -171,10 +173,10 @@ module Parfait
 
       result = _try_drain
       @output_count = 0
-      _checked(result, "io_write")
+      _checked(result, WRITING)
     end
 
-    def _drain(function) = _checked(_try_drain, function)
+    def _drain = _checked(_try_drain, WRITING)
 
     # Gives zero, or an error. The buffer is right at every step, since a signal's handler may write too.
     def _try_drain
@@ -191,8 +193,8 @@ module Parfait
     end
 
     # Makes the kernel's position the program's.
-    def _synchronise(function = "rb_io_flush_raw")
-      _drain(function)
+    def _synchronise
+      _drain
       _give_back_input
     end
 
@@ -254,7 +256,7 @@ module Parfait
     def _read_into(bytes, offset, length) = _reading { _read_once(bytes, offset, length) }
 
     def _reading
-      _drain("io_fflush") if @output_count > 0 && !(@is_socket && @synchronous)
+      _drain if @output_count > 0 && !(@is_socket && @synchronous)
       _await(Linux::POLLIN) if !@is_socket && !Blocking.shared? && _would_wait?
       _blocking(Linux::POLLIN) { yield }
     end

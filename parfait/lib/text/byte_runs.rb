@@ -20,6 +20,8 @@ module Parfait
     HIGH_BITS = 0x80808080
     # Up to here, a loop in line is quicker than a call.
     SHORT_BYTES = 96
+    # From here, aligned runs are worth copying eight bytes at a time.
+    LONG_BYTES = 512
 
     signature %i[value value], :word, inline: true
     def self.at(bytes, offset) = Risc.address(bytes) + Risc.untag(offset)
@@ -59,6 +61,12 @@ module Parfait
           Risc.poke_u8(to + length, 0, Risc.peek_u8(from + length))
         end
         return nil
+      end
+      if length >= LONG_BYTES && ((to | from) & 3) == 0
+        done = ValueRuns.copy_blocks(to, from, length)
+        to += done
+        from += done
+        length -= done
       end
       while length >= 16 * Risc::WORD_BYTES
         copy_four_words(to, from, 0)
@@ -141,6 +149,27 @@ module Parfait
       nil
     end
 
+    # Repeats the eight bytes at an aligned address through all whole blocks, and says how many bytes those are.
+    signature %i[word word], :word, inline: false, allocates: false, checks_stack: false
+    def self.repeat_eight(start, length)
+      eight = Risc.peek_double(start, 0)
+      to = start
+      while to != start + (length & -64)
+        fill_thirty_two(to, eight)
+        fill_thirty_two(to + 32, eight)
+        to += 64
+      end
+      length & -64
+    end
+
+    signature %i[word double], :value, inline: true
+    def self.fill_thirty_two(to, eight)
+      Risc.poke_double(to, 0, eight)
+      Risc.poke_double(to, 8, eight)
+      Risc.poke_double(to, 16, eight)
+      Risc.poke_double(to, 24, eight)
+    end
+
     signature %i[word word], :value, inline: true
     def self.fill_sixteen(to, pattern)
       Risc.poke_u32(to, 0, pattern)
@@ -152,19 +181,25 @@ module Parfait
     signature %i[word word word], :value, inline: true
     def self.reverse(to, from, length)
       stop = to + length
-      while stop - to >= 4
-        four = Risc.peek_u32(from)
-        Risc.poke_u8(stop, -1, four)
-        Risc.poke_u8(stop, -2, four >> 8)
-        Risc.poke_u8(stop, -3, four >> 16)
-        Risc.poke_u8(stop, -4, four >> 24)
-        from += 4
-        stop -= 4
+      while stop - to >= 16
+        Risc.poke_u32(stop, -4, swapped(Risc.peek_u32(from)))
+        Risc.poke_u32(stop, -8, swapped(Risc.peek_u32(from, 4)))
+        Risc.poke_u32(stop, -12, swapped(Risc.peek_u32(from, 8)))
+        Risc.poke_u32(stop, -16, swapped(Risc.peek_u32(from, 12)))
+        from += 16
+        stop -= 16
       end
       while stop != to
         Risc.poke_u8(stop -= 1, 0, Risc.peek_u8(from))
         from += 1
       end
+    end
+
+    # Four bytes in the other order. Any bits above them mean nothing.
+    signature %i[word], :word, inline: true
+    def self.swapped(four)
+      pairs = ((four & 0xff00ff) << 8) | (Risc.shift_right(four, 8) & 0xff00ff)
+      (pairs << 16) | Risc.shift_right(pairs, 16)
     end
 
     # How many bytes at the start are ASCII.

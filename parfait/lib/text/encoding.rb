@@ -95,7 +95,7 @@ class Encoding
     return name if Encoding === name
 
     name = Convert.to_str(name)
-    name.casecmp("internal") == 0 ? default_internal : _lookup(name)
+    _internal?(name) ? default_internal : _lookup(name)
   end
 
   def self.default_external = _at(_external)
@@ -150,8 +150,10 @@ class Encoding
     return encoding._number if Encoding === encoding
 
     name = Convert.to_str(encoding)
-    name.casecmp("internal") == 0 ? @internal || Codec::BINARY : _lookup(name)._number
+    _internal?(name) ? @internal || Codec::BINARY : _lookup(name)._number
   end
+
+  def self._internal?(name) = name._bytesize == 8 && name.casecmp("internal") == 0
 
   def self._lookup(encoding)
     return encoding if Encoding === encoding
@@ -164,19 +166,33 @@ class Encoding
   end
 
   def self._named(name)
-    _all.find { |encoding| encoding._name.casecmp(name) == 0 } ||
-      _all.find { |encoding| encoding.names.any? { |known| known.casecmp(name) == 0 } }
+    return nil unless Texts.simple?(name) || (name._ascii? && (name = name.b))
+
+    _all.find { |one| one._name._bytesize == name._bytesize && one._name._compare_caseless(name) == 0 } ||
+      _all.find { |encoding| encoding._has_alias?(name) } ||
+      _all.find { |encoding| encoding._roles.any? { |role| role._compare_caseless(name) == 0 } }
   end
 
   def name = @name
   alias to_s name
 
-  def names
-    list = [@name, *@aliases.split(" ")]
-    list << "locale" if @number == Codec::UTF_8
+  def names = [@name, *@aliases.split(" "), *_roles].map { |name| name._unfrozen_copy._relabel(Codec::US_ASCII).freeze }
+
+  def _roles
+    list = @number == Codec::UTF_8 ? ["locale"] : []
     list << "external" << "filesystem" if @number == Encoding._external
-    list << "internal" if Risc.same?(self, Encoding.default_internal)
-    list.map { |name| name._unfrozen_copy._relabel(Codec::US_ASCII).freeze }
+    Risc.same?(self, Encoding.default_internal) ? list << "internal" : list
+  end
+
+  def _has_alias?(name)
+    start = 0
+    while start < @aliases._bytesize
+      stop = @aliases._find_byte(32, start) || @aliases._bytesize
+      return true if stop - start == name._bytesize && @aliases._part(start, stop - start)._compare_caseless(name) == 0
+
+      start = stop + 1
+    end
+    false
   end
 
   def inspect = "#<Encoding:#{Codec.label_of(@number)}#{" (dummy)" if dummy?}>"._relabel(Codec::US_ASCII)

@@ -197,16 +197,20 @@ class String
   end
 
   def _move_out(extra)
+    bytes = _room_to_grow(extra)
+    ByteRuns.copy(Risc.address(bytes), Risc.address(@bytes), Risc.untag(@bytesize))
+    @bytes = bytes
+    @owned = true
+  end
+
+  def _room_to_grow(extra)
     capacity = @bytesize + extra
     # Doubling keeps appending linear.
     capacity = Risc.tag(Risc.untag(@bytesize) << 1) if extra > 0 && extra < @bytesize && @bytesize < Risc::SMALL_MAX / 4
     # A long piece is often followed by a short one.
     capacity += ByteRuns::SHORT_BYTES if extra > ByteRuns::SHORT_BYTES
     capacity = SharedBytes::LEAST_ROOM if extra > 0 && capacity < SharedBytes::LEAST_ROOM
-    bytes = SharedBytes.room_for(capacity)
-    ByteRuns.copy(Risc.address(bytes), Risc.address(@bytes), Risc.untag(@bytesize))
-    @bytes = bytes
-    @owned = true
+    SharedBytes.room_for(capacity)
   end
 
   def _truncate(length)

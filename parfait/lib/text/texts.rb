@@ -168,7 +168,7 @@ module Parfait
     end
   end
 
-  # What Strings that are long ends of one text share, so that taking a text apart from the front is linear.
+  # What Strings that are long parts of one text share, so that taking a text apart from the front is linear.
   #
   # The `bytes` of such a String is not a Bytes, but the word that would be one if it started there: it serves every
   # primitive but `capacity`. Its `owned` is the SharedTail, which keeps the real Bytes alive. The collector must not
@@ -178,10 +178,10 @@ module Parfait
 
     slots :whole_bytes, :whole_length, :shifted_bytes
 
-    # Nil if the part is not the end of the String, or is short enough to be worth copying.
+    # Nil if the part is less than half of the String, and so is worth copying.
     def self.of(string, at, length)
-      return nil if at + length != string._bytesize || at > length
-      return string._unfrozen_copy if at == 0
+      return nil if length < string._bytesize - length
+      return string._unfrozen_copy._truncate(length) if at == 0
 
       shared = Texts.share(string) || (string._owned = new(string._bytes, string._bytesize))
       Texts.make(shared._view(string._bytes, at), length, string._encoding, string._ascii || nil, shared)

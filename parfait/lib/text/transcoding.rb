@@ -128,9 +128,9 @@ module Parfait
       open_output(source._bytesize)
       begin_text(source._bytesize > 0)
       at = 0
-      quick = !@xml && !@newline && @from_number != @to_number
-      quick &&= Recoding.handles?(source._encoding, @converted._encoding)
-      at = step(source, at) while (at = quick ? Recoding.run(source, at, @converted) : at) < source._bytesize
+      quick = !@xml && Recoding.handles?(source._encoding, @converted._encoding)
+      least = @newline ? 14 : 0
+      at = step(source, at) while (at = quick ? Recoding.run(source, at, @converted, least) : at) < source._bytesize
       end_text
       @converted
     end
@@ -165,7 +165,7 @@ module Parfait
         width = source._width(at)
         @converted._append_part(source, at, width)
       elsif code
-        write_character(source._part(at, width), code)
+        write_character(code) { source._part(at, width) }
       else
         @replaces_invalid ? write_replacement : invalid_bytes(source, at, width)
         width = source._broken_width(at, width)
@@ -194,15 +194,18 @@ module Parfait
 
     def write_ascii(text) = text.each_byte { |byte| Codec.append(@converted, byte) }
 
-    def write_character(char, code)
-      unless Codec.unicode?(char._encoding)
+    # The block gives the character as a String.
+    def write_character(code)
+      unless Codec.unicode?(@from_number) || marked?(@from_number)
         code = Unicode.charset?(@from_number) ? Unicode.from_byte(@from_number, code) : nil
-        return undefined(char, nil) unless code
+        return undefined(yield, nil) unless code
       end
       return Codec.append(@converted, code) if Codec.unicode?(@converted._encoding)
 
       byte = Unicode.charset?(@to_number) ? Unicode.to_byte(@to_number, code) : nil
-      byte ? @converted._append_byte(byte) : undefined(Codec.character(code, Codec::UTF_8), code)
+      return @converted._append_byte(byte) if byte
+
+      @replaces_undefined && !@xml ? write_replacement : undefined(Codec.character(code, Codec::UTF_8), code)
     end
 
     def write_replacement
@@ -212,7 +215,7 @@ module Parfait
     end
 
     def write_text(text)
-      text = text.encode(@converted.encoding)
+      text = text.encode(@converted.encoding) unless text._ascii? && !Codec.wide?(@converted._encoding)
       @converted._append_part(text, 0, text._bytesize)
     end
 

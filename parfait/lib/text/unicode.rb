@@ -104,16 +104,15 @@ module Parfait
     def self.from_byte(encoding, byte)
       return byte if byte < 0x80
 
-      code = Risc.tag(Risc.load_u16(Risc.table(:charsets), ((encoding - Codec::ISO_8859_1) * 128) + byte - 0x80))
+      code = Risc.tag(Recoding.upper_half(Risc.untag(encoding), Risc.untag(byte)))
       code == 0 ? nil : code
     end
 
     def self.to_byte(encoding, code)
-      return code if code <= 0xff && from_byte(encoding, code) == code
+      return code if code < 0x80
 
-      byte = 0x80
-      byte += 1 until byte > 0xff || from_byte(encoding, byte) == code
-      byte > 0xff ? nil : byte
+      byte = Risc.tag(Recoding.upper_byte(Risc.untag(encoding), Risc.untag(code)))
+      byte == 0 ? nil : byte
     end
   end
 end

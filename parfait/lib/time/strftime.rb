@@ -49,13 +49,16 @@ module Parfait
       writer = Risc.instantiate(Strftime)
       writer._shown_time = time
       writer._stamp = String._buffer(format._bytesize + 24, format._encoding)
+      writer._stamp._ascii = nil unless format._ascii?
       writer._fill_in(format)
     end
 
     def _fill_in(format)
       kept = 0
       while kept < format._bytesize && (start = format._find_byte(37, kept))
-        @stamp._append_part(format, kept, start - kept)
+        Texts.append(@stamp, ByteRuns.at(format._bytes, kept), Risc.untag(start - kept))
+        next kept = start + 2 if _stamp_common(format._peek_byte(start + 1))
+
         at = _read_flags(format, start + 1)
         raise System.error(System::ERANGE, format) if @stamp_width && @stamp_width > 8192 * format._bytesize
         raise ArgumentError, "invalid format: #{format}" if at == format._bytesize && @colons == 0
@@ -66,6 +69,21 @@ module Parfait
         kept = known ? at + 1 : at
       end
       @stamp._append_part(format, kept, format._bytesize - kept)
+    end
+
+    # The commonest directives, when they have no flags. Answers nil for any other.
+    def _stamp_common(letter)
+      civil = @shown_time._civil
+      case letter
+      when 89 then (year = civil._civil_year) >= 0 && year <= 9999 && _stamp_pair(year / 100) && _stamp_pair(year % 100)
+      when 109 then _stamp_pair(civil._civil_month)
+      when 100 then _stamp_pair(civil._civil_day)
+      when 72 then _stamp_pair(civil._civil_hour)
+      when 77 then _stamp_pair(civil._civil_minute)
+      when 83 then _stamp_pair(civil._civil_second)
+      when 70 then _fill_in("%Y-%m-%d")
+      when 84 then _fill_in("%H:%M:%S")
+      end
     end
 
     # Gives the place of the directive's letter.
@@ -185,7 +203,12 @@ module Parfait
       _stamp_signed(number < 0 ? "-" : "", number.abs.to_s, width, pad)
     end
 
-    def _stamp_pair(number) = @stamp._append_byte(48 + (number / 10))._append_byte(48 + (number % 10))
+    def _stamp_pair(number)
+      tens = (Risc.untag(number) * 103) >> 10
+      Risc.poke_u16(Texts.lengthen(@stamp, 2), 0, tens + ((Risc.untag(number) - (tens * 10)) << 8) + 0x3030)
+      @stamp._ascii ||= nil
+      @stamp
+    end
 
     # Zeros go after the sign, and spaces before it.
     def _stamp_signed(sign, digits, width, pad)

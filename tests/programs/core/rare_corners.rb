@@ -45,3 +45,4 @@ nameless = Module.new
 p ObjectSpace.each_object(Class).select { _1 < Plugin }.map { _1.name || "" }.sort
 p ObjectSpace.each_object(Reader.singleton_class).to_a.sort == [writer, Reader]
 p ([Tagged, nameless, Kernel, String] - ObjectSpace.each_object(Module).to_a), GC.config
+p %w[ab ./ Zz].product(["", "word", "longer than eight"]).map { |salt, key| key.crypt(salt) }

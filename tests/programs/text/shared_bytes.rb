@@ -43,3 +43,13 @@ text.each_char { |char| text << char }
 lines = +"a\r\nb\n\nc"
 lines.each_line(chomp: true) { |line| lines.insert(0, line) }
 p text, lines
+
+# Long parts from any place share too, and long runs are filled, filtered and reversed in blocks.
+whole = (0...1500).map { (97 + (_1 * _1 % 7)).chr }.join
+parts = [whole.chop, whole[1..-2], whole[4, 900], whole[8..-9][4..-5]]
+parts.each_with_index { |part, index| part.insert(index * 100, "é") << "!" }
+whole.setbyte(700, 33)
+p [whole, *parts].map { [_1.size, _1.sum, _1[695, 12]] }
+p %w[a ab abc abcd é].map { |unit| (unit * 777).then { [_1.size, _1.sum, _1[-3..], _1.valid_encoding?] } }
+p [whole.squeeze, whole.squeeze("b"), whole.tr("b", "-"), whole.reverse, "éé€€aab".squeeze].map { [_1.size, _1[5, 9]] }
+p whole.count("b"), "é€aé".count("^é"), "éé€€a".squeeze("€"), "é€a".delete("a-é"), whole.rindex(/!|x/), whole.rindex(/ab/)

@@ -48,7 +48,7 @@ module Parfait
       reading = how == 0
       return io.close unless reading ? channel._can_write : channel._can_read
 
-      channel._drain("io_fflush") unless reading
+      channel._drain unless reading
       Linux.shutdown(channel._descriptor, how)
       reading ? channel._can_read = false : channel._can_write = false
       nil

@@ -108,7 +108,7 @@ class File < IO
   def lstat = _open_channel._channel_path && Stat._demand(path, "rb_file_lstat", Linux::AT_SYMLINK_NOFOLLOW)
 
   def size
-    _open_channel._drain("rb_file_size")
+    _open_channel._drain
     stat.size
   end
 
@@ -121,13 +121,13 @@ class File < IO
 
   def truncate(length)
     length = Convert.to_long(length)
-    _writer._drain("rb_file_truncate")
+    _writer._drain
     @outlet._checked(Linux.truncate(fileno, length), "rb_file_truncate")
   end
 
   def flock(operation)
     operation = System.int(operation)
-    _open_channel._drain("rb_file_flock")
+    _open_channel._drain
     result = Blocking.repeat(operation & LOCK_NB == 0 && -System::EAGAIN) do |hurried|
       Linux.flock(fileno, hurried ? operation | LOCK_NB : operation)
     end

@@ -30,7 +30,7 @@ module Parfait
 
     def _search_for(pattern)
       @glob_encoding = pattern._encoding == Codec::US_ASCII ? Encoding._external : pattern._encoding
-      patterns = pattern.start_with?("{") ? Wildcards.alternatives(pattern, @glob_flags) : [pattern]
+      patterns = pattern._peek_byte(0) == 123 ? Wildcards.alternatives(pattern, @glob_flags) : [pattern]
       patterns.each do |one|
         root = Paths.absolute?(one) ? 1 : 0
         _glob_descend(one._part(0, root)._relabel(@glob_encoding), true, [_steps_of(one._rest(root))], nil, false)
@@ -41,7 +41,8 @@ module Parfait
     def _steps_of(pattern)
       cuts = [-1]
       Wildcards.each_sign(pattern, @glob_flags) { |byte, at, depth| cuts << at if byte == Paths::SLASH && depth == 0 }
-      texts = (cuts << pattern._bytesize).each_cons(2).map { |start, stop| pattern._part(start + 1, stop - start - 1) }
+      cuts << pattern._bytesize
+      texts = Array.new(cuts.size - 1) { |index| pattern._part(cuts[index] + 1, cuts[index + 1] - cuts[index] - 1) }
       ending = texts.last.empty? ? :folder : :file
       steps = []
       texts.each_with_index do |text, index|
@@ -57,6 +58,8 @@ module Parfait
     # `fresh` says that the next name needs no slash before it. `kind` is nil if nothing is known of the path, which
     # may not even exist. "." is listed only in the first folder that is.
     def _glob_descend(path, fresh, tails, kind, listed)
+      return _glob_follow(path, fresh, tails._at(0), kind, listed) if tails._size == 1 && String === tails._at(0).first
+
       nearest = tails.map { |tail| tail.first == :anywhere ? tail.drop(1) : tail }
       anywhere = tails.any? { |tail| tail.first == :anywhere }
       braced = nearest.find { |tail| GlobStep === tail.first && tail.first._spreads?(anywhere) }
@@ -69,6 +72,12 @@ module Parfait
       nearest.select { |tail| String === tail.first }.group_by { |tail| tail.first }.each do |name, alike|
         _glob_descend(_glob_below(path, fresh, name), false, alike.map { |tail| tail.drop(1) }, nil, listed)
       end
+    end
+
+    def _glob_follow(path, fresh, tail, kind, listed)
+      return if kind && kind != FOLDER && kind != LINK
+
+      _glob_descend(_glob_below(path, fresh, tail.first), false, [tail.drop(1)], nil, listed)
     end
 
     # Searches again for each alternative of the first step of `braced`, in the order in which they are written.
@@ -154,7 +163,7 @@ module Parfait
     def self.of(text, flags)
       plain = String._buffer(text._bytesize, text._encoding)
       Wildcards.each_sign(text, flags) do |byte, at, _|
-        return Risc.instantiate(GlobStep)._spell_step(text, flags) if "*?[{"._find_byte(byte, 0)
+        return Risc.instantiate(GlobStep)._spell_step(text, flags) if byte == 42 || byte == 63 || byte | 32 == 123
 
         at += 1 if byte == Wildcards::BACKSLASH && Wildcards.escapes?(flags)
         plain._append_byte(text._byte(at)) if at < text._bytesize
@@ -170,6 +179,8 @@ module Parfait
 
     # Below "**/" the alternatives are matched together, so that the tree is walked once.
     def _spreads?(anywhere)
+      return false unless @step_text._find_byte(123, 0)
+
       (!anywhere || @step_text._find_byte(Paths::SLASH, 0)) && @step_codes != [Wildcards.codes(@step_text)]
     end
 

@@ -130,14 +130,14 @@ module Parfait
       while (name = names.shift)
         next done.pop if name == ".."
 
-        path = "/#{done.push(name).join("/")}".force_encoding(Encoding.default_external)
-        status = File::Stat._try(path, Linux::AT_SYMLINK_NOFOLLOW)
-        next if status == -System::ENOENT && names.empty?
-        raise System.error(-status, path, "realpath_rec") if Integer === status
-        next unless status.symlink?
+        path = String._with_capacity(64)
+        done.push(name)._each_own { |part| path._append_byte(SLASH)._append_part(part, 0, part._bytesize) }
+        result = Linux.readlink(path, @link_text ||= Bytes.make(Linux::PATH_BYTES))
+        next if result == -System::EINVAL || (result == -System::ENOENT && names.empty?)
+        raise System.error(-result, path, "realpath_rec") if result < 0
         raise System.error(System::ELOOP, path, "realpath_rec") if (links += 1) > 40
 
-        target = File.readlink(path)
+        target = String._from_bytes(@link_text, result, Codec::BINARY)._unfrozen_copy
         absolute?(target) ? done.clear : done.pop
         names = names_in(target) + names
       end

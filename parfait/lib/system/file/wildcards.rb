@@ -9,6 +9,7 @@ module Parfait
     def self.escapes?(flags) = flags & File::FNM_NOESCAPE == 0
 
     def self.codes(text)
+      return text.bytes if text._ascii?
       return text.codepoints if text._valid?
 
       text.chars.map { |char| char._valid? ? char.ord : -char._byte(0) }
@@ -81,15 +82,16 @@ module Parfait
 
       at = index = 0
       retry_at = retry_index = nil
-      while at < pattern.size || index < name.size
-        if pattern[at] == STAR
+      while at < pattern._size || index < name._size
+        code = at < pattern._size ? pattern._at(at) : nil
+        if Risc.same?(code, STAR)
           retry_at = at += 1
           retry_index = index
-        elsif at < pattern.size && index < name.size && (after = step(pattern, at, name._at(index), flags))
+        elsif code && index < name._size && (after = step(pattern, at, name._at(index), flags))
           at = after
           index += 1
         else
-          return false unless retry_at && retry_index < name.size
+          return false unless retry_at && retry_index < name._size
 
           at = retry_at
           index = retry_index += 1
@@ -104,8 +106,10 @@ module Parfait
 
     # The place after the part of the pattern that matches one code, or nil.
     def self.step(pattern, at, code, flags)
-      return at + 1 if pattern._at(at) == 63
-      return bracket(pattern, at + 1, code, flags) if pattern._at(at) == 91
+      sign = pattern._at(at)
+      return at + 1 if Risc.same?(sign, 63)
+      return bracket(pattern, at + 1, code, flags) if Risc.same?(sign, 91)
+      return Risc.same?(sign, code) ? at + 1 : nil unless Risc.same?(sign, BACKSLASH) || flags & File::FNM_CASEFOLD != 0
 
       at = unescaped(pattern, at, flags)
       between?(code, pattern._at(at), pattern._at(at), flags) ? at + 1 : nil

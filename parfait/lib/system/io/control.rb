@@ -57,7 +57,7 @@ class IO
 
   def pos
     channel = _open_channel
-    channel._drain("rb_io_tell")
+    channel._synchronise
     channel._checked(Linux.seek(channel._descriptor, 0, SEEK_CUR), "rb_io_tell") - channel._unread
   end
   alias tell pos
@@ -125,7 +125,7 @@ class IO
     offset = Convert.to_long(offset)
     whence = _whence(whence)
     channel = _open_channel
-    channel._synchronise(function)
+    channel._synchronise
     position = channel._checked(Linux.seek(channel._descriptor, offset, whence), function)
     channel._forget_input
     position

@@ -158,7 +158,7 @@ class IO
   def _reader
     raise IOError, "not opened for reading" unless _open_channel._can_read
 
-    @outlet._drain("io_fflush") unless Risc.same?(@outlet, @channel)
+    @outlet._drain unless Risc.same?(@outlet, @channel)
     @channel
   end
 

@@ -27,7 +27,10 @@ module Parfait
 end
 
 class IO
-  def gets(*arguments, chomp: false, **) = $_ = _next_line(LineRequest.make(arguments, chomp))
+  def gets(*arguments, chomp: false, **)
+    $_ = (arguments._size == 0 && _buffered_line($/, chomp)) || _next_line(LineRequest.make(arguments, chomp))
+  end
+
   def readline(*arguments, chomp: false) = gets(*arguments, chomp: chomp) || _end_of_file
 
   def each_line(*arguments, chomp: false, **)
@@ -53,10 +56,33 @@ class IO
   end
 
   def _each_requested(request)
-    while (line = _next_line(request))
+    separator = request._line_separator if request._line_limit == Risc::SMALL_MAX
+    while (line = _buffered_line(separator, request._chomps) || _next_line(request))
       yield line
     end
     self
+  end
+
+  # The next line, if it ends with a line feed that is in the buffer already, and needs no conversion. Otherwise nil.
+  def _buffered_line(separator, chomp)
+    channel = @channel
+    encoding = _source_encoding
+    plain = channel && Risc.same?(@outlet, channel) && !@inner_encoding && !@conversion && encoding < Codec::UTF_16BE
+    return nil unless plain && separator && Risc.same?(separator._bytesize, 1) && Risc.same?(separator._byte(0), 10)
+
+    left = Risc.untag(channel._input_stop) - Risc.untag(channel._input_start)
+    return nil if left <= 0
+
+    from = ByteRuns.at(channel._input_buffer, channel._input_start)
+    length = ByteRuns.find_byte_inline(from, left, Risc.word(10)) + 1
+    return nil if length == 0
+
+    channel._input_start = Risc.tag(Risc.untag(channel._input_start) + length)
+    length -= length > 1 && Risc.peek_u8(from + length, -2) == 13 ? Risc.word(2) : Risc.word(1) if chomp
+    bytes = Texts.blank(length)
+    ByteRuns.copy(Risc.address(bytes), from, length)
+    _count_line
+    Texts.make(bytes, Risc.tag(length), encoding, nil, true)
   end
 
   def _next_line(request)
@@ -77,9 +103,11 @@ class IO
       return nil if line._bytesize == 0
       return _incoming(_with_whole_characters(channel, line)) if line._bytesize == limit
     end
-    $. = @lines_read += 1
+    _count_line
     _incoming(line)
   end
+
+  def _count_line = Risc.once { Global.named(:$.) }._global_value = (@lines_read += 1)
 
   # The separator in the encoding of the file.
   def _as_read(separator)

@@ -36,7 +36,7 @@ class IO
     channel = _reader
     return channel._take_input(string, length) if length == 0 || channel._unread > 0
 
-    channel._drain("io_fflush") unless channel._is_socket && channel._synchronous
+    channel._drain unless channel._is_socket && channel._synchronous
     count = _never_blocking(channel)._read_once(string._reserve(length)._bytes, 0, length)
     return exception ? raise(EAGAINWaitReadable, "read would block") : :wait_readable if count == -System::EAGAIN
     return Channel.lengthen(string, count) if channel._checked(count, "io_read_nonblock") > 0
@@ -53,7 +53,7 @@ class IO
     return buffer || String._empty(Codec::BINARY) if length == 0
 
     channel = _reader
-    channel._drain("io_fflush")
+    channel._drain
     string = String._buffer(length, buffer ? buffer._encoding : Codec::BINARY)
     count = channel._checked(System.patiently { Linux.pread(channel._descriptor, string._bytes, length, offset) })
     _end_of_file if count == 0

@@ -26,7 +26,7 @@ class IO
   def printf(*arguments) = Printing.printf(self, arguments)
 
   def flush
-    _open_outlet._drain("rb_io_flush_raw")
+    _open_outlet._drain
     @channel._give_back_input
     self
   end
@@ -46,7 +46,7 @@ class IO
     string = Runtime.to_text(object)
     offset = Convert.to_long(offset)
     channel = _writer
-    channel._drain("rb_io_pwrite")
+    channel._drain
     written = System.patiently { Linux.pwrite(channel._descriptor, string._bytes, string._bytesize, offset) }
     channel._checked(written, "rb_io_pwrite")
   end
@@ -55,7 +55,7 @@ class IO
     System.boolean(exception, "exception")
     string = Runtime.to_text(object)
     channel = _writer
-    channel._drain("io_write_nonblock")
+    channel._drain
     written = _never_blocking(channel)._write_once(string._bytes, 0, string._bytesize)
     return channel._checked(written, "io_write_nonblock") unless written == -System::EAGAIN
 

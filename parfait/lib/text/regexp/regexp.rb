@@ -178,7 +178,8 @@ class Regexp
   def _search_backward(text, origin)
     at = origin
     until (match = _run(text, 0, origin, at, false)) || at == 0
-      at = text._head(at - 1)
+      program = Regexp._quick_program(self, text)
+      at = text._head(program ? Pattern::Search.earlier_start(program, text, at) : at - 1)
     end
     match
   end

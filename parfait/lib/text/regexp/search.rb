@@ -14,8 +14,19 @@ module Parfait
       # One stack serves all programs, since a match runs no code of the user's.
       @stack = Bytes.make(0)
 
-      def self.grow_stack = @stack = SharedBytes.room_for((Risc.capacity(@stack) * 4) + FIRST_STACK_BYTES)
-      def self.drop_large_stack = (@stack = SharedBytes.empty if Risc.capacity(@stack) > KEPT_STACK_BYTES)
+      # A large stack is held weakly between matches, so it lasts until the next collection.
+      def self.grow_stack
+        wanted = (Risc.capacity(@stack) * 4) + FIRST_STACK_BYTES
+        spare = @spare&._target
+        @stack = spare && Risc.capacity(spare) >= wanted ? spare : SharedBytes.room_for(wanted)
+      end
+
+      def self.drop_large_stack
+        return if Risc.capacity(@stack) <= KEPT_STACK_BYTES
+
+        @spare = Weak.to(@stack)
+        @stack = SharedBytes.empty
+      end
 
       # Whether there is a match that starts at `at` or, if `searching`, after it.
       signature %i[value value value value value value value], :value, inline: true
@@ -62,6 +73,21 @@ module Parfait
                                  Risc.from_bits(first), Risc.from_bits(first + left), Risc.from_bits(registers),
                                  Risc.from_bits(fuel))
         Risc.tag(Risc.bits(outcome))
+      end
+
+      # The last offset before `at` whose byte could begin a match, or zero.
+      def self.earlier_start(program, text, at)
+        seek = ByteRuns.at(program._instructions, program._search_offset)
+        index = Risc.untag(at) - 1
+        return Risc.tag(index) if Risc.same?(program._search_offset, program._match_offset)
+
+        operand = seek + Risc.peek_word(seek, Matcher::FIRST)
+        if Risc.peek_word(seek) == Op::SEEK
+          index -= 1 while index > 0 && Risc.peek_u8(operand + Risc.load_u8(text._bytes, index)) == 0
+        elsif Risc.peek_word(seek, Matcher::THIRD) == 0
+          index -= 1 while index > 0 && Risc.load_u8(text._bytes, index) != Risc.peek_u8(operand)
+        end
+        Risc.tag(index)
       end
 
       # Where each group of the last match starts and ends, as words that are one more than byte offsets, or zero.

@@ -201,17 +201,24 @@ class String
 
   # Appends `length` bytes of copies of another String.
   def _append_repeated(other, length)
-    return _append_bytes(other._byte(0), length) if other._bytesize == 1
+    return _append_bytes(other._byte(0), length) if other._bytesize == 1 && length < ByteRuns::LONG_BYTES
 
     start = _reserve(length)._bytesize
     done = length < other._bytesize ? length : other._bytesize
     _append_part(other, 0, done)
     while done < length
+      return _fill_from_first_eight(length) if done == 8 && start == 0 && length >= ByteRuns::LONG_BYTES
+
       step = done < length - done ? done : length - done
       _append_part(self, start, step)
       done += step
     end
     self
+  end
+
+  def _fill_from_first_eight(length)
+    @bytesize = Risc.tag(ByteRuns.repeat_eight(Risc.address(@bytes), Risc.untag(length)))
+    _append_part(self, 0, length - @bytesize)
   end
 
   # Appends the upper-case hexadecimal digits of a code, at least `width` of them.

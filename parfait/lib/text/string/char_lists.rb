@@ -69,7 +69,7 @@ module Parfait
     KEPT = 8
 
     # One for each byte in the list.
-    def self.selection(list) = recall(list, nil) || remember(list, nil, build_selection(list))
+    def self.selection(list) = recall(list, nil) || remember(list, nil, build_selection(list, 256))
 
     # The bits to flip in each byte.
     def self.translation(from, to) = recall(from, to) || remember(from, to, build_translation(from, to))
@@ -95,11 +95,11 @@ module Parfait
       table
     end
 
-    def self.build_selection(list)
+    def self.build_selection(list, size)
       negated = CharList.negated?(list)
-      table = String._buffer(256, Codec::BINARY)._append_bytes(negated ? 1 : 0, 256)
+      table = String._buffer(size, Codec::BINARY)._append_bytes(negated ? 1 : 0, size)
       CharList.each_range(list, negated) do |first, last|
-        first.upto(last) { |code| table._put_byte(code, negated ? 0 : 1) }
+        first.upto(last < size ? last : size - 1) { |code| table._put_byte(code, negated ? 0 : 1) }
       end
       table._bytes
     end

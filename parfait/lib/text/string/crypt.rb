@@ -13,7 +13,7 @@ end
 
 module Parfait
   # The traditional crypt(3): a block of zeros, enciphered 25 times by a DES whose expansion the salt has disturbed.
-  # Blocks are lists of bits, and the tables are those of FIPS 46, which count bits from one.
+  # The tables are those of FIPS 46, which count bits from one.
   module Crypt
     DIGITS = "./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
     # Each box is four rows of sixteen hexadecimal digits.
@@ -43,50 +43,111 @@ module Parfait
 
     def self.final_permutation = Array.new(64) { |bit| (bit.even? ? 40 : 8) + (((bit & 7) >> 1) * 8) - (bit >> 3) }
 
-    def self.choose(bits, table) = table.map { |place| bits._at(place - 1) }
-    def self.number(bits) = bits.inject(0) { |all, bit| (all * 2) + bit }
+    # For each box and each six bits, its output as the permutation leaves it.
+    def self.permuted_boxes
+      @permuted_boxes ||= Bytes.make(512 * 4).tap do |table|
+        places = permutation
+        512.times do |index|
+          digit = Ascii.hex_value(BOXES._byte((index & ~31) + ((index & 1) * 16) + ((index >> 1) & 15)))
+          output = digit << (28 - ((index >> 6) * 4))
+          permuted = places.inject(0) { |all, place| (all * 2) + output[32 - place] }
+          Risc.store_u32(table, index, Integers.to_word(permuted))
+        end
+      end
+    end
 
     def self.hash_of(key, salt)
-      expansion = expansion_for(salt)
+      swaps = Risc.untag(swaps_for(salt))
       keys = round_keys(key)
-      left = right = Array.new(32, 0)
-      25.times do
-        keys.each { |round_key| left, right = right, flipped(left, scrambled(choose(right, expansion), round_key)) }
-        left, right = right, left
+      boxes = permuted_boxes
+      left = Risc.word(0)
+      right = Risc.word(0)
+      round = Risc.word(0)
+      while round < 25 * 16
+        mixed = left ^ scrambled(right, swaps, Risc.address(keys) + ((round & 15) << 3), Risc.address(boxes))
+        next left = mixed if ((round += 1) & 15) == 0
+
+        left = right
+        right = mixed
       end
-      out = String._buffer(13, Codec::BINARY)._append_part(salt, 0, 2)
-      (choose(left + right, final_permutation) << 0 << 0).each_slice(6) { |six| out << DIGITS._byte(number(six)) }
+      block = Bytes.make(8)
+      Risc.store_u32(block, 0, left)
+      Risc.store_u32(block, 1, right)
+      spelled(block, String._buffer(13, Codec::BINARY)._append_part(salt, 0, 2))
+    end
+
+    def self.spelled(block, out)
+      six = 1
+      (@final_places ||= final_permutation << 0 << 0)._each_own do |place|
+        bit = place == 0 ? 0 : Risc.tag((Risc.load_u32(block, (place - 1) >> 5) >> Risc.untag(-place & 31)) & 1)
+        next if (six = (six * 2) + bit) < 64
+
+        out._append_byte(DIGITS._byte(six - 64))
+        six = 1
+      end
       out
     end
 
-    def self.expansion_for(salt)
+    # The bits that the two halves of the expansion exchange.
+    def self.swaps_for(salt)
       raise NotImplementedError, "solder has only the DES form of String#crypt" if [36, 95].include?(salt._byte(0))
 
-      table = Array.new(48) { |bit| ((((bit / 6) * 4) + (bit % 6) - 1) % 32) + 1 }
-      12.times do |bit|
+      (0...12).sum do |bit|
         digit = DIGITS._find_byte(salt._byte(bit / 6), 0) or raise Errno::EINVAL, "crypt"
-        table[bit], table[bit + 24] = table[bit + 24], table[bit] if digit[bit % 6] == 1
+        digit[bit % 6] << (23 - bit)
       end
-      table
     end
 
+    # Two words of 24 bits for each round.
     def self.round_keys(key)
-      bits = choose(Array.new(64) { |bit| ((key.getbyte(bit >> 3) || 0) << 1)[7 - (bit & 7)] }, key_choice)
-      Array.new(16) do |round|
-        turn = [0, 1, 8, 15].include?(round) ? 1 : 2
-        bits = bits.first(28).rotate(turn) + bits.last(28).rotate(turn)
-        choose(bits, round_choice)
+      keys = Bytes.make(16 * 8)
+      places = (@key_places ||= key_choice)
+      choices = (@round_places ||= round_choice)
+      2.times do |half|
+        bits = 0
+        28.times do |bit|
+          place = places._at((half * 28) + bit) - 1
+          bits = (bits * 2) + (place >> 3 < key._bytesize ? (key._byte(place >> 3) >> (6 - (place & 7))) & 1 : 0)
+        end
+        fill_keys(keys, half, bits, choices)
+      end
+      keys
+    end
+
+    def self.fill_keys(keys, half, first_bits, choices)
+      bits = Risc.untag(first_bits)
+      last = (Risc.untag(half) + 1) * 28
+      round = Risc.word(0)
+      while round < 16
+        turn = round < 2 || round == 8 || round == 15 ? Risc.word(1) : Risc.word(2)
+        bits = ((bits << turn) | (bits >> (Risc.word(28) - turn))) & 0xfffffff
+        chosen = Risc.word(1)
+        index = Risc.untag(half) * 24
+        while chosen < 0x1000000
+          chosen = (chosen << 1) | ((bits >> (last - Risc.untag(choices._at(Risc.tag(index))))) & 1)
+          index += 1
+        end
+        Risc.store_u32(keys, (round << 1) + Risc.untag(half), chosen)
+        round += 1
       end
     end
 
-    def self.flipped(bits, others) = Array.new(bits._size) { |index| bits._at(index) ^ others._at(index) }
+    # Each box takes four bits of the half block and the bit on either side of them.
+    signature %i[word word word word], :word, inline: true
+    def self.scrambled(half, swaps, key, boxes)
+      upper = expanded(((half & 1) << 17) | Risc.shift_right(half, 15))
+      lower = expanded((half << 1) | Risc.shift_right(half, 31))
+      swapped = (upper ^ lower) & swaps
+      boxed(boxes, upper ^ swapped ^ Risc.peek_u32(key)) | boxed(boxes + 1024, lower ^ swapped ^ Risc.peek_u32(key, 4))
+    end
 
-    def self.scrambled(bits, round_key)
-      boxed = flipped(bits, round_key).each_slice(6).with_index.flat_map do |six, box|
-        digit = Ascii.hex_value(BOXES._byte((box * 64) + (six.first * 32) + (six.last * 16) + number(six[1, 4])))
-        [digit[3], digit[2], digit[1], digit[0]]
-      end
-      choose(boxed, permutation)
+    signature %i[word], :word, inline: true
+    def self.expanded(bits) = ((bits & 0x3f000) << 6) | ((bits & 0x3f00) << 4) | ((bits & 0x3f0) << 2) | (bits & 0x3f)
+
+    signature %i[word word], :word, inline: true
+    def self.boxed(boxes, bits)
+      Risc.peek_u32(boxes + ((bits >> 16) & 0xfc)) | Risc.peek_u32(boxes + ((bits >> 10) & 0xfc), 256) |
+        Risc.peek_u32(boxes + ((bits >> 4) & 0xfc), 512) | Risc.peek_u32(boxes + ((bits << 2) & 0xfc), 768)
     end
   end
 end

@@ -200,8 +200,16 @@ class String
   def _splice_bytes(at, length, other)
     other = _unfrozen_copy if Risc.same?(other, self)
     growth = other._bytesize - length
-    _reserve(growth > 0 ? growth : 0)
-    Bytes.copy(@bytes, at + length + growth, @bytes, at + length, @bytesize - at - length) if growth != 0
+    after = @bytesize - at - length
+    if !Texts.room?(self, Risc.untag(growth))
+      bytes = _room_to_grow(growth > 0 ? growth : 0)
+      Bytes.copy(bytes, 0, @bytes, 0, at)
+      Bytes.copy(bytes, at + length + growth, @bytes, at + length, after)
+      @bytes = bytes
+      @owned = true
+    elsif growth != 0
+      Bytes.copy(@bytes, at + length + growth, @bytes, at + length, after)
+    end
     Bytes.copy(@bytes, at, other._bytes, 0, other._bytesize)
     @bytesize += growth
     @ascii = nil unless @ascii && other._ascii?

@@ -5,27 +5,37 @@ class String
   def count(selector = Risc.unset, *others)
     Errors.arity(0, 1, nil) if Risc.unset?(selector)
     selector = Convert.to_str(selector)
-    return _count_byte(selector._byte(0)) if others._size == 0 && _finds_as_byte?(selector) && _valid?
-    return _count_listed(ByteTables.selection(selector)) if others._size == 0 && _lists_as_bytes?(selector)
+    return ByteFilters.count_byte(self, selector._byte(0)) if others._size == 0 && _finds_as_byte?(selector) && _valid?
+    return ByteFilters.count(self, ByteTables.selection(selector)) if others._size == 0 && _lists_as_bytes?(selector)
 
-    chosen = CharSelection.new(self, [selector, *others])
     total = 0
-    _each_listed_code { |code, _, _| total += 1 if chosen._chosen?(code) }
+    if others._size == 0 && _lists_as_utf8?(selector)
+      Utf8Selection.of(selector)._each_listed(self) { total += 1 }
+    else
+      chosen = CharSelection.new(self, [selector, *others])
+      _each_listed_code { |code, _, _| total += 1 if chosen._chosen?(code) }
+    end
     total
   end
 
   def delete(*selectors)
     Errors.arity(0, 1, nil) if selectors._size == 0
-    return _without_listed(ByteTables.selection(selectors._at(0)), false) if _one_byte_list?(selectors)
+    list = _lone_list(selectors)
+    return ByteFilters.delete(self, ByteTables.selection(list)) if list && _lists_as_bytes?(list)
+    return _without_utf8(list, false) if list && _lists_as_utf8?(list)
 
     chosen = CharSelection.new(self, selectors)
     _keep_codes { |code| !chosen._chosen?(code) }
   end
 
   def squeeze(*selectors)
-    return _without_listed(nil, true) if selectors._size == 0 && _single_bytes?
-    return _without_listed(ByteTables.selection(selectors._at(0)), true) if _one_byte_list?(selectors)
-
+    if @bytesize > 0 && selectors._size == 0
+      return ByteFilters.squeeze(self, nil) if _single_bytes?
+      return _squeezed_utf8 if _valid_utf8?
+    elsif @bytesize > 0 && (list = _lone_list(selectors))
+      return ByteFilters.squeeze(self, ByteTables.selection(list)) if _lists_as_bytes?(list)
+      return _without_utf8(list, true) if _lists_as_utf8?(list)
+    end
     chosen = selectors._size == 0 ? nil : CharSelection.new(self, selectors)
     previous = -1
     _keep_codes do |code|
@@ -53,68 +63,47 @@ class String
 
   # Whether a list of characters can be looked up byte by byte.
   def _lists_as_bytes?(list)
-    list._ascii? && Texts.simple?(self) && (_single_bytes? || (_valid? && !CharList.negated?(list)))
+    list._ascii? && Texts.simple?(self) && _valid? && (_single_bytes? || !CharList.negated?(list))
   end
 
-  def _one_byte_list?(lists) = lists._size == 1 && String === lists._at(0) && _lists_as_bytes?(lists._at(0))
+  def _lists_as_utf8?(list) = _valid_utf8? && (list._ascii? || list._valid_utf8?)
+  def _lone_list(lists) = lists._size == 1 && String === lists._at(0) ? lists._at(0) : nil
 
-  def _count_byte(byte)
-    pattern = Risc.untag(byte) * ByteRuns::LOW_BITS
-    total = Risc.word(0)
-    index = Risc.untag(@bytesize)
-    while index >= 4
-      four = Risc.peek_u32(Risc.address(@bytes) + (index -= 4)) ^ pattern
-      zeros = ~(((four & 0x7f7f7f7f) + 0x7f7f7f7f) | four) & ByteRuns::HIGH_BITS
-      total += ((Risc.shift_right(zeros, 7) * ByteRuns::LOW_BITS) >> 24) & 7
+  # Leaves out the listed characters; when `squeezing`, only where they repeat.
+  def _without_utf8(list, squeezing)
+    out = String._buffer(@bytesize, @encoding)
+    kept = 0
+    Utf8Selection.of(list)._each_listed(self) do |at, width|
+      next if squeezing && (at < width || Bytes.compare(@bytes, at - width, @bytes, at, width) != 0)
+
+      out._append_part(self, kept, at - kept)
+      kept = at + width
     end
-    total += Risc.load_u8(@bytes, index) == Risc.untag(byte) ? Risc.word(1) : Risc.word(0) while (index -= 1) >= 0
-    Risc.tag(total)
+    out._append_part(self, kept, @bytesize - kept)
   end
 
-  def _count_listed(table)
-    total = Risc.word(0)
-    index = Risc.untag(@bytesize)
-    bytes = @bytes
-    total += Risc.load_u8(table, Risc.load_u8(bytes, index)) while (index -= 1) >= 0
-    Risc.tag(total)
-  end
-
-  # Leaves out the bytes in a table, or all if it is nil; when `squeezing`, only where they repeat.
-  def _without_listed(table, squeezing)
+  def _squeezed_utf8
     bytes = SharedBytes.room_for(@bytesize)
     to = Risc.address(bytes)
     from = Risc.address(@bytes)
     stop = from + Risc.untag(@bytesize)
     previous = Risc.word(-1)
-    while squeezing && from != stop
-      byte = Risc.peek_u8(from)
-      from += 1
-      next if byte == previous && (table.nil? || Risc.load_u8(table, byte) != 0)
-
-      Risc.poke_u8(to, 0, previous = byte)
-      to += 1
-    end
     while from != stop
-      Risc.poke_u8(to, 0, byte = Risc.peek_u8(from))
-      from += 1
-      to += Risc.load_u8(table, byte) ^ 1
+      width = Utf8.lead_width(code = Risc.peek_u8(from))
+      Risc.poke_u8(to, 0, code)
+      if width > 1
+        ByteRuns.copy(to, from, width)
+        code = Utf8.decode(from, width)
+      end
+      to += width if code != previous
+      from += width
+      previous = code
     end
-    Texts.make(bytes, Risc.tag(to - Risc.address(bytes)), @encoding, @ascii || nil, true)
-  end
-
-  def _flip_listed(table)
-    bytes = SharedBytes.room_for(@bytesize)
-    source = @bytes
-    index = Risc.untag(@bytesize)
-    while (index -= 1) >= 0
-      byte = Risc.load_u8(source, index)
-      Risc.store_u8(bytes, index, byte ^ Risc.load_u8(table, byte))
-    end
-    Texts.make(bytes, @bytesize, @encoding, @ascii || nil, true)
+    ByteFilters.like(self, bytes, Risc.tag(to - Risc.address(bytes)))
   end
 
   def _each_listed_code
-    bytewise = _single_bytes?
+    bytewise = _single_bytes? && _valid?
     _each_width { |at, width| yield bytewise || (width == 1 && _byte(at) < 0x80) ? _byte(at) : _code_at(at), at, width }
   end
 
@@ -131,7 +120,12 @@ class String
   def _translate(from, to, squeezing)
     return _unfrozen_copy if @bytesize == 0
     return delete(from) if to._bytesize == 0
-    return _flip_listed(ByteTables.translation(from, to)) if !squeezing && to._ascii? && _lists_as_bytes?(from)
+
+    if !squeezing && to._ascii? && _lists_as_bytes?(from)
+      return ByteFilters.replace_byte(self, from._byte(0), to._byte(0)) if from._bytesize == 1 && to._bytesize == 1
+
+      return ByteFilters.flip(self, ByteTables.translation(from, to))
+    end
 
     encoding = _encoding_with(from) == _encoding_with(to) ? _encoding_with(to) : from._encoding_with(to)
     translation = Translation.new(from, to)
