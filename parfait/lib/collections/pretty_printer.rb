@@ -64,7 +64,7 @@ module Parfait
       when Set then group(1, _set_opening(object), _set_closing(object)) { _list(object.to_a) { |member| pp(member) } }
       when Struct, Data then _record(object)
       when Range then _range(object)
-      when String then _string(object)
+      when String then _show_string(object)
       else _flat?(object) ? pp_object(object) : text(Inspection.of(object))
       end
     end
@@ -109,7 +109,7 @@ module Parfait
       pp(range._end) unless range._end.nil? && !range._begin.nil?
     end
 
-    def _string(string)
+    def _show_string(string)
       lines = string.lines
       return text(Inspection.of(string)) if lines._size <= 1
 

@@ -4,18 +4,19 @@ module Parfait
   # Tells at a glance that numbers, Strings, Symbols and Arrays still compare as the library has it, so that hashing
   # and sorting can leave out their sends.
   module Stock
-    # Called when a program changes a method. Any module may come to stand before these classes.
+    # Called when a program changes a method, and for each method of a module that it mixes in.
     def self.note_change(mod, name)
-      return if Class === mod && !watched?(mod)
-
-      @keys_changed = true if Risc.same?(name, :hash) || Risc.same?(name, :eql?)
-      @order_changed = true if Risc.same?(name, :<=>)
+      @keys_changed = true if (Risc.same?(name, :hash) || Risc.same?(name, :eql?)) && watched?(mod)
+      @order_changed = true if Risc.same?(name, :<=>) && watched?(mod)
     end
 
-    def self.watched?(klass)
-      Risc.same?(klass, Array) || Risc.same?(klass, String) || Risc.same?(klass, Symbol) ||
-        Risc.same?(klass, Integer) || Risc.same?(klass, Float)
+    # Each of these classes has the methods itself, so what it inherits does not count.
+    def self.watched?(mod)
+      part_of?(Array, mod) || part_of?(String, mod) || part_of?(Symbol, mod) || part_of?(Integer, mod) ||
+        part_of?(Float, mod)
     end
+
+    def self.part_of?(klass, mod) = Ancestry.segment(klass)._item_index(mod)
 
     def self.keys? = !@keys_changed
     def self.order? = !@order_changed

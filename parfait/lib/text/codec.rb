@@ -27,7 +27,7 @@ module Parfait
     def self.unicode?(encoding) = encoding == UTF_8 || wide?(encoding)
     def self.japanese?(encoding) = encoding >= EUC_JP && encoding <= WINDOWS_31J
     def self.single_byte?(encoding) = !unicode?(encoding) && !japanese?(encoding)
-    def self.name_of(encoding) = Encoding._at(encoding).name
+    def self.name_of(encoding) = Encoding._numbered(encoding).name
     def self.label_of(encoding) = encoding == BINARY ? "BINARY (ASCII-8BIT)" : name_of(encoding)
 
     # The width of the narrowest character.

@@ -44,8 +44,8 @@ class Encoding
       @transcoder.not_found(source, destination)
     end
 
-    def source_encoding = @decorates_only ? nil : Encoding._at(_coder._from_number)
-    def destination_encoding = @decorates_only ? nil : Encoding._at(_coder._to_number)
+    def source_encoding = @decorates_only ? nil : Encoding._numbered(_coder._from_number)
+    def destination_encoding = @decorates_only ? nil : Encoding._numbered(_coder._to_number)
     def convpath = ConversionPaths.steps(_coder)
     def last_error = @last_failure
     def ==(other) = Converter === other ? _settings == other._settings : nil
@@ -228,7 +228,7 @@ module Parfait
     # Decorators work on the last text in the path that agrees with ASCII.
     def self.steps(coder)
       numbers = coder._from_number == coder._to_number ? [] : [coder._from_number, Codec::UTF_8, coder._to_number].uniq
-      steps = numbers.map { |number| Encoding._at(number) }.each_cons(2).to_a
+      steps = numbers.map { |number| Encoding._numbered(number) }.each_cons(2).to_a
       decorators = { text: %w[xml_text_escape], attr: %w[xml_attr_content_escape xml_attr_quote] }[coder._xml] || []
       decorators += ["#{coder._newline}_newline"] if coder._newline
       steps.insert(Codec.ascii_compatible?(coder._to_number) ? -1 : -2, *decorators.map { |name| name._unfrozen_copy })

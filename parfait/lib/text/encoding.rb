@@ -80,7 +80,7 @@ class Encoding
     ]
   end
 
-  def self._at(number) = number == Codec::UTF_8 ? UTF_8 : _all._at(number)
+  def self._numbered(number) = number == Codec::UTF_8 ? UTF_8 : _all._at(number)
   def self.list = _all.map { |encoding| encoding }
   def self.name_list = _all.flat_map(&:names) | ["internal"]
   def self.locale_charmap = "UTF-8".dup.force_encoding(US_ASCII)
@@ -98,8 +98,8 @@ class Encoding
     _internal?(name) ? default_internal : _lookup(name)
   end
 
-  def self.default_external = _at(_external)
-  def self.default_internal = @internal && _at(@internal)
+  def self.default_external = _numbered(_external)
+  def self.default_internal = @internal && _numbered(@internal)
 
   def self.default_external=(encoding)
     raise ArgumentError, "default external can not be nil" if encoding.nil?
@@ -114,7 +114,7 @@ class Encoding
   def self.compatible?(first, second)
     first = first._string if Symbol === first
     second = second._string if Symbol === second
-    return (number = first._joint_encoding(second)) && _at(number) if String === first && String === second
+    return (number = first._joint_encoding(second)) && _numbered(number) if String === first && String === second
 
     one = _of(first)
     other = _of(second)

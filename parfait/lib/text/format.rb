@@ -97,7 +97,7 @@ module Parfait
       formatter._field_width = width == 0 ? nil : Risc.tag(width)
       value = named ? formatter._leading_name : usual_argument(formatter)
       formatter._template_at = Risc.tag(at + 1 - Risc.address(template._bytes))
-      if letter == 115 then formatter._write_text(formatter._text_of(value))
+      if letter == 115 then formatter._write_text(formatter._field_text(value))
       elsif letter == 102 then formatter._write_real(value, 102)
       else formatter._write_integer(value, letter == 100 ? 10 : 16, false)
       end
@@ -152,7 +152,7 @@ module Parfait
         @template_at += 1
         case letter
         when 100, 105, 117 then return _write_integer(argument, 10, false) # d i u
-        when 115 then return _write_text(_text_of(argument)) # s
+        when 115 then return _write_text(_field_text(argument)) # s
         when 102, 101, 69, 103, 71, 97, 65 then return _write_real(argument, letter) # f e E g G a A
         when 45 then flag(LEFT)
         when 48 then flag(ZEROS)
@@ -167,14 +167,14 @@ module Parfait
         when 112 then return _write_text(Inspection.of(argument)) # p
         when 99 then return character(argument) # c
         when 60 then pick_named(62)
-        when 123 then return _write_text(_text_of(pick_named(125)))
+        when 123 then return _write_text(_field_text(pick_named(125)))
         when 37 then return percent
         else raise ArgumentError, "malformed format string#{" - %#{letter.chr}" if Ascii.printable?(letter)}"
         end
       end
     end
 
-    def _text_of(value) = String === value ? value : "#{value}"
+    def _field_text(value) = String === value ? value : "#{value}"
 
     def read_number(what)
       value = Risc.word(0)

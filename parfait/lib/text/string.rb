@@ -119,7 +119,7 @@ class String
     value
   end
 
-  def encoding = Encoding._at(@encoding)
+  def encoding = Encoding._numbered(@encoding)
   def b = _unfrozen_copy._relabel(Codec::BINARY)
 
   def force_encoding(encoding)

@@ -6,7 +6,7 @@ class String
       to = Encoding.default_internal || encoding
       options = { invalid: :replace, undef: :replace }.merge(options) if Encoding.default_internal
     end
-    Transcoder.new(to, Integer === from ? Encoding._at(from) : from, options).convert(self)
+    Transcoder.new(to, Integer === from ? Encoding._numbered(from) : from, options).convert(self)
   end
 
   def encode!(...)
@@ -228,7 +228,7 @@ module Parfait
       return write_substitute(Convert.to_str(substitute)) unless substitute.nil?
 
       error = Encoding::UndefinedConversionError.new(undefined_message(char, code))
-      error._unconverted = [char.encoding, Encoding._at(code ? @to_number : Codec::UTF_8), char]
+      error._unconverted = [char.encoding, Encoding._numbered(code ? @to_number : Codec::UTF_8), char]
       raise error
     end
 
@@ -266,7 +266,7 @@ module Parfait
       shown = "#{"incomplete " if incomplete}#{bad.dump}#{" followed by #{following.dump}" if following}"
       error = Encoding::InvalidByteSequenceError.new("#{shown} on #{Codec.name_of(@from_number)}")
       target = @from_number == Codec::UTF_8 ? @to_number : Codec::UTF_8
-      error._bad_sequence = [Encoding._at(@from_number), Encoding._at(target), bad, following, incomplete]
+      error._bad_sequence = [Encoding._numbered(@from_number), Encoding._numbered(target), bad, following, incomplete]
       raise error
     end
   end

@@ -95,7 +95,7 @@ class Array
   def _append_range_to(result, range)
     from, length = range._open_span(@size)
     size = result._size + length
-    result._append(self, from, Array._smaller(length, @size - from)) if from < @size
+    result._append_run(self, from, Array._smaller(length, @size - from)) if from < @size
     result._pad(size, nil)
   end
 

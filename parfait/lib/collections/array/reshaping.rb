@@ -22,7 +22,7 @@ class Array
     count = _turn(count)
     Errors.check_frozen(self)
     return _push(_shift) if Risc.same?(count, 1)
-    return _append(self, 0, count)._drop_front(count) if count <= @size / 2
+    return _append_run(self, 0, count)._drop_front(count) if count <= @size / 2
 
     size = @size
     _open_front(size - count)

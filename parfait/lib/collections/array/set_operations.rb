@@ -76,7 +76,14 @@ class Array
   def _holds?(value) = Comparison.unique?(value) ? _holds_same?(value) : _holds_alike?(value)
 
   def _holds_alike?(value)
-    _each_own { |element| return true if Keys.alike?(value, element) }
+    text = Stock.keys? && Stock.exactly?(value, String)
+    _each_own do |element|
+      plain = text && Risc.object?(element) && Stock.exactly?(element, String)
+      next if plain && !Risc.same?(value._bytesize, element._bytesize)
+
+      plain &&= Risc.same?(value._encoding, element._encoding)
+      return true if plain ? Keys.same_text?(value, element) : Comparison.same_key?(value, element)
+    end
     false
   end
 

@@ -156,14 +156,14 @@ class Array
   end
 
   # Appends `count` of `source`'s elements, from index `from`. `source` may be this Array.
-  def _append(source, from, count)
+  def _append_run(source, from, count)
     _reserve(count)
     _overwrite(@size, source, from, count)
     @size = _from_end(count)
     self
   end
 
-  def _append_all(source) = _append(source, 0, source._size)
+  def _append_all(source) = _append_run(source, 0, source._size)
 
   # `source` may be this Array, and the two stretches may overlap.
   def _overwrite(to, source, from, count)

@@ -10,10 +10,10 @@ class Array
     Errors.check_frozen(self)
     return _push(second) && second if Risc.same?(index, @size)
 
-    Range === index ? _assign_range(index, second) : _store(Convert.to_long(index), second)
+    Range === index ? _assign_range(index, second) : _store_at(Convert.to_long(index), second)
   end
 
-  def _store(index, value)
+  def _store_at(index, value)
     index = _writable_index(index)
     _unshare if @shared
     return _put(index, value) if index < @size

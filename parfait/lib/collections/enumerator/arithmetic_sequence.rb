@@ -3,7 +3,7 @@
 class Enumerator
   # What `step` and `%` give for numbers when they have no block.
   class ArithmeticSequence < Enumerator
-    slots :begin, :end, :step, :exclusive
+    slots :begin, :end, :exclusive, :step
 
     class << self
       undef new

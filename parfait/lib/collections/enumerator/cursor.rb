@@ -8,8 +8,8 @@ module Parfait
     # fed        what `feed` was given, in an Array, or nil
     # finished   whether `each` has returned, with `result`
     # next_place the index of the Array's next element, or nil if there is a Fiber or nothing has been fetched
-    # home       the root Fiber of the thread that walks the Array
-    slots :fiber, :ahead, :fed, :finished, :result, :next_place, :home
+    # walker     the root Fiber of the thread that walks the Array
+    slots :fiber, :ahead, :fed, :finished, :result, :next_place, :walker
 
     def _started? = !@fiber.nil? || !@next_place.nil?
 
@@ -35,13 +35,13 @@ module Parfait
       return (@fiber = _fiber_for(enumerator)).resume unless enumerator._walks_array?
 
       @next_place = 0
-      @home = Fibers.current._root_fiber
+      @walker = Fibers.current._root_fiber
       _fetch_element(enumerator._receiver)
     end
 
     def _fetch_element(array)
       place = @next_place
-      Fibers.refuse("fiber called across threads") unless Risc.same?(@home, Fibers.current._root_fiber)
+      Fibers.refuse("fiber called across threads") unless Risc.same?(@walker, Fibers.current._root_fiber)
       @fed = nil unless Risc.same?(place, 0)
       @next_place = Risc.tag(Risc.untag(place) + 1)
       return [array._at(place)] if array._has?(place)

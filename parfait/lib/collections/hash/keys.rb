@@ -23,7 +23,7 @@ module Parfait
     end
 
     signature %i[value value], :value, inline: false
-    def self.any_entry(hash, key) = entry_by_sends(hash, key, code(hash, key))
+    def self.any_entry(hash, key) = Risc.same?(hash._size, 0) ? nil : entry_by_sends(hash, key, code(hash, key))
 
     # As `Hash#_add`.
     signature %i[value value value value], :value, inline: false
@@ -115,15 +115,6 @@ module Parfait
         at += Risc::WORD_BYTES
       end
       Hashing.identity(code)
-    end
-
-    # `eql?`, where `key` is an object.
-    signature %i[value value], :value, inline: true
-    def self.alike?(key, other)
-      return true if Risc.same?(key, other)
-
-      texts = Stock.keys? && Stock.exactly?(key, String) && Risc.object?(other) && Stock.exactly?(other, String)
-      texts && Risc.same?(key._encoding, other._encoding) ? same_text?(key, other) : key.eql?(other)
     end
 
     # These three are false if the keys differ, and also if it takes a send to tell.

@@ -72,7 +72,6 @@ class Hash
   # The entry for `key`, or nil.
   def _entry(key)
     return _identical_entry(key) if Risc.small?(key) || Symbol === key
-    return nil if Risc.same?(@size, 0)
 
     Array === key ? Keys.tuple_entry(self, key) : Keys.entry(self, key)
   end

@@ -100,7 +100,7 @@ module Parfait
       case object
       when Float then _float(object)
       when Module then _module(object)
-      when String then _string(object)
+      when String then _write_string(object)
       when Regexp then _core(object, Regexp, _encoding_attributes(object.encoding)) { _regexp(object) }
       when Array
         Stock.exactly?(object, Array) ? _array(object) : _core(object, Array, {}) { _array(object) }
@@ -172,7 +172,7 @@ module Parfait
       end
     end
 
-    def _string(string)
+    def _write_string(string)
       bare = Stock.exactly?(string, String) && string._encoding == Codec::UTF_8
       return _core(string, String, _encoding_attributes(string.encoding)) { _string_bytes(string) } unless bare
 

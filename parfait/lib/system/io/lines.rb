@@ -114,7 +114,7 @@ class IO
     encoding = _source_encoding
     return separator if separator._encoding == encoding || (separator._ascii? && !Codec.wide?(encoding))
 
-    @inner_encoding || Codec.wide?(encoding) ? separator.encode(Encoding._at(encoding)) : separator
+    @inner_encoding || Codec.wide?(encoding) ? separator.encode(Encoding._numbered(encoding)) : separator
   end
 
   # Says whether the line ends with the separator.

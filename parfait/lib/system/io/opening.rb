@@ -74,8 +74,8 @@ class IO
   end
 
   def binmode? = _open_channel && @binary_mode ? true : false
-  def internal_encoding = @inner_encoding && Encoding._at(@inner_encoding)
-  def external_encoding = @outer_encoding || !@outlet&._can_write ? Encoding._at(_source_encoding) : nil
+  def internal_encoding = @inner_encoding && Encoding._numbered(@inner_encoding)
+  def external_encoding = @outer_encoding || !@outlet&._can_write ? Encoding._numbered(_source_encoding) : nil
 
   def set_encoding(outer, inner = nil, **options)
     mode = Risc.instantiate(OpenMode)
@@ -100,7 +100,7 @@ class IO
     end
 
     found = _take_mark
-    found && Encoding._at(@outer_encoding = found)
+    found && Encoding._numbered(@outer_encoding = found)
   end
 
   def _open_descriptor(descriptor, mode = nil, **options)

@@ -120,8 +120,8 @@ class IO
   def ungetc(character)
     channel = _reader
     encoding = @inner_encoding || _source_encoding
-    text = Integer === character ? character.chr(Encoding._at(encoding)) : Convert.to_str(character)
-    channel._put_back(@inner_encoding ? text.encode(Encoding._at(@outer_encoding), Encoding._at(encoding)) : text)
+    text = Integer === character ? character.chr(Encoding._numbered(encoding)) : Convert.to_str(character)
+    channel._put_back(@inner_encoding ? text.encode(Encoding._numbered(@outer_encoding), Encoding._numbered(encoding)) : text)
     nil
   end
 
@@ -155,6 +155,6 @@ class IO
 
     options = @conversion ? @conversion.slice(:invalid, :undef, :replace, :fallback) : {}
     options[:universal_newline] = true if _universal_newline?
-    string.encode(Encoding._at(@inner_encoding || string._encoding), **options)
+    string.encode(Encoding._numbered(@inner_encoding || string._encoding), **options)
   end
 end

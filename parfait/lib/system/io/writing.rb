@@ -94,9 +94,9 @@ class IO
 
   def _encoded_for_output(string)
     target = @outer_encoding.nil? || @outer_encoding == Codec::BINARY ? string._encoding : @outer_encoding
-    return string.encode(Encoding._at(target), **@conversion.except(:universal_newline)) if @conversion
+    return string.encode(Encoding._numbered(target), **@conversion.except(:universal_newline)) if @conversion
     return string if target == string._encoding || (string._ascii? && Codec.ascii_compatible?(target))
 
-    string.encode(Encoding._at(target))
+    string.encode(Encoding._numbered(target))
   end
 end
