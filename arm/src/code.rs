@@ -45,6 +45,8 @@ pub enum Target {
     MessageType,
     /// This function's `doubles`.
     Doubles,
+    /// Zero if the image is not packed.
+    PackedImage,
 }
 
 /// How an instruction holds an address.
@@ -104,7 +106,7 @@ impl Code {
             relocation.target = match relocation.target {
                 Target::Function(function) => Target::Function(renaming.function(function)),
                 Target::Data(address) => Target::Data(renaming.address(address)),
-                other @ (Target::Routine(_) | Target::MessageType | Target::Doubles) => other,
+                other @ (Target::Routine(_) | Target::MessageType | Target::Doubles | Target::PackedImage) => other,
             };
         }
         for call in self.calls.iter_mut().filter(|call| call.location != Address::NULL) {

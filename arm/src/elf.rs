@@ -62,7 +62,11 @@ pub fn write(linked: &Linked, executable: &Executable, flavour: &Flavour) -> Vec
         Section::new(".text", elf::SHF_ALLOC | elf::SHF_EXECINSTR, TEXT_BASE, &linked.text),
         Section::new(".rodata", elf::SHF_ALLOC, linked.rodata_address, &linked.rodata),
         Section { kind: elf::SHT_NOBITS, size: state_size, ..Section::new(".bss", writable, state_address, &[]) },
-        Section::new(".data", writable, IMAGE_BASE.0, &linked.image),
+        Section {
+            kind: if linked.image.is_empty() { elf::SHT_NOBITS } else { elf::SHT_PROGBITS },
+            size: executable.image.bytes.len() as u64,
+            ..Section::new(".data", writable, IMAGE_BASE.0, &linked.image)
+        },
         Section { kind: attributes_kind, ..Section::new(attributes_name, unloaded, 0, &attributes) },
     ];
     sections.extend(debug.iter().map(|(name, contents)| Section::new(name, unloaded, 0, contents)));

@@ -1,10 +1,12 @@
 //! Gives every function an address, builds the Message Types, and fills in the relocations.
 
+use std::collections::HashMap;
+
 use solder_parfait::layout::{IMAGE_BASE, STATE_BASE, message_type};
-use solder_parfait::{Image, Layout};
+use solder_parfait::{Address, Image, Layout};
 use solder_risc::{FunctionId, Runtime};
 
-use crate::code::{Code, Patch, Routine, Target};
+use crate::code::{CallRecord, Code, Patch, Routine, Target};
 use crate::debug::Debug;
 use crate::{Architecture, elf};
 
@@ -59,6 +61,7 @@ pub struct Linked<'a> {
     pub text: Vec<u8>,
     pub rodata_address: u64,
     pub rodata: Vec<u8>,
+    /// Empty if it is packed.
     pub image: Vec<u8>,
 }
 
@@ -83,17 +86,29 @@ pub fn link(executable: &Executable, machine: &Machine, note: impl FnMut(&Placed
 
     // The constants follow the code in the file, and lie one segment further on in memory.
     let rodata_address = end.next_multiple_of(8) + SEGMENT_ALIGNMENT;
-    let mut rodata = Vec::new();
+    let mut image = executable.image.bytes.clone();
+    let word_bytes = executable.image.layout.word_bytes as usize;
+    for reference in &executable.image.code_references {
+        image[(reference.at.0 - IMAGE_BASE.0) as usize..][..word_bytes]
+            .copy_from_slice(&function_address(reference.function).to_le_bytes()[..word_bytes]);
+    }
+    let is_packed = !executable.image.runs.is_empty();
+    let mut rodata = if is_packed { executable.image.packed(std::mem::take(&mut image)) } else { Vec::new() };
+    let mut message_types = HashMap::new();
     let mut text = machine.trap.to_le_bytes().repeat((end - TEXT_BASE) as usize / 4);
     for placed in &functions {
         let (code, address) = (placed.code, placed.address);
-        rodata.resize(rodata.len().next_multiple_of(8), 0);
-        let doubles = rodata_address + rodata.len() as u64;
-        rodata.extend(code.doubles.iter().flat_map(|bits| bits.to_le_bytes()));
-        let message_type = rodata_address + rodata.len() as u64;
-        if code.message_bytes != 0 {
-            write_message_type(&mut rodata, placed, executable.runtime);
-        }
+        let mut add = |alignment: usize, bytes: &[u8]| {
+            rodata.resize(rodata.len().next_multiple_of(alignment), 0);
+            rodata.extend(bytes);
+            rodata_address + (rodata.len() - bytes.len()) as u64
+        };
+        let doubles = (!code.doubles.is_empty())
+            .then(|| add(8, &Vec::from_iter(code.doubles.iter().flat_map(|bits| bits.to_le_bytes()))));
+        let message_type = (code.message_bytes != 0).then(|| {
+            let bytes = message_type_of(placed, executable.runtime);
+            *message_types.entry(bytes).or_insert_with_key(|bytes| add(word_bytes, bytes))
+        });
 
         let bytes = &mut text[(address - TEXT_BASE) as usize..][..code.bytes.len()];
         bytes.copy_from_slice(&code.bytes);
@@ -102,8 +117,9 @@ pub fn link(executable: &Executable, machine: &Machine, note: impl FnMut(&Placed
                 Target::Function(function) => function_address(function.0),
                 Target::Routine(routine) => routine_address(routine),
                 Target::Data(address) => address.0,
-                Target::MessageType => message_type,
-                Target::Doubles => doubles,
+                Target::MessageType => message_type.expect("the function makes a Message"),
+                Target::Doubles => doubles.expect("the function has doubles"),
+                Target::PackedImage => rodata_address * u64::from(is_packed),
             };
             let word = &mut bytes.as_chunks_mut().0[relocation.offset as usize / 4];
             let at = address + u64::from(relocation.offset);
@@ -111,13 +127,6 @@ pub fn link(executable: &Executable, machine: &Machine, note: impl FnMut(&Placed
         }
     }
     assert!(rodata_address + rodata.len() as u64 <= STATE_BASE.0 & !(SEGMENT_ALIGNMENT - 1), "the code is too large");
-
-    let mut image = executable.image.bytes.clone();
-    let word_bytes = executable.image.layout.word_bytes as usize;
-    for reference in &executable.image.code_references {
-        image[(reference.at.0 - IMAGE_BASE.0) as usize..][..word_bytes]
-            .copy_from_slice(&function_address(reference.function).to_le_bytes()[..word_bytes]);
-    }
 
     let entry = routine_address(Routine::Start);
     elf::write(&Linked { functions, entry, text, rodata_address, rodata, image }, executable, &machine.elf)
@@ -139,17 +148,24 @@ fn address_for(code: &Code, free: u64) -> u64 {
     shifted.chain([free]).min_by_key(|&address| (crossings(address), address)).unwrap_or(free)
 }
 
-fn write_message_type(rodata: &mut Vec<u8>, placed: &Placed, runtime: &Runtime) {
+fn message_type_of(placed: &Placed, runtime: &Runtime) -> Vec<u8> {
+    // A call has no record of its own if the one before, or the lack of one, says the same.
+    let mut said = (None, Address::NULL);
+    let is_news = |call: &&CallRecord| {
+        std::mem::replace(&mut said, (call.handler_offset, call.location)) != (call.handler_offset, call.location)
+    };
+    let calls: Vec<_> = placed.code.calls.iter().filter(is_news).collect();
+    let mut bytes = Vec::new();
     let Layout { word_bytes } = runtime.layout;
     let mut write = |words: &[u64]| {
-        words.iter().for_each(|word| rodata.extend_from_slice(&word.to_le_bytes()[..word_bytes as usize]));
+        words.iter().for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()[..word_bytes as usize]));
     };
     let mut header = [0; message_type::FIRST_CALL as usize];
     header[message_type::TYPE as usize] = runtime.message_type_type.0;
     header[message_type::BYTES as usize] = placed.code.message_bytes.into();
-    header[message_type::CALL_COUNT as usize] = placed.code.calls.len() as u64;
+    header[message_type::CALL_COUNT as usize] = calls.len() as u64;
     write(&header);
-    for call in &placed.code.calls {
+    for call in calls {
         let address = |offset: u32| placed.address + u64::from(offset);
         let mut record = [0; message_type::CALL_WORDS as usize];
         record[message_type::CALL_RETURN_ADDRESS as usize] = address(call.return_offset);
@@ -157,4 +173,5 @@ fn write_message_type(rodata: &mut Vec<u8>, placed: &Placed, runtime: &Runtime) 
         record[message_type::CALL_LOCATION as usize] = call.location.0;
         write(&record);
     }
+    bytes
 }

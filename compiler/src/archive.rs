@@ -20,8 +20,8 @@ use solder_risc::{FunctionId, Runtime};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::cache::Cache;
-use crate::link::Edges;
 use crate::link::outline::Outline;
+use crate::link::{Edges, Uses};
 use crate::lower::Lowered;
 
 /// Local addresses are spaced like objects.
@@ -179,14 +179,18 @@ impl Archive {
         outline
     }
 
-    pub fn code(&self, id: FunctionId, edges: Option<Edges>) -> Code {
-        let (mut code, mut names) = self.cached(id, &("code", &edges), |mut lowered, runtime| {
+    pub fn code(&self, id: FunctionId, edges: Option<Edges>) -> (Code, Uses) {
+        let ((mut code, mut uses), mut names) = self.cached(id, &("code", &edges), |mut lowered, runtime| {
             if let Some(edges) = &edges {
                 lowered = lowered.pruned(edges, runtime);
             }
-            self.target.compile(&lowered.optimised(runtime), runtime)
+            let function = lowered.optimised(runtime);
+            let code = self.target.compile(&function, runtime);
+            let uses = Uses::of(&function, &code);
+            (code, uses)
         });
         code.rename(&mut names);
-        code
+        uses.rename(&mut names);
+        (code, uses)
     }
 }

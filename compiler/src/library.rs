@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use solder_arm::Architecture;
-use solder_parfait::Layout;
 use solder_parfait::layout::{IMAGE_BASE, NIL};
+use solder_parfait::{Address, Layout};
 use solder_risc::interpreter::Interpreter;
-use solder_risc::{FunctionId, Runtime};
+use solder_risc::{Access, Block, Constant, Function, FunctionId, Instruction, Op, Repr, Runtime};
 use solder_sol::{BodyId, Sol};
 
 use crate::archive::{Archive, encode};
@@ -111,7 +113,7 @@ impl Library {
         let plan = Plan::default();
         let mut lowering = Lowering::new(&sol, &mut world, &plan, None);
         lowering.offer_library();
-        let functions = lowering.lower_from(0);
+        let mut functions = lowering.lower_from(0);
         if !lowering.errors.is_empty() {
             return Err(report(&lowering.errors));
         }
@@ -119,12 +121,37 @@ impl Library {
             Failure::plain(format!("the library's class bodies failed\n{}", crate::describe_fault(&sol, &fault)))
         })?;
         world.finish_boot(heap);
+        let constants = world.computed_constants();
+        functions.par_iter_mut().for_each(|lowered| fold_constants(&mut lowered.function, &constants));
         if crate::link::Objects::of(&world.space).has_hash_by_address() {
             return Err(Failure::plain(
                 "a class body of the library fills a Hash whose keys are not Strings or numbers; fill it on first use",
             ));
         }
         Ok((Library { sol, world, runtime }, functions))
+    }
+}
+
+/// Replaces each load of a constant that the boot has computed, given by the address of its word.
+fn fold_constants(function: &mut Function, constants: &FxHashMap<Address, Constant>) {
+    let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
+    let loads = instructions.filter_map(|Instruction { op, operands, result, .. }| {
+        match (op, function.constant_of(*operands.first()?)?) {
+            (Op::Load(Access { offset, shift: None, .. }), Constant::Data(entry)) => {
+                Some(((*result)?, *constants.get(&entry.plus(*offset))?))
+            }
+            _ => None,
+        }
+    });
+    let loads: Vec<_> = loads.collect();
+    let folded: FxHashMap<_, _> =
+        loads.into_iter().map(|(load, constant)| (load, function.constant(Repr::Value, constant))).collect();
+    for Block { instructions, terminator, .. } in &mut function.blocks {
+        let arguments = terminator.edges.iter_mut().flat_map(|edge| &mut edge.arguments);
+        let operands = instructions.iter_mut().flat_map(|instruction| &mut instruction.operands);
+        for value in operands.chain(&mut terminator.operands).chain(arguments) {
+            *value = *folded.get(value).unwrap_or(value);
+        }
     }
 }
 

@@ -36,6 +36,7 @@ pub enum Special {
     Choose,
     Code,
     Cold,
+    Counting,
     CurrentMessage,
     Instantiate,
     InstantiateFrozen,
@@ -98,6 +99,7 @@ impl Primitive {
             "call_entry" => P::Special(Special::CallEntry),
             "capacity" => P::Special(Special::Capacity),
             "code" => P::Special(Special::Code),
+            "counting" => P::Special(Special::Counting),
             "cold" => P::Special(Special::Cold),
             "current_message" => P::Special(Special::CurrentMessage),
             "instantiate" => P::Special(Special::Instantiate),
@@ -163,7 +165,9 @@ impl Primitive {
             Primitive::Load(Memory::Raw, _) => 1..=2,
             Primitive::Load(memory, _) => 2..=2 + usize::from(memory == Memory::Element),
             Primitive::Store(memory, _) => 3..=3 + usize::from(memory == Memory::Element),
-            Primitive::Special(Cold | CurrentMessage | Once | OutOfLine | State | Unreachable | Unset) => 0..=0,
+            Primitive::Special(Cold | Counting | CurrentMessage | Once | OutOfLine | State | Unreachable | Unset) => {
+                0..=0
+            }
             Primitive::Special(
                 Address | Capacity | Instantiate | InstantiateFrozen | IsBig | IsFrozen | IsLiteral | IsObject
                 | IsUnset | Table | TypeOf,

@@ -15,7 +15,7 @@ use crate::archive::Archive;
 use crate::infer::Hints;
 use crate::infer::summary::Summary;
 use crate::library::{Library, Sources};
-use crate::link::{Census, Edges};
+use crate::link::{Census, Edges, Uses};
 use crate::lower::inspection::Inspection;
 use crate::lower::{Lowered, Lowering, moves_objects};
 use crate::plan::Plan;
@@ -164,11 +164,11 @@ impl Program {
         if self.inspection.keeps_variables {
             return Ok(crate::inspect::debug::executable(self));
         }
-        Ok(self.link(|_, function| self.target.compile(&function, &self.runtime), || None, solder_arm::link).0)
+        Ok(self.link(|_, function| self.target.compile(function, &self.runtime), || None, solder_arm::link).0)
     }
 
     /// `compile` is given each of the program's own functions that is linked, after the optimiser.
-    pub(crate) fn build_with(&self, compile: impl Fn(FunctionId, Function) -> Code + Sync) -> Built {
+    pub(crate) fn build_with(&self, compile: impl Fn(FunctionId, &Function) -> Code + Sync) -> Built {
         let ((bytes, functions), census) = self.link(compile, || None, solder_arm::link_and_map);
         Built { bytes, functions, census }
     }
@@ -176,13 +176,18 @@ impl Program {
     /// `debug` is called when all is compiled.
     pub(crate) fn link<T>(
         &self,
-        compile: impl Fn(FunctionId, Function) -> Code + Sync,
+        compile: impl Fn(FunctionId, &Function) -> Code + Sync,
         debug: impl FnOnce() -> Option<Debug>,
         link: fn(&solder_arm::Executable) -> T,
     ) -> (T, Census) {
         let selection = self.select(|id, edges| match id.index() < self.library_function_count() {
             true => self.archive.code(id, edges),
-            false => compile(id, self.lowered(id).optimised(&self.runtime)),
+            false => {
+                let function = self.lowered(id).optimised(&self.runtime);
+                let code = compile(id, &function);
+                let uses = Uses::of(&function, &code);
+                (code, uses)
+            }
         });
         let functions: Vec<Option<&Code>> = selection.functions.iter().map(Option::as_ref).collect();
         let linked = link(&solder_arm::Executable {

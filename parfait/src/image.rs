@@ -37,11 +37,13 @@ pub struct Image {
     /// Loaded at `IMAGE_BASE`.
     pub bytes: Vec<u8>,
     pub code_references: Vec<CodeReference>,
+    /// If it is to be packed: the length of each run of like objects and the size of one, in words.
+    pub runs: Vec<(u32, u32)>,
 }
 
 impl Image {
     pub fn new(layout: Layout) -> Image {
-        Image { layout, bytes: Vec::new(), code_references: Vec::new() }
+        Image { layout, bytes: Vec::new(), code_references: Vec::new(), runs: Vec::new() }
     }
 
     pub fn end(&self) -> Address {

@@ -64,7 +64,7 @@ pub mod message_type {
     pub const TYPE: u32 = 0;
     pub const BYTES: u32 = 1;
     pub const CALL_COUNT: u32 = 2;
-    /// One record for each call that has a handler or a Location, in order of return address.
+    /// In order of return address. Each record serves the calls from its own up to the next record's.
     pub const FIRST_CALL: u32 = 3;
 
     pub const CALL_RETURN_ADDRESS: u32 = 0;
@@ -97,6 +97,8 @@ pub mod state {
     pub const GROW: u32 = 3;
     /// Written and never read, which keeps a value alive.
     pub const SCRATCH: u32 = 4;
+    /// Where the packed image is, or zero if the image is in place already. The start-up code sets it.
+    pub const PACKED_IMAGE: u32 = 7;
     /// Cells of `words` words (an even number) have their cursor at `RUNS + words` and their limit
     /// in the word after it.
     pub const RUNS: u32 = 8;
@@ -185,6 +187,7 @@ pub fn constants(layout: Layout) -> Vec<(&'static str, i64)> {
         ("CALL_BYTES", bytes(message_type::CALL_WORDS)),
         ("STACK_LIMIT_OFFSET", bytes(state::STACK_LIMIT)),
         ("THROWN_OFFSET", bytes(state::THROWN)),
+        ("PACKED_IMAGE_OFFSET", bytes(state::PACKED_IMAGE)),
         ("GROW_OFFSET", bytes(state::GROW)),
         ("LINK_TYPE_OFFSET", bytes(link::OWN_TYPE)),
         ("LINK_LIMIT_OFFSET", bytes(link::OUTER_LIMIT)),

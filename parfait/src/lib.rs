@@ -4,6 +4,7 @@
 pub mod image;
 pub mod layout;
 mod literals;
+mod packing;
 mod space;
 #[cfg(feature = "tables")]
 pub mod tables;

@@ -76,6 +76,11 @@ impl Space {
         symbol
     }
 
+    /// Of all but the hidden Symbols, in no order.
+    pub fn symbol_names(&self) -> impl Iterator<Item = &str> {
+        self.symbols.keys().filter(|(_, hidden)| !hidden).map(|(name, _)| name.as_str())
+    }
+
     pub fn find_symbol(&self, name: &str) -> Option<Address> {
         self.symbols.get(&(name.to_owned(), false)).copied()
     }

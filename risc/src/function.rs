@@ -102,6 +102,8 @@ pub struct Function {
     pub checks_stack: bool,
     /// It may run for long after it has done with a value, so its Message should not keep that alive.
     pub wipes: bool,
+    /// Its size matters more than its speed.
+    pub compact: bool,
     /// How many words at the end of its Message are left to the function's own loads and stores.
     pub kept_words: u32,
     constants: FxHashMap<(Repr, Constant), Value>,
@@ -155,6 +157,7 @@ impl Function {
             positions: vec![Position::default()],
             checks_stack: true,
             wipes: false,
+            compact: false,
             kept_words: 0,
             constants: FxHashMap::default(),
         };

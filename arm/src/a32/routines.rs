@@ -34,6 +34,8 @@ fn start(code: &mut Assembler, runtime: &Runtime) {
     const AT_HWCAP: u32 = 16;
     const HWCAP_IDIVA: u32 = 1 << 17;
     code.put_all(Op::set(STATE, Wide::Number(STATE_BASE.bits())));
+    code.put_all(Op::set(R1, Wide::Address(Target::PackedImage)));
+    code.put(Op::Store(Size::Word, R1, state_word(state::PACKED_IMAGE)));
     code.put(Op::Load(Size::Word, R1, Memory::Offset(SP, 0)));
     code.put(Op::Alu(Alu::Add, R1, SP, Flexible::Shifted(R1, Shift::Lsl, 2)));
     code.put(Op::Alu(Alu::Add, R1, R1, 4.into()));

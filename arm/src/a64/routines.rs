@@ -22,7 +22,9 @@ pub fn code(routine: Routine, runtime: &Runtime) -> Code {
 
 fn start(code: &mut Assembler<A64>, runtime: &Runtime) {
     code.put_all(Op::set(STATE, Wide::Number(STATE_BASE.bits())));
+    code.put_all(Op::set(R1, Wide::Address(Target::PackedImage)));
     code.put_all([
+        Op::store(Size::Word, R1, state_word(state::PACKED_IMAGE)),
         Op::copy(R0, SP),
         Op::copy(LR, ZERO),
         Op::Jump(Destination::Target(Target::Function(runtime.start))),

@@ -21,7 +21,7 @@ struct Aside<I: InstructionSet> {
 pub struct Assembler<I: InstructionSet> {
     instructions: Vec<I::Instruction>,
     labels: Vec<Option<u32>>,
-    /// The return offset, the handler and the Location of each call that has a record.
+    /// The return offset, the handler and the Location of each call.
     calls: Vec<(u32, Option<Label>, Address)>,
     lines: Vec<LineRow>,
     position: Position,
@@ -163,10 +163,7 @@ impl<I: InstructionSet> Assembler<I> {
 
     /// Describes the call that was put last.
     pub fn record_call(&mut self, handler: Option<Label>) {
-        let location = self.position.location;
-        if handler.is_some() || location != Address::NULL {
-            self.calls.push((self.offset(), handler, location));
-        }
+        self.calls.push((self.offset(), handler, self.position.location));
     }
 
     pub fn finish(&self, name: &str) -> Code {

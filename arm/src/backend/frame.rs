@@ -6,6 +6,7 @@
 
 use solder_parfait::Layout;
 use solder_parfait::layout::message;
+use solder_risc::Function;
 use solder_risc::allocation::{Allocated, Allocation, Item};
 
 use super::InstructionSet;
@@ -26,7 +27,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn plan<I: InstructionSet>(allocated: &Allocated<Action<I>>, kept_words: u32) -> Frame {
+    pub fn plan<I: InstructionSet>(allocated: &Allocated<Action<I>>, function: &Function) -> Frame {
         let nodes = allocated.nodes();
         let mut framed = vec![false; nodes.len()];
         let mut preserving = Vec::new();
@@ -56,7 +57,10 @@ impl Frame {
             .iter()
             .filter(|&&(node, _)| nodes[node].successors.is_empty())
             .for_each(|&(node, _)| framed[node] = true);
-        if preserving.iter().filter(|&&(node, _)| !framed[node]).count() > MOST_PASSING_MESSAGES {
+        let passing = preserving.iter().filter(|&&(node, _)| !framed[node]).count();
+        let unframed = (0..nodes.len()).filter(|&node| !framed[node]).flat_map(|node| &nodes[node].successors);
+        let makings = passing + unframed.filter(|next| framed[next.index()]).count();
+        if passing > MOST_PASSING_MESSAGES || (function.compact && makings > 1) {
             framed.fill(true);
         }
 
@@ -70,7 +74,7 @@ impl Frame {
         }
         let spill_offset =
             saved.iter().map(|saved| saved.end(I::LAYOUT)).fold(I::LAYOUT.offset(message::FIRST_LOCAL), i32::max);
-        let bytes = (spill_offset + I::LAYOUT.offset(allocated.spill_words() + kept_words)) as u32;
+        let bytes = (spill_offset + I::LAYOUT.offset(allocated.spill_words() + function.kept_words)) as u32;
         let bytes = bytes.next_multiple_of(I::LAYOUT.cell_alignment()) as i32;
         Frame { bytes, spill_offset, framed, saved }
     }

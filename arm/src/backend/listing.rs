@@ -22,6 +22,7 @@ impl Names<'_> {
             Target::Data(address) => format!("{:#x}", address.0),
             Target::MessageType => "message_type".into(),
             Target::Doubles => "doubles".into(),
+            Target::PackedImage => "packed_image".into(),
         })
     }
 

@@ -77,6 +77,7 @@ impl<'a> Inference<'a> {
             Primitive::Special(
                 Special::OutOfLine | Special::Cold | Special::Unreachable | Special::Resume | Special::TailCall,
             ) => return None,
+            Primitive::Special(Special::Counting) => core.nil.into(),
             Primitive::Unary(op) if op.signature().1 != Repr::Value => Atom::Raw.into(),
             Primitive::Load(_, width) if width != Width::Value => Atom::Raw.into(),
             Primitive::Binary(_) | Primitive::Literal(_) => Atom::Raw.into(),

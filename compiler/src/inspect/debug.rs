@@ -25,8 +25,8 @@ const RUNTIME: &str = " (runtime)";
 /// The program must have been compiled with `Options::debug`.
 pub fn executable(program: &Program) -> Vec<u8> {
     let described = Mutex::new(FxHashMap::default());
-    let compile = |id, function| {
-        let (mut code, located) = Located::compile(program.target, &program.runtime, function);
+    let compile = |id, function: &solder_risc::Function| {
+        let (mut code, located) = Located::compile(program.target, &program.runtime, function.clone());
         let description = describe(program, id, &mut code, &located);
         described.lock().expect("no thread panics").insert(id, description);
         code

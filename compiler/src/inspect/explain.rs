@@ -52,9 +52,9 @@ pub fn explain(program: &Program, method: Option<String>) -> Result<String, Fail
             events
                 .lock()
                 .expect("no thread panics")
-                .insert(id, (usual_events(program, &function), function.positions.clone()));
+                .insert(id, (usual_events(program, function), function.positions.clone()));
         }
-        program.target.compile(&function, &program.runtime)
+        program.target.compile(function, &program.runtime)
     });
     let events = events.into_inner().expect("no thread panics");
     explainer.types();

@@ -48,7 +48,7 @@ impl<'a> Profile<'a> {
     pub fn of(program: &'a Program) -> Profile<'a> {
         let located = Mutex::new(FxHashMap::default());
         let mut built = program.build_with(|id, function| {
-            let (code, found) = Located::compile(program.target, &program.runtime, function);
+            let (code, found) = Located::compile(program.target, &program.runtime, function.clone());
             located.lock().expect("no thread panics").insert(id, found);
             code
         });

@@ -3,10 +3,13 @@
 mod flow;
 mod objects;
 pub mod outline;
+mod reach;
 mod reflection;
 mod roles;
 mod shake;
+mod shapes;
 mod survey;
+mod uses;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -20,10 +23,13 @@ use solder_sol::BodyKind;
 use self::flow::{Findings, Functions, Traits};
 pub use self::objects::Objects;
 use self::outline::{Check, Outline};
-use self::reflection::Computed;
+use self::reach::Reach;
+use self::reflection::{Computed, Literals};
 pub use self::roles::Role;
 use self::shake::{Entries, Trace};
+pub use self::uses::Uses;
 use crate::Program;
+use crate::world::binding::is_plumbing;
 use crate::world::{FunctionKey, in_library};
 
 /// The flow analysis is tried only on a program with no more functions of its own than this.
@@ -31,6 +37,8 @@ const MOST_FOLLOWED: usize = 24;
 /// Dead branches are cut from the library's functions only if no more than this many are linked,
 /// since each version of a function must be compiled once.
 const MOST_PRUNED: usize = 1000;
+/// An image of more bytes than this would take too long to unpack, and may hold much that is never read.
+const MOST_PACKED: usize = 1 << 20;
 
 /// What goes into an executable.
 pub struct Selection {
@@ -81,18 +89,17 @@ impl Functions for Program {
             Some(own) if !in_library(sol, body) => self.functions[own].receiver.map(|base| world.class_of(base)),
             _ => world.owners.get(&body).copied().filter(|&class| world.space.class(class).kind == ClassKind::Class),
         };
-        let file = sol.file(source.file);
         Traits {
             role: if is_method { Role::of(sol, world, body) } else { Role::Plain },
             receiver: receiver.map(|class| Check::Descends(world.space.class(class).object)),
-            plumbing: file.library && (file.path.starts_with("runtime/") || file.path == "language/refinements.rb"),
+            plumbing: is_plumbing(sol, body),
         }
     }
 }
 
 impl Program {
     /// `compile` makes the code of a function, and may leave out all but the given edges.
-    pub(crate) fn select(&self, compile: impl Fn(FunctionId, Option<Edges>) -> Code + Sync) -> Selection {
+    pub(crate) fn select(&self, compile: impl Fn(FunctionId, Option<Edges>) -> (Code, Uses) + Sync) -> Selection {
         let objects = Objects::of(&self.world.space);
         let findings = (!self.inspection.keeps_variables && self.functions.len() <= MOST_FOLLOWED)
             .then(|| flow::analyse(&objects, self, &self.runtime));
@@ -100,8 +107,10 @@ impl Program {
         let findings = findings.filter(|_| obstacle.is_none());
         let (entries, strings, precision) = match &findings {
             Some(findings) => (Entries::Listed(&findings.entries), Vec::new(), Precision::Flow),
-            None => match reflection::literal_names(&self.sol, self.first_body) {
-                Ok(strings) => (Entries::Named, strings, Precision::Names(obstacle)),
+            None => match reflection::literal_names(&self.sol, self.first_body, &objects) {
+                Ok(Literals { strings, hides_classes }) => {
+                    (Entries::Named { hides_classes }, strings, Precision::Names(obstacle))
+                }
                 Err(computed) => (Entries::All, Vec::new(), Precision::Classes(computed)),
             },
         };
@@ -112,19 +121,24 @@ impl Program {
         let symbols = objects.with_base(objects.bases.symbol).iter().copied();
         trace.mark(symbols.filter(|&symbol| objects.image.word(symbol, objects.slots.foreseen_assignments) & 1 == 1));
 
-        let mut causes = FxHashMap::default();
-        let mut functions = vec![None; self.world.functions.len()];
-        if let Some(findings) = &findings {
-            causes.extend(findings.functions.iter().filter_map(|(&id, found)| Some((id, found.cause?))));
+        let (compiled, causes) = if let Some(findings) = &findings {
             trace.mark(findings.roots.iter().copied());
-            self.compile_found(findings, &compile)
-                .into_iter()
-                .for_each(|(id, code)| functions[id.index()] = Some(code));
+            let causes = findings.functions.iter().filter_map(|(&id, found)| Some((id, found.cause?)));
+            (self.compile_found(findings, &compile), causes.collect())
         } else {
-            self.compile_all(&objects, &mut trace, &compile, &mut functions, &mut causes);
-        }
+            let has_global = |&symbol: &_| objects.object(symbol, objects.slots.global_cell).is_some();
+            let globals = objects.with_base(objects.bases.symbol).iter().copied().filter(has_global);
+            trace.mark(globals.filter(|_| matches!(precision, Precision::Classes(_))));
+            let reach = Reach::of(&objects, &mut trace, (self, &self.runtime), |id| compile(id, None));
+            (reach.functions, reach.causes)
+        };
+        let mut functions = vec![None; self.world.functions.len()];
+        compiled.into_iter().for_each(|(id, code)| functions[id.index()] = Some(code));
 
         let (mut image, mut moves) = trace.compact();
+        if self.inspection.keeps_variables || image.bytes.len() > MOST_PACKED {
+            image.runs.clear();
+        }
         functions.iter_mut().flatten().for_each(|code| code.rename(&mut moves));
         let image_bytes =
             self.world.space.find_variable("Parfait::Start", "@image_bytes").expect("the start-up reads it");
@@ -144,7 +158,7 @@ impl Program {
     fn compile_found(
         &self,
         findings: &Findings,
-        compile: &(impl Fn(FunctionId, Option<Edges>) -> Code + Sync),
+        compile: &(impl Fn(FunctionId, Option<Edges>) -> (Code, Uses) + Sync),
     ) -> Vec<(FunctionId, Code)> {
         let prunes = findings.functions.len() <= MOST_PRUNED;
         let reached: Vec<_> = findings.functions.iter().collect();
@@ -154,41 +168,8 @@ impl Program {
                 edges.sort();
                 edges
             });
-            (id, compile(id, edges))
+            (id, compile(id, edges).0)
         };
         reached.into_par_iter().with_max_len(1).map(code).collect()
-    }
-
-    /// Takes all the code that the image and other code refer to, with all that it refers to in turn.
-    fn compile_all(
-        &self,
-        objects: &Objects,
-        trace: &mut Trace,
-        compile: &(impl Fn(FunctionId, Option<Edges>) -> Code + Sync),
-        functions: &mut [Option<Code>],
-        causes: &mut FxHashMap<FunctionId, FunctionId>,
-    ) {
-        let has_global = |&symbol: &_| objects.object(symbol, objects.slots.global_cell).is_some();
-        trace.mark(objects.with_base(objects.bases.symbol).iter().copied().filter(has_global));
-        trace.mark(objects.with_base(objects.bases.assumption).iter().copied());
-        let mut wanted = vec![self.runtime.start, self.runtime.refill, self.runtime.stack_overflow];
-        while !wanted.is_empty() {
-            let compiled: Vec<Code> = wanted.par_iter().with_max_len(1).map(|&id| compile(id, None)).collect();
-            for (id, code) in wanted.drain(..).zip(compiled) {
-                let known = trace.functions.len();
-                trace.mark(code.referenced_data());
-                trace.functions.extend(code.referenced_functions());
-                for &reached in trace.functions[known..]
-                    .iter()
-                    .filter(|reached| **reached != id && functions[reached.index()].is_none())
-                {
-                    causes.entry(reached).or_insert(id);
-                }
-                functions[id.index()] = Some(code);
-            }
-            wanted.extend(trace.functions.drain(..).filter(|id| functions[id.index()].is_none()));
-            wanted.sort();
-            wanted.dedup();
-        }
     }
 }

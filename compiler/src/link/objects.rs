@@ -60,6 +60,7 @@ named! {
     core_class: "Parfait::Type",
     definition: "Parfait::MethodEntry",
     entries: "Hash",
+    entry_owner: "Parfait::MethodEntry",
     entry_name: "Parfait::MethodEntry",
     first_constant: "Module",
     first_method: "Module",
@@ -86,6 +87,7 @@ named! {
     selector_name: "Parfait::Selector",
     selector_style: "Parfait::Selector",
     selectors: "Symbol",
+    singleton: "Module",
     size: "Array",
     spreads: "Parfait::Definition",
     start: "Array",
@@ -172,6 +174,11 @@ impl<'a> Objects<'a> {
 
     pub fn is_module(&self, base: Address) -> bool {
         self.module_bases.contains(&base)
+    }
+
+    /// Whether it is a class, a module or a Type.
+    pub fn is_kind(&self, object: Address) -> bool {
+        self.base(object) == self.bases.own_type || self.is_module(self.base(object))
     }
 
     pub fn modules(&self) -> impl Iterator<Item = Address> + use<'_, 'a> {

@@ -5,6 +5,8 @@ use solder_parfait::Address;
 use solder_risc::rename::Renaming;
 use solder_risc::{BlockId, FunctionId, Repr};
 
+use super::uses::{Question, rename_question};
+
 /// Stands for all the values that one risc value can have. A word has those that it is the address
 /// of, or points into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -38,7 +40,7 @@ pub enum Check {
     NoBits(i64),
     /// This word of its Type holds this object.
     TypeHas(u32, Address),
-    /// The function says yes to this word of its Type and this object.
+    /// The function says yes to this word of its Type, or with word 0 to itself, and this object.
     Answer(FunctionId, u32, Address),
     /// Its class is this one or descends from it, as far as the image shows.
     Descends(Address),
@@ -118,6 +120,8 @@ pub enum Step {
     Expose(FunctionId),
     /// The machine code needs this object.
     Mention(Address),
+    /// It only compares with this one, or has the function do so.
+    Compare(Question),
     /// Goes on only once this has a value.
     Need(Node),
     /// Control takes this edge of a risc branch.
@@ -176,6 +180,7 @@ impl Outline {
                 }
                 Step::Expose(function) => *function = renaming.function(*function),
                 Step::Mention(address) => *address = renaming.address(*address),
+                Step::Compare(question) => rename_question(question, renaming),
                 Step::Suspend | Step::Take(..) | Step::Fork(_) | Step::End => {}
             }
             if let Step::Load { place: Place::Word(_, name), .. } | Step::Store { place: Place::Word(_, name), .. } =

@@ -45,6 +45,8 @@ pub enum Role {
     Locates,
     /// `(module, ancestor)`
     Includes,
+    /// `(object, class)`, where the class is only compared with.
+    Descends,
     /// `(receiver, entry)`, where the entry's payload is the word.
     ReadsSlot,
     /// `(receiver, entry, shape, block, value)`
@@ -81,6 +83,7 @@ impl Role {
             ("Objects", "copy_cell") => Role::Copies,
             ("Unwind", "location_of") => Role::Locates,
             ("Ancestry", "includes?") => Role::Includes,
+            ("Objects", "descends?") => Role::Descends,
             ("Methods", "read_slot") => Role::ReadsSlot,
             ("Methods", "write_slot" | "write_hidden_slot") => Role::WritesSlot,
             ("Methods", "write_attribute") => Role::WritesVariable,
@@ -107,6 +110,6 @@ impl Role {
 
     /// Whether the analysis would go wrong if it did not see each call.
     pub fn must_be_called(self) -> bool {
-        !matches!(self, Role::Plain | Role::Separate | Role::Allocates | Role::Tends | Role::Includes)
+        !matches!(self, Role::Plain | Role::Separate | Role::Allocates | Role::Tends | Role::Includes | Role::Descends)
     }
 }

@@ -8,6 +8,9 @@ use solder_risc::FunctionId;
 use solder_risc::rename::Renaming;
 
 use super::objects::Objects;
+use super::reflection::SENT_TO_ANY_CLASS;
+use crate::world::binding::is_protocol;
+use crate::world::is_hidden;
 
 /// Stands for every object that was left out. It equals no value, and using it stops the program.
 const LEFT_OUT: Address = Address(16);
@@ -16,7 +19,10 @@ const LEFT_OUT: Address = Address(16);
 pub enum Entries<'a> {
     Listed(&'a FxHashSet<Address>),
     /// Those whose name is held by code or by another object that is kept.
-    Named,
+    Named {
+        /// The program cannot hand the library a class that no code or object holds as a value.
+        hides_classes: bool,
+    },
     All,
 }
 
@@ -25,11 +31,14 @@ pub struct Trace<'a> {
     entries: Entries<'a>,
     /// For each cell-aligned address of the image, whether an object that is needed starts there.
     marks: Vec<bool>,
+    /// The Symbols and the singleton classes of the modules that are held as values.
     named: FxHashSet<Address>,
-    /// The entries that wait for each Symbol to be named.
+    /// The entries that wait for each to be so.
     unnamed: FxHashMap<Address, Vec<Address>>,
     /// The functions whose addresses the marked objects hold, since this was last emptied.
     pub functions: Vec<FunctionId>,
+    /// The classes, modules and Types that were marked, likewise.
+    pub kinds: Vec<Address>,
 }
 
 /// Where each object has gone.
@@ -48,6 +57,7 @@ impl<'a> Trace<'a> {
             named: FxHashSet::default(),
             unnamed: FxHashMap::default(),
             functions: Vec::new(),
+            kinds: Vec::new(),
         }
     }
 
@@ -57,12 +67,27 @@ impl<'a> Trace<'a> {
 
     /// Marks objects and all that they lead to.
     pub fn mark(&mut self, roots: impl IntoIterator<Item = Address>) {
+        self.spread(roots.into_iter().map(|root| (root, true)).collect());
+    }
+
+    /// As `mark`, but a Symbol is not taken to be used as a name.
+    pub fn keep(&mut self, object: Address) {
+        self.spread(vec![(object, false)]);
+    }
+
+    pub fn is_marked(&self, object: Address) -> bool {
+        self.marks[self.index(object)]
+    }
+
+    fn spread(&mut self, mut pending: Vec<(Address, bool)>) {
         let (objects, slots) = (self.objects, &self.objects.slots);
-        let mut pending: Vec<(Address, bool)> = roots.into_iter().map(|root| (root, true)).collect();
         while let Some((object, is_value)) = pending.pop() {
             let (index, base) = (self.index(object), objects.base(object));
-            if is_value && base == objects.bases.symbol && self.named.insert(object) {
-                pending.extend(self.unnamed.remove(&object).into_iter().flatten().map(|entry| (entry, true)));
+            if is_value && base == objects.bases.symbol {
+                self.name(object, &mut pending);
+            } else if is_value && objects.is_module(base) {
+                let singletons = objects.lineage(objects.object(base, slots.lookup_class));
+                singletons.for_each(|singleton| self.name(singleton, &mut pending));
             }
             if std::mem::replace(&mut self.marks[index], true) {
                 continue;
@@ -71,30 +96,60 @@ impl<'a> Trace<'a> {
             for word in (0..objects.value_words(object)).filter(|&word| weak_words.iter().all(|weak| weak.0 != word)) {
                 match objects.code(object, word) {
                     Some(function) => self.functions.push(function),
-                    None => pending
-                        .extend(objects.object(object, word).map(|held| (held, self.holds_value(object, base, word)))),
+                    None => {
+                        // What describes is only ever shared with other descriptions.
+                        let describes = !is_value && base == objects.bases.storage;
+                        let holds_value = !describes && self.holds_value(object, base, word);
+                        pending.extend(objects.object(object, word).map(|held| (held, holds_value)));
+                    }
                 }
             }
+            self.kinds.extend(objects.is_kind(object).then_some(object));
             if !objects.is_module(base) {
                 continue;
             }
-            let methods = objects.methods(object).map(|entry| (entry, slots.entry_name));
-            for (entry, name) in methods.chain(objects.constants(object).map(|entry| (entry, slots.constant_name))) {
-                match (&self.entries, objects.object(entry, name)) {
-                    (Entries::Listed(kept), _) if !kept.contains(&entry) => {}
-                    (Entries::Named, Some(name)) if !self.named.contains(&name) => {
-                        self.unnamed.entry(name).or_default().push(entry)
-                    }
-                    _ => pending.push((entry, true)),
-                }
-            }
+            objects.methods(object).chain(objects.constants(object)).for_each(|entry| self.offer(entry, &mut pending));
         }
     }
 
-    /// Whether a Symbol in this word may be used as a name. The runtime's own descriptions are not.
+    fn name(&mut self, named: Address, pending: &mut Vec<(Address, bool)>) {
+        if self.named.insert(named) {
+            self.unnamed.remove(&named).into_iter().flatten().for_each(|entry| self.offer(entry, pending));
+        }
+    }
+
+    /// Keeps an entry of a module that is kept, or has it wait.
+    fn offer(&mut self, entry: Address, pending: &mut Vec<(Address, bool)>) {
+        let (objects, slots) = (self.objects, &self.objects.slots);
+        let is_method = objects.base(entry) == objects.bases.method_entry;
+        let name = objects.object(entry, if is_method { slots.entry_name } else { slots.constant_name });
+        let lacking = match (&self.entries, name) {
+            (Entries::Listed(kept), _) if !kept.contains(&entry) => return,
+            (Entries::Named { .. }, Some(name)) if !self.named.contains(&name) => Some(name),
+            (Entries::Named { hides_classes: true }, Some(name)) if is_method => {
+                let owner = objects.object(entry, slots.entry_owner).filter(|owner| !self.named.contains(owner));
+                owner.filter(|&owner| objects.image.word(owner, slots.singleton) == TRUE && !self.suits_any_class(name))
+            }
+            _ => None,
+        };
+        match lacking {
+            Some(lacking) => self.unnamed.entry(lacking).or_default().push(entry),
+            None => pending.push((entry, true)),
+        }
+    }
+
+    /// Whether a name may be sent to the class of any object.
+    fn suits_any_class(&self, name: Address) -> bool {
+        let text = self.objects.symbol_text(name);
+        is_hidden(&text) || is_protocol(&text) || SENT_TO_ANY_CLASS.contains(&text.as_str())
+    }
+
+    /// Whether a Symbol in this word may be used as a name, or a module as a receiver. The runtime's own descriptions
+    /// are not.
     fn holds_value(&self, holder: Address, base: Address, word: u32) -> bool {
         let (bases, slots) = (&self.objects.bases, &self.objects.slots);
         match base {
+            _ if base == bases.own_type || base == bases.assumption || self.objects.is_module(base) => false,
             _ if base == bases.definition => {
                 word == slots.body_name && self.objects.image.word(holder, slots.in_library) != TRUE
             }
@@ -117,9 +172,17 @@ impl<'a> Trace<'a> {
         let (objects, mut image) = (self.objects, Image::new(self.objects.image.layout));
         let mut moves =
             Moves { alignment: image.layout.cell_alignment().into(), addresses: vec![LEFT_OUT; self.marks.len()] };
-        for object in self.marked() {
-            moves.addresses[self.index(object)] = image.end();
-            image.bytes.extend(objects.image.slice(object, objects.bytes(object) as usize));
+        // Each module has a Type of its own, but they are all alike.
+        let sort = |object| Some(objects.base(object)).filter(|&base| !objects.is_module(base));
+        let mut order: Vec<_> = self.marked().map(|object| ((sort(object), objects.bytes(object)), object)).collect();
+        order.sort_unstable();
+        for run in order.chunk_by(|left, right| left.0 == right.0) {
+            for &((_, bytes), object) in run {
+                moves.addresses[self.index(object)] = image.end();
+                image.bytes.extend(objects.image.slice(object, bytes as usize));
+            }
+            let words = run[0].0.1 / image.layout.word_bytes;
+            image.runs.push((words * run.len() as u32, words));
         }
         for object in self.marked() {
             let (moved, weak_words) = (moves.address(object), objects.weak_words(object));

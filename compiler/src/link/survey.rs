@@ -76,7 +76,9 @@ impl Outline {
         function.parameters().iter().for_each(|&parameter| _ = survey.define(parameter));
         for (rank, &id) in order.iter().enumerate() {
             survey.enter(id, rank);
-            function.block(id).instructions.iter().for_each(|instruction| survey.instruction(instruction));
+            let instructions = &function.block(id).instructions;
+            (0..instructions.len())
+                .for_each(|index| survey.instruction(&instructions[index], &instructions[index + 1..]));
             survey.terminator(id);
         }
         survey.outline
@@ -190,6 +192,14 @@ impl<'a> Survey<'a> {
         }
     }
 
+    fn mention_compared(&mut self, pair: &[Value], asked: Option<FunctionId>) {
+        let Some(Constant::Data(object)) = self.function.constant_of(pair[1]) else {
+            return self.mention_constants(pair);
+        };
+        self.mention_constants(&pair[..1]);
+        self.push(Step::Compare((object, asked)));
+    }
+
     fn enter(&mut self, id: BlockId, rank: usize) {
         let mut arrivals = std::mem::take(&mut self.arrivals[id.index()]);
         let parameters = &self.function.block(id).parameters;
@@ -258,9 +268,10 @@ impl<'a> Survey<'a> {
         let check = match (test, constant(first), operands.get(1).and_then(|&second| constant(second))) {
             (Test::Truthy, ..) => {
                 if let Some((Op::Call(Callee::Direct(callee)), &[subject, other])) = self.definitions[first.index()]
-                    && let (Some((value, word)), Some(Constant::Data(object))) =
-                        (self.loaded_from_type(subject), constant(other))
+                    && let Some(Constant::Data(object)) = constant(other)
+                    && self.function.repr(subject) == Repr::Value
                 {
+                    let (value, word) = self.loaded_from_type(subject).unwrap_or((subject, object::TYPE));
                     checks.push((value, Check::Answer(callee, word, object), true));
                 }
                 Some((first, Check::Truthy, true))
@@ -334,9 +345,19 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn instruction(&mut self, &Instruction { op, ref operands, result, position }: &Instruction) {
-        if op != Op::Unary(Unary::FromBits) {
-            self.mention_constants(operands);
+    fn instruction(
+        &mut self,
+        &Instruction { op, ref operands, result, position }: &Instruction,
+        later: &[Instruction],
+    ) {
+        match (op, &operands[..]) {
+            (Op::Unary(Unary::FromBits), _) => {}
+            (Op::Call(Callee::Direct(callee)), [_, _]) => self.mention_compared(operands, Some(callee)),
+            (Op::Select(Test::Equal), _) => {
+                self.mention_compared(&operands[..2], None);
+                self.mention_constants(&operands[2..]);
+            }
+            _ => self.mention_constants(operands),
         }
         let first = operands.first().and_then(|&first| self.node_in(&self.narrowed, first));
         let raw_word =
@@ -398,7 +419,7 @@ impl<'a> Survey<'a> {
                     self.push(Step::Fill { base, from });
                 }
             }
-            (Op::New { .. }, Some(result)) => self.make(operands, result),
+            (Op::New { .. }, Some(result)) => self.make(operands, result, later),
             (Op::Call(callee), Some(result)) => {
                 let to = self.define(result);
                 self.call(callee, operands, position, to);
@@ -433,8 +454,22 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn make(&mut self, operands: &[Value], result: Value) {
-        let words = operands[1..].iter().map(|&word| self.node(word)).collect();
+    /// A word that is stored before anything can read it never has its first value.
+    fn make(&mut self, operands: &[Value], result: Value, later: &[Instruction]) {
+        let mut words: Vec<Node> = operands[1..].iter().map(|&word| self.node(word)).collect();
+        for Instruction { op, operands, .. } in later {
+            match (op, &operands[..]) {
+                (
+                    Op::Store { access: Access { region: Region::Slot, offset, shift: None, .. }, .. },
+                    &[base, stored],
+                ) if base == result && stored != result && *offset > 0 => {
+                    let word = *offset as usize / self.layout.word_bytes as usize;
+                    words.get_mut(word - 1).into_iter().for_each(|node| *node = self.local());
+                }
+                _ if operands.contains(&result) => break,
+                _ => {}
+            }
+        }
         let (own_type, to) = (self.node(operands[0]), self.define(result));
         self.push(Step::Make { own_type, words, to });
     }
@@ -451,7 +486,10 @@ impl<'a> Survey<'a> {
 
     fn terminator(&mut self, id: BlockId) {
         let &Terminator { end, ref operands, result, ref edges, position } = &self.function.block(id).terminator;
-        self.mention_constants(operands);
+        match end {
+            End::Branch(Test::Equal) => self.mention_compared(operands, None),
+            _ => self.mention_constants(operands),
+        }
         edges.iter().for_each(|edge| self.mention_constants(&edge.arguments));
         let mut returned = None;
         match (end, result) {

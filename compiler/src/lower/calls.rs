@@ -1,9 +1,9 @@
 //! Calls of a method that is known: inlined, direct, or through its generic entry.
 
 use solder_parfait::layout::object;
-use solder_parfait::{ClassId, TypeId};
+use solder_parfait::{ClassId, ClassKind, TypeId};
 use solder_risc::{Callee, MAX_ARGUMENTS, Repr, Value};
-use solder_sol::{BodyId, BodyKind, Expr, Name};
+use solder_sol::{BodyId, BodyKind, Expr, Kind, Name};
 
 use super::blocks::Block;
 use super::flow::JoinId;
@@ -96,6 +96,39 @@ impl Lowering<'_> {
             block,
             result: Repr::Value,
         })
+    }
+
+    /// Whether a library's class method, or a function such as `raise`, has no use for `self`.
+    fn ignores_class(&mut self, body: BodyId) -> bool {
+        if let Some(&known) = self.ignoring_class.get(&body) {
+            return known;
+        }
+        self.ignoring_class.insert(body, false);
+        let owner = self.world.owners.get(&body).filter(|_| in_library(self.sol, body));
+        let ignores = owner.is_some_and(|&owner| self.world.space.class(owner).kind != ClassKind::Class)
+            && !self.needs_entry(body)
+            && !self.uses_self(body, &self.sol.body(body).code);
+        self.ignoring_class.insert(body, ignores);
+        ignores
+    }
+
+    fn uses_self(&mut self, body: BodyId, code: &Expr) -> bool {
+        let mut operands = Vec::new();
+        code.each_operand(|operand| operands.push((body, operand)));
+        operands.extend(code.nested_body().map(|nested| (nested, &*self.sol.body(nested).code)));
+        match &code.kind {
+            Kind::SelfValue | Kind::Super { .. } | Kind::Scope => return true,
+            Kind::Send(send) if matches!(send.receiver.kind, Kind::SelfValue) => {
+                if let Some(Implementation::Body(callee)) =
+                    self.site(body, code.id, send).fixed.map(|it| it.implementation)
+                    && self.ignores_class(callee)
+                {
+                    operands.retain(|(_, operand)| operand.id != send.receiver.id);
+                }
+            }
+            _ => {}
+        }
+        operands.into_iter().any(|(body, operand)| self.uses_self(body, operand))
     }
 
     pub(super) fn fixed_receiver(&self, body: BodyId) -> Option<ClassId> {
@@ -271,11 +304,15 @@ impl<'a> Unit<'a, '_> {
 
     pub(super) fn call_body(
         &mut self,
-        call: Call,
+        mut call: Call,
         body: BodyId,
         base: Option<TypeId>,
         give_up: Option<JoinId>,
     ) -> Option<Val> {
+        // To the linker, a class that is passed may be sent anything.
+        if self.known_class(call.receiver).is_some() && self.shared.ignores_class(body) {
+            call.receiver = self.nil();
+        }
         if in_library(self.sol, body) && super::cost::is_cold(self.sol, body) {
             self.chill();
         }

@@ -4,6 +4,8 @@
 //! inference does not expect to run. So one decision bounds all the code that follows from it.
 
 use rustc_hash::FxHashMap;
+use solder_risc::passes::heat;
+use solder_risc::{End, Function, Op};
 use solder_sol::{Arguments, BlockArgument, BodyId, BodyKind, Expr, Kind, Send, Sol};
 
 use super::blocks::Block;
@@ -13,7 +15,8 @@ use super::{Lowering, Mode, Outer, Unit};
 use crate::binder::{Bound, formals};
 use crate::link::Role;
 use crate::world::binding::{is_operator, is_risc, raises};
-use crate::world::{ContourId, Implementation, in_library};
+use crate::world::declarations::statements;
+use crate::world::{ContourId, Implementation, Method, in_library};
 
 /// A method this small is no more code inlined than called.
 pub const TINY: u32 = 8;
@@ -66,13 +69,37 @@ struct Estimate<'a, 's> {
     nested: u32,
 }
 
+fn is_primitive(sol: &Sol, statement: &Expr, name: &str) -> bool {
+    matches!(&statement.kind, Kind::Send(send) if is_risc(sol, &send.receiver) && sol.names.text(send.name) == name)
+}
+
 /// Whether a library method starts with `Risc.cold`.
 pub fn is_cold(sol: &Sol, body: BodyId) -> bool {
-    let first = match &sol.body(body).code.kind {
-        Kind::Sequence(items) => items.first().map(|first| &first.kind),
-        _ => None,
-    };
-    matches!(first, Some(Kind::Send(send)) if is_risc(sol, &send.receiver) && sol.names.text(send.name) == "cold")
+    let Kind::Sequence(items) = &sol.body(body).code.kind else { return false };
+    items.first().is_some_and(|first| is_primitive(sol, first, "cold"))
+}
+
+pub fn is_counting(sol: &Sol, body: BodyId) -> bool {
+    statements(&sol.body(body).code).into_iter().any(|statement| is_primitive(sol, statement, "counting"))
+}
+
+/// Whether a function's time goes mainly to calls, in its loops if it has any, so that little is won by making the rest
+/// quicker.
+pub fn mostly_calls(function: &Function) -> bool {
+    /// How many operations take as long as a call and what it does.
+    const WEIGHT: usize = 16;
+    let heat = heat(function);
+    let hottest = function.blocks.iter().zip(&heat).filter({
+        let most = heat.iter().max();
+        move |&(_, own)| Some(own) == most
+    });
+    let (mut calls, mut others) = (0, 0);
+    for (block, _) in hottest {
+        let own = block.instructions.iter().filter(|instruction| matches!(instruction.op, Op::Call(_))).count();
+        calls += own + usize::from(matches!(block.terminator.end, End::Invoke(_)));
+        others += block.instructions.len() - own + usize::from(block.terminator.end != End::Jump);
+    }
+    calls > 1 && calls * WEIGHT >= others
 }
 
 impl Lowering<'_> {
@@ -189,6 +216,9 @@ impl Estimate<'_, '_> {
             }
             Kind::Send(send) if raises(sol, send) => {
                 self.cost.size += 2 * CALL;
+                if self.code.1.is_none() {
+                    expression.each_operand(|operand| _ = self.add(operand));
+                }
                 return false;
             }
             _ => {}
@@ -200,11 +230,16 @@ impl Estimate<'_, '_> {
             Kind::Send(send) if is_risc(sol, &send.receiver) => {
                 let block = self.block_cost(expression);
                 self.cost.size += block.size
-                    + u32::from(!matches!(sol.names.text(send.name), "tag" | "untag" | "word" | "box" | "unbox"));
+                    + match sol.names.text(send.name) {
+                        "tag" | "untag" | "word" | "box" | "unbox" | "counting" => 0,
+                        "instantiate" if self.code.1.is_none() => 2 * CALL,
+                        _ => 1,
+                    };
                 self.cost.yields += block.yields;
             }
             Kind::Send(send) => self.add_call(expression, Some(send)),
             Kind::Runtime(..) | Kind::Super { .. } => self.add_call(expression, None),
+            Kind::Array(items) if self.code.1.is_none() => self.cost.size += 2 * CALL + items.len() as u32,
             Kind::String { .. } | Kind::Array(_) | Kind::Lambda(_) | Kind::Try { .. } | Kind::Ensure { .. } => {
                 self.cost.size += CALL
             }
@@ -241,20 +276,33 @@ impl Estimate<'_, '_> {
             Some((hints, contour)) => {
                 hints.callees(contour, call.id).iter().map(|callee| (callee.body, Some(callee.contour))).collect()
             }
-            None => match send
-                .and_then(|send| self.shared.site(self.code.0, call.id, send).fixed)
-                .map(|method| method.implementation)
-            {
+            None => match self.fixed_callee(call, send).map(|method| method.implementation) {
                 Some(Implementation::Body(body)) => vec![(body, None)],
                 _ => Vec::new(),
             },
         };
+        // A block that is not taken along becomes a Proc and a function.
+        let left_behind = block.filter(|_| self.code.1.is_none() && !passes_block);
+        let leave_block = |cost: &mut Cost| {
+            cost.size += left_behind.map_or(0, |block| 3 * CALL + block.size);
+            cost.yields += left_behind.map_or(0, |block| block.yields);
+        };
         if callees.is_empty() {
+            leave_block(&mut self.cost);
             let guessed = self.code.1.is_none()
                 && send.is_some_and(|send| {
                     is_operator(self.shared.sol.names.text(send.name)) && !self.is_raw(&send.receiver)
                 });
-            self.cost.size += if guessed { OPERATOR } else { 1 };
+            let dynamic = self.code.1.is_none()
+                && send.is_some_and(|send| !self.is_raw(&send.receiver))
+                && self.fixed_callee(call, send).is_none();
+            self.cost.size += if guessed {
+                OPERATOR
+            } else if dynamic {
+                CALL
+            } else {
+                1
+            };
         }
         for &(body, contour) in &callees {
             let has_block = if passes_block {
@@ -271,8 +319,18 @@ impl Estimate<'_, '_> {
                 self.nested += cost.size.saturating_sub(CALL);
                 self.cost.yields += cost.yields * block.map_or(0, |block| block.yields);
             } else {
+                leave_block(&mut self.cost);
                 self.cost.size += CALL;
             }
+        }
+    }
+
+    fn fixed_callee(&mut self, call: &Expr, send: Option<&Send>) -> Option<Method> {
+        match call.kind {
+            Kind::Runtime(name, _) => {
+                self.shared.world.helper(self.shared.sol, "Runtime", self.shared.sol.names.text(name))
+            }
+            _ => self.shared.site(self.code.0, call.id, send?).fixed,
         }
     }
 

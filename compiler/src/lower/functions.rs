@@ -9,6 +9,7 @@ use solder_sol::{BodyId, BodyKind, Kind};
 
 use super::blocks::Block;
 use super::calls::{Arguments, Convention};
+use super::cost::{is_cold, mostly_calls};
 use super::regions::Exit;
 use super::values::Val;
 use super::{Lowering, Mode, Outer, Unit};
@@ -125,7 +126,8 @@ impl<'a> Lowering<'a> {
             _ if runs_once => unit.class_body(body, contour),
             (_, convention) => drop(unit.entry(body, contour, convention.filter(|_| is_adapter))),
         }
-        let function = unit.builder.function;
+        let mut function = unit.builder.function;
+        function.compact = mode == Mode::Library && (is_cold(self.sol, body) || mostly_calls(&function));
         self.size += if mode == Mode::Optimised { function.values.len() } else { 0 };
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
         if instructions

@@ -101,7 +101,7 @@ impl<'a> Unit<'a, '_> {
             if guessed {
                 self.chill();
             }
-            self.helper("Objects", "kind?", &[value, wanted])
+            self.helper("Objects", "descends?", &[value, wanted])
         };
         self.pass(done, answer);
         self.place(done)

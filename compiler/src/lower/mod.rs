@@ -63,6 +63,7 @@ pub struct Lowering<'a> {
     facts: FactTable,
     sites: FxHashMap<u32, Site>,
     costs: cost::Costs,
+    ignoring_class: FxHashMap<BodyId, bool>,
     /// How many risc values the functions that inference has reached have so far.
     size: usize,
     assumptions: assumptions::Assumptions,
@@ -163,6 +164,7 @@ impl<'a> Lowering<'a> {
             facts: FactTable::default(),
             sites: FxHashMap::default(),
             costs: cost::Costs::default(),
+            ignoring_class: FxHashMap::default(),
             size: 0,
             assumptions: assumptions::Assumptions::default(),
             large_literals: FxHashMap::default(),

@@ -299,6 +299,7 @@ impl<'a> Unit<'a, '_> {
             }
             Special::State => Some(self.builder.function.constant(Repr::Word, Constant::State).into()),
             Special::CurrentMessage => Some(self.builder.emit(Op::CurrentMessage, &[], Repr::Word).into()),
+            Special::Counting => Some(self.nil()),
             Special::Cold => {
                 self.chill();
                 Some(self.nil())

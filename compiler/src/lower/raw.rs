@@ -1,10 +1,12 @@
 //! Operators on the library's raw words and doubles.
 
-use solder_risc::{Binary, FloatBinary, Op, Repr, Test, Unary};
+use solder_risc::{Binary, Checked, End, FloatBinary, Op, Repr, Test, Unary};
 
 use super::Unit;
 use super::calls::Arguments;
+use super::cost::is_counting;
 use super::values::Val;
+use crate::world::binding::home_body;
 
 impl Unit<'_, '_> {
     /// `None` if no operand is raw.
@@ -39,6 +41,31 @@ impl Unit<'_, '_> {
             },
         };
         Some(result.unwrap_or_else(|| self.fault(format!("a raw number has no `{name}`"))))
+    }
+
+    /// An operator in a method that says `Risc.counting`. Any operand or result but a small Integer stops the program.
+    pub(super) fn counting_operator(&mut self, name: &str, left: Val, arguments: &Arguments) -> Option<Option<Val>> {
+        let &[right] = arguments.plain()? else { return None };
+        let arithmetic = [("+", Checked::Add), ("-", Checked::Sub), ("*", Checked::Mul)];
+        let arithmetic = arithmetic.into_iter().find(|operator| operator.0 == name).map(|operator| operator.1);
+        let home = home_body(self.sol, self.activation().body);
+        if !(arithmetic.is_some() || matches!(name, "<" | ">" | "<=" | ">=")) || !is_counting(self.sol, home) {
+            return None;
+        }
+        let (right, broken) = (self.convert(right, Repr::Value), self.join());
+        let are_small = [left, right].into_iter().try_for_each(|operand| self.guard(Test::Small, &[operand], broken));
+        let result = are_small.map(|()| match arithmetic {
+            Some(op) => {
+                let (operands, overflow) = ([left.value, right.value], self.builder.function.add_block());
+                Val::small(self.builder.end_with_result(End::Checked(op), &operands, Repr::Value, overflow.into()))
+            }
+            None if matches!(name, "<" | ">=") => self.test_value(Test::Less, &[left, right], name == ">="),
+            None => self.test_value(Test::Less, &[right, left], name == "<="),
+        });
+        let done = self.join();
+        self.pass(done, result);
+        self.place(broken).and_then(|_| self.unreachable());
+        Some(self.place(done))
     }
 
     pub(super) fn binary(&mut self, op: Binary, left: Val, right: Val) -> Val {

@@ -10,7 +10,7 @@ use super::calls::{Arguments, Call};
 use super::flow::JoinId;
 use super::values::{Known, Val};
 use super::{Mode, Outer, Unit};
-use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_risc, raises};
+use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_plumbing, is_risc, raises};
 use crate::world::{FunctionKey, Implementation, Style, View, Visibility, is_hidden};
 
 /// The most Types that a send tests for before it goes to the cache.
@@ -46,10 +46,19 @@ impl<'a> Unit<'a, '_> {
         let receiver = receiver?;
         let arguments = self.arguments(&send.arguments, site.skipped)?;
         self.mark(expression.line);
+        if let Some(&[source, message]) = arguments.plain().filter(|_| self.never_returns(site.binding))
+            && matches!(send.receiver.kind, Kind::SelfValue)
+            && self.known_class(source).is_some()
+        {
+            return self.helper("Exceptions", "raise_new", &[source, message]).and_then(|_| self.unreachable());
+        }
         if library && let Some(result) = self.raw_operator(self.text(send.name), receiver, &arguments) {
             return Some(result);
         }
         let receiver = self.convert(receiver, Repr::Value);
+        if library && let Some(result) = self.counting_operator(self.text(send.name), receiver, &arguments) {
+            return result;
+        }
         let record = self.expect_record(expression);
         let result = self.with_forwarded_block(&send.arguments, send.block.as_ref(), |unit, block| {
             unit.mark(expression.line);
@@ -281,7 +290,7 @@ impl<'a> Unit<'a, '_> {
             return Vec::new();
         }
         let mut types: Vec<TypeId> = expected.into_iter().flat_map(|expected| expected.types.iter().copied()).collect();
-        if self.cold && self.mode == Mode::Optimised {
+        if self.cold && (self.mode == Mode::Optimised || !is_plumbing(self.sol, self.activation().body)) {
             types.clear();
         } else if expected.is_none_or(|expected| expected.guessed) {
             let float_operand = call
@@ -292,6 +301,10 @@ impl<'a> Unit<'a, '_> {
                 types.push(if float_operand { core.float } else { core.integer });
             } else if binding.from_library && is_hidden(text) {
                 types.extend(self.world().hidden_receivers(binding.name));
+                // The shared code has one copy of a block, for the likeliest receiver.
+                if self.mode == Mode::Library && !matches!(call.block, Block::None) && types.contains(&core.array) {
+                    types = vec![core.array];
+                }
             }
         }
         let mut seen = Vec::new();

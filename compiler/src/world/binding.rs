@@ -92,6 +92,12 @@ pub fn raises(sol: &Sol, send: &Send) -> bool {
     matches!(send.receiver.kind, Kind::SelfValue) && matches!(sol.names.text(send.name), "raise" | "fail")
 }
 
+/// Whether a body is of the runtime's core, which sends nothing on the way to a method.
+pub fn is_plumbing(sol: &Sol, body: BodyId) -> bool {
+    let file = sol.file(sol.body(body).file);
+    file.library && (file.path.starts_with("runtime/") || file.path == "language/refinements.rb")
+}
+
 /// The method, class body or file that a body's code belongs to.
 pub fn home_body(sol: &Sol, mut body: BodyId) -> BodyId {
     while let (BodyKind::Block, Some(parent)) = (sol.body(body).kind, sol.body(body).parent) {

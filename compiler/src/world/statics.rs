@@ -2,6 +2,7 @@
 
 use solder_parfait::layout::{IMMEDIATE_MASK, NIL, TRUE, UNSET, small_integer};
 use solder_parfait::{Address, ClassId, boolean};
+use solder_risc::Constant;
 use solder_sol::{BodyId, BodyKind, Name, Parameter, Parameters, Sol};
 
 use super::*;
@@ -293,6 +294,25 @@ impl World {
             (bits != UNSET && bits & IMMEDIATE_MASK == 0).then(|| Address(self.space.image.word(object, 0) as u64))?;
         let base = self.space.get("Parfait::Type", own_type, "base");
         self.space.type_ids().find(|&id| self.space.type_of(id).object.bits() == base)
+    }
+
+    /// The value of each library constant that the boot has computed, by the address of its word.
+    pub fn computed_constants(&self) -> FxHashMap<Address, Constant> {
+        let (space, word) = (&self.space, self.space.slot("Parfait::ConstantEntry", "constant_value"));
+        let constant = |&entry: &Address| {
+            let bits = Some(space.image.word(entry, word)).filter(|&bits| bits != UNSET)?;
+            let object = Address(bits as u64);
+            let constant = if bits & IMMEDIATE_MASK != 0 {
+                Constant::Bits(bits)
+            } else if space.image.word(object, 0) == space.type_of(self.core.float).object.bits() {
+                let double = space.image.slice(object.plus(space.layout().float_offset()), 8);
+                Constant::BoxedFloat(object, u64::from_le_bytes(double.try_into().expect("it has eight bytes")))
+            } else {
+                Constant::Data(object)
+            };
+            Some((entry.plus(space.layout().offset(word)), constant))
+        };
+        self.constant_entries.values().filter_map(constant).collect()
     }
 
     pub fn global(&mut self, sol: &Sol, name: Name) -> Address {

@@ -13,36 +13,46 @@ module Parfait
       @folders = folders
     end
 
-    def self.folder = @folder ||= parent(File.readlink("/proc/self/exe"))
+    def self.folder = @folder ||= parent(System.link_target("/proc/self/exe"))
 
     # The parent of the root is empty here, since a slash will follow it.
     def self.parent(path)
+      Risc.counting
       length = path._bytesize - 1
       length -= 1 while length > 0 && path._byte(length) != 47
-      path.byteslice(0, length < 0 ? 0 : length)
+      part(path, 0, length)
+    end
+
+    # The bytes of a name from `start` up to `stop`, if there are any.
+    def self.part(name, start, stop = name._bytesize)
+      Risc.counting
+      text = String._buffer(0, name._encoding)
+      start < stop ? text._append_part(name, start, stop - start) : text
     end
 
     # A name that starts with `=` or `(` was given to code in a string.
     def self.path_of(name)
+      Risc.cold
       case name._peek_byte(0)
-      when 61 then return name.byteslice(1, name._bytesize)
+      when 61 then return part(name, 1)
       when 40 then return evaluated_name(name)
       when 47 then return name._unfrozen_copy
       end
       base = folder
       while name._peek_byte(0) == 46 && name._peek_byte(1) == 46 && (name._bytesize == 2 || name._byte(2) == 47)
         base = parent(base)
-        name = name.byteslice(3, name._bytesize) || ""
+        name = part(name, 3)
       end
       name.empty? ? base._unfrozen_copy : "#{base}/#{name}"
     end
 
     def self.evaluated_name(name)
-      return name._unfrozen_copy unless name._bytesize > 9 && name.byteslice(0, 9)._same_bytes?("(eval at ")
+      Risc.counting
+      return name._unfrozen_copy unless name._bytesize > 9 && part(name, 0, 9)._same_bytes?("(eval at ")
 
       colon = name._bytesize - 1
       colon -= 1 while colon > 9 && name._byte(colon) != 58
-      "(eval at #{file_of(name.byteslice(9, colon - 9))}#{name.byteslice(colon, name._bytesize)}"
+      "(eval at #{file_of(part(name, 9, colon))}#{part(name, colon)}"
     end
 
     # `__FILE__`

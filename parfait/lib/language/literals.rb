@@ -4,7 +4,7 @@ module Parfait
   # What Sol's `Runtime` expressions call. This part builds the values that have a literal form.
   module Runtime
     def self.new_text(capacity) = String._with_capacity(capacity)
-    def self.append_text(text, part) = text._append(part)
+    def self.append_text(text, part) = text._append_piece(part)
     def self.text_to_symbol(text) = text.to_sym
     def self.encoding_of(text) = text.encoding
 

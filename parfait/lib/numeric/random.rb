@@ -34,15 +34,7 @@ class Random
 
   def self.urandom(count)
     count = Randomness.byte_count(count)
-    bytes = Bytes.make(count)
-    filled = Risc.word(0)
-    while filled < Risc.untag(count)
-      result = Risc.syscall(:getrandom, Risc.address(bytes) + filled, Risc.untag(count) - filled, Risc.word(0))
-      raise "failed to get urandom" if result < 0 && result != Randomness::INTERRUPTED
-
-      filled += result if result > 0
-    end
-    String._from_bytes(bytes, count, Codec::BINARY)
+    String._from_bytes(Randomness.from_kernel(count), count, Codec::BINARY)
   end
 
   def initialize(seed = Random.new_seed)

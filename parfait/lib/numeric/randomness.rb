@@ -7,6 +7,18 @@ module Parfait
 
     def self.source(object) = Risc.same?(object, Random) ? Random._default : object
 
+    def self.from_kernel(count)
+      bytes = Bytes.make(count)
+      filled = Risc.word(0)
+      while filled < Risc.untag(count)
+        result = Risc.syscall(:getrandom, Risc.address(bytes) + filled, Risc.untag(count) - filled, Risc.word(0))
+        raise "failed to get urandom" if result < 0 && result != INTERRUPTED
+
+        filled += result if result > 0
+      end
+      bytes
+    end
+
     def self.byte_count(count)
       count = Convert.to_position(count)
       raise ArgumentError, "negative string size (or size too big)" if count < 0

@@ -24,11 +24,22 @@ module Parfait
     def self.add_power(count)
       Risc.cold
       powers = (@powers ||= Bytes.make(((2 * REACH) + 1) * 16))
-      exact = Rationals.make(Decimal.numerator(0, count), Decimal.numerator(0, -count))
-      head = Integers.ratio(exact.numerator, exact.denominator)
-      Risc.store_double(powers, index_of(Risc.untag(count)) + 1, Risc.unbox((exact - head.to_r).to_f))
+      above = Decimal.numerator(0, count)
+      below = Decimal.numerator(0, -count)
+      head = Integers.ratio(above, below)
+      Risc.store_double(powers, index_of(Risc.untag(count)) + 1, Risc.unbox(remainder(above, below, head)))
       Risc.store_double(powers, index_of(Risc.untag(count)), Risc.unbox(head))
       powers
+    end
+
+    # The Float nearest to `above / below - head`.
+    def self.remainder(above, below, head)
+      twos = Floats.unit_exponent(Risc.unbox(head))
+      scale = Decimal.numerator(-twos, 0)
+      rest = (above * scale) - (Floats.significand(Risc.unbox(head)) * Decimal.numerator(twos, 0) * below)
+      return 0.0 if rest == 0
+
+      rest < 0 ? -Integers.ratio(-rest, below * scale) : Integers.ratio(rest, below * scale)
     end
 
     # The Float nearest to `number * 10**count`, for a number of up to 64 bits.

@@ -34,6 +34,12 @@ module Parfait
   module Backtraces
     def self.places(locations) = Unwind.frames(locations)
 
+    def self.lines(places)
+      lines = []
+      places._each_indexed { |place, _| lines._push(place.to_s) if Thread::Backtrace::Location === place }
+      lines
+    end
+
     # The calls in progress. The program's innermost one is at 0.
     def self.callers(start, length) = part(places(Unwind.locations), start, length)
 

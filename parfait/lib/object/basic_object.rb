@@ -24,9 +24,9 @@ class BasicObject
   private
 
   def method_missing(name = nil, *arguments)
-    Kernel.raise ArgumentError, "no method name given" unless Symbol === name
+    Exceptions.raise_new(ArgumentError, "no method name given") unless Symbol === name
 
-    Kernel.raise Sends.missing_error(self, name, arguments)
+    Exceptions.raise_made(Sends.missing_error(self, name, arguments))
   end
 
   def singleton_method_added(_name) = nil

@@ -102,16 +102,18 @@ module Parfait
     def self.attributes(mod, names, readers, writers)
       visibility = default_visibility(mod)
       visibility = :private if visibility == :module_function
-      names.each_with_object([]) do |given, defined|
+      defined = []
+      names._each_indexed do |given, _|
         name = Convert.to_name(given)
         unless Spelling.identifier?(name._string, 0)
           raise NameError.new("invalid attribute name '#{name}'", name, receiver: mod)
         end
 
         variable = :"@#{name}"
-        defined << Methods.define_reader(mod, name, variable, visibility)._entry_name if readers
-        defined << Methods.define_writer(mod, :"#{name}=", variable, visibility)._entry_name if writers
+        defined._push(Methods.define_reader(mod, name, variable, visibility)._entry_name) if readers
+        defined._push(Methods.define_writer(mod, :"#{name}=", variable, visibility)._entry_name) if writers
       end
+      defined
     end
 
     # `define_method`. `body` is unset if the block is to be used.

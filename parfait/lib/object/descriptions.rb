@@ -5,7 +5,7 @@ module Parfait
   module Descriptions
     # Objects lie below 4 GiB.
     def self.address(object)
-      text = +"0x00000000"
+      text = "0x00000000"._unfrozen_copy
       shift = Risc.word(32)
       while shift > 0
         shift -= 4
@@ -93,6 +93,7 @@ module Parfait
     end
 
     def self.identifier?(text, start)
+      Risc.counting
       first = text._peek_byte(start)
       return false if first < 0 || Ascii.digit?(first)
 

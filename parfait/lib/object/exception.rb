@@ -46,7 +46,7 @@ class Exception
   def backtrace
     return @backtrace_lines if @backtrace_lines || @raised_at.nil?
 
-    @backtrace_lines = backtrace_locations.map { |place| place.to_s }
+    @backtrace_lines = Backtraces.lines(backtrace_locations)
   end
 
   def backtrace_locations
@@ -152,6 +152,14 @@ module Parfait
       check_cause_alone(source, cause, keywords)
       start(build(source, message, lines, keywords), cause)
     end
+
+    # Raises an exception that the library has just made.
+    signature %i[value], :value, inline: false
+    def self.raise_made(error) = start(error, Risc.unset)
+
+    # What the library's own `raise klass, message` is compiled to.
+    signature %i[value value], :value, inline: false
+    def self.raise_new(klass, message) = raise_made(klass.new(message))
 
     # An exception that another fiber is to raise. Its cause is chosen here.
     def self.prepare(source, message, lines, cause, keywords)

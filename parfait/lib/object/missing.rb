@@ -22,6 +22,7 @@ module Parfait
     end
 
     def self.listed?(head, name)
+      Risc.counting
       start = 0
       while (stop = METHODS._find_byte(10, start))
         return true if at?(head, start) && among?(" #{name}", start, stop)
@@ -32,11 +33,13 @@ module Parfait
     end
 
     def self.among?(word, start, stop)
+      Risc.counting
       start += 1 until start == stop || (at?(word, start) && METHODS._byte(start + word._bytesize) <= 32)
       start < stop
     end
 
     def self.at?(text, start)
+      Risc.counting
       size = text._bytesize
       start + size < METHODS._bytesize && Bytes.compare(METHODS._bytes, start, text._bytes, 0, size) == 0
     end

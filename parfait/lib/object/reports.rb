@@ -18,58 +18,77 @@ module Parfait
 
     # The message, with the class after its first line.
     def self.detailed(error, highlight)
+      Risc.cold
       klass = Objects.class_of(error)
       message = Convert.try_str(error.message)
       if message.nil? || message.empty?
         return bare(message && Risc.same?(klass, RuntimeError) ? "unhandled exception" : klass.to_s, highlight)
       end
 
-      first, newline, rest = message.partition("\n")
+      stop = message._find_byte(10, 0) || message._bytesize
       name = klass._module_name unless Constants.temporary?(klass)
-      return "#{first}#{" (#{name})" if name}#{newline}#{rest}" unless highlight
-
-      head = name ? "#{BOLD}#{first} (#{UNDERLINED}#{name}#{PLAIN}#{BOLD})#{PLAIN}" : "#{BOLD}#{first}#{PLAIN}"
-      head + newline + emboldened(rest)
+      text = String._buffer(message._bytesize, message._encoding)
+      styled(text, highlight && BOLD)._append_part(message, 0, stop)
+      if name
+        styled(text._append_piece(" ("), highlight && UNDERLINED)._append_piece(name)
+        styled(styled(text, highlight && PLAIN), highlight && BOLD)._append_piece(")")
+      end
+      add_lines(styled(text, highlight && PLAIN), message, stop, highlight)
     end
 
-    def self.emboldened(lines)
-      text = +""
-      start = 0
-      while start < lines._bytesize
-        stop = lines._find_byte(10, start) || lines._bytesize
-        text._append("#{BOLD}#{lines._part(start, stop - start)}#{PLAIN}") if stop > start
-        text._append("\n") if stop < lines._bytesize
-        start = stop + 1
+    def self.styled(text, style) = style ? text._append_piece(style) : text
+
+    # Adds the lines of a message that follow the newline at `stop`.
+    def self.add_lines(text, message, stop, highlight)
+      Risc.counting
+      while (start = stop + 1) <= message._bytesize
+        stop = message._find_byte(10, start) || message._bytesize
+        styled(text._append_piece("\n"), highlight && stop > start && BOLD)._append_part(message, start, stop - start)
+        styled(text, highlight && stop > start && PLAIN)
       end
       text
     end
 
-    def self.bare(name, highlight) = highlight ? "#{UNDERLINED}#{name}#{PLAIN}" : name.dup
+    def self.bare(name, highlight) = highlight ? "#{UNDERLINED}#{name}#{PLAIN}" : name._unfrozen_copy
 
+    # `options` is a Hash or nil.
     def self.full(error, highlight, reversed, options)
-      chain = [error]
-      while Exception === (cause = chain.last.__send__(:cause))
-        break if chain.any? { |seen| Risc.same?(seen, cause) }
-
-        chain._push(cause)
+      Risc.cold
+      text = nil
+      seen = []
+      while Exception === error && !among?(seen, error)
+        seen._push(error)
+        part = section(error, highlight, reversed, options)
+        text = text && !reversed ? text._append_piece(part) : "#{part}#{text}"
+        error = error.__send__(:cause)
       end
-      parts = chain.map { |link| section(link, highlight, reversed, options) }
-      return parts.join unless reversed
+      return text unless reversed
 
-      "#{highlight ? "#{BOLD}Traceback#{PLAIN}" : "Traceback"} (most recent call last):\n#{parts.reverse.join}"
+      "#{highlight ? "#{BOLD}Traceback#{PLAIN}" : "Traceback"} (most recent call last):\n#{text}"
+    end
+
+    def self.among?(errors, error)
+      errors._each_indexed { |other, _| return true if Risc.same?(other, error) }
+      false
     end
 
     def self.section(error, highlight, reversed, options)
+      Risc.cold
       lines = error.backtrace
       lines = [] unless Array === lines
-      place = lines.first || Kernel.caller(0, 1)&.first || Features.program_name
+      place = line(lines, 0) || line(Backtraces.lines(Backtraces.places(Unwind.locations)), 0) || Features.program_name
       head = "#{place}: #{headline(error, highlight, options)}"
-      head._append("\n") unless Printing.ends_line?(head)
-      callers = lines.drop(1)
-      reversed ? numbered(callers) + head : head + listed(callers, SystemStackError === error)
+      head._append_piece("\n") unless Printing.ends_line?(head)
+      reversed ? numbered(lines.drop(1)) + head : add_callers(head, lines, SystemStackError === error)
+    end
+
+    def self.line(lines, index)
+      line = lines._element(index)
+      line if String === line
     end
 
     def self.headline(error, highlight, options)
+      Risc.cold
       text = nil
       if Objects.stock?(error, :detailed_message)
         text = detailed(error, highlight)
@@ -79,14 +98,16 @@ module Parfait
       text || bare(Objects.class_of(error).to_s, highlight)
     end
 
-    def self.listed(callers, shorten)
-      hidden = shorten ? Risc.tag(Risc.untag(callers._size) - (HEAD_LINES + TAIL_LINES)) : 0
-      text = +""
-      callers._each_indexed do |line, index|
-        if hidden <= 5 || index < HEAD_LINES || Risc.untag(index) >= Risc.untag(hidden) + HEAD_LINES
-          text._append("\tfrom #{line}\n")
-        elsif index == HEAD_LINES
-          text._append("\t ... #{hidden} levels...\n")
+    # Adds all lines but the first.
+    def self.add_callers(text, lines, shorten)
+      Risc.counting
+      hidden = shorten ? lines._size - 1 - HEAD_LINES - TAIL_LINES : 0
+      index = 0
+      while (index += 1) < lines._size
+        if hidden <= 5 || index <= HEAD_LINES || index > hidden + HEAD_LINES
+          text._append_piece("\tfrom #{line(lines, index)}\n")
+        elsif Risc.same?(index, HEAD_LINES + 1)
+          text._append_piece("\t ... #{hidden} levels...\n")
         end
       end
       text
@@ -138,7 +159,7 @@ module Parfait
       yield
       nil
     rescue Exception => e
-      e
+      e if Exception === e
     end
 
     def self.status_of(error)
@@ -150,11 +171,12 @@ module Parfait
     def self.report(error)
       return if error.nil? || SystemExit === error || Signals.silent?(error)
 
+      Risc.cold
       text = "#{Objects.class_of(error)._module_name}"
-      attempt { text = Reports.full(error, Exception.to_tty?, false, {}) }
+      attempt { text = Reports.full(error, Exception.to_tty?, false, nil) }
       attempt do
         System.flush
-        $stderr.write(Printing.ends_line?(text) ? text : "#{text}\n")
+        $stderr.write(Printing.ends_line?(text) ? text : text._append_piece("\n"))
       end
     end
   end

@@ -67,6 +67,7 @@ module Parfait
 
     # Gives the position for the next part.
     def self.merge(mod, part, position, skip_inherited)
+      Risc.counting
       found = mod._segment._item_index(part)
       return found < position ? position : found + 1 if found
       return position if skip_inherited && mod._parent_class && includes?(mod._parent_class, part)
@@ -75,6 +76,7 @@ module Parfait
     end
 
     def self.insert(mod, part, position)
+      Risc.counting
       part._mixed_in = true
       mod._segment = mod._segment._with_item(part, position)
       position + 1

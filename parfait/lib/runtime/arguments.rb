@@ -10,6 +10,7 @@ module Parfait
     IN_REGISTERS = 4
 
     def self.collect(shape, first, second, third, fourth)
+      Risc.counting
       count = shape >> 1
       return first if count > IN_REGISTERS
 
@@ -50,6 +51,7 @@ module Parfait
     # applies. Unless `strict`, a wrong number of arguments is put up with, as a block does.
     signature %i[value value value value value value value], :value, inline: false
     def self.bind(definition, strict, shape, first, second, third, fourth)
+      Risc.counting
       # Registers beyond the count hold anything, which must not get into an object.
       count = shape >> 1
       given = collect(shape, count > 0 ? first : nil, count > 1 ? second : nil, count > 2 ? third : nil,
@@ -96,10 +98,12 @@ module Parfait
     def self.wrong_count(definition, shape) = check_count(definition, shape >> 1)
 
     def self.check_count(definition, count)
+      Risc.counting
       least = definition._required_count + definition._post_count
       most = least + definition._optional_count
       return if count >= least && (count <= most || definition._takes_rest)
 
+      Risc.cold
       expected = most == least ? least.to_s : "#{least}..#{most}"
       expected = "#{least}+" if definition._takes_rest
       needed = []
@@ -111,6 +115,7 @@ module Parfait
     end
 
     def self.bind_positional(definition, given, bound)
+      Risc.counting
       count = given._size
       required = definition._required_count
       before_post = count - definition._post_count
@@ -144,6 +149,7 @@ module Parfait
     end
 
     def self.bind_keywords(definition, keywords, bound, first_slot)
+      Risc.counting
       missing = nil
       names = definition._keyword_names
       names._each_item do |name, index|

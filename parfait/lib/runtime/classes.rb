@@ -137,12 +137,14 @@ module Parfait
     end
 
     def self.with_weak(list, mod)
+      Risc.counting
       list = living(list) if list._size >= 64 && list._size & (list._size - 1) == 0
       list._push(Weak.to(mod))
     end
 
     # Those that are left, unless that would save little and so have to be done again soon.
     def self.living(children)
+      Risc.counting
       left = []
       children._each_indexed { |child, _| left._push(child) unless child._gone? }
       left._size * 4 < children._size * 3 ? left : children
@@ -157,6 +159,7 @@ module Parfait
     end
 
     def self.instance_type(klass, inherited, extra_words)
+      Risc.counting
       type = inherited._rebased(klass)
       return type if type._words <= 0 || Ancestry.includes?(klass, Proc)
 

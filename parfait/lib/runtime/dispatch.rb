@@ -42,6 +42,7 @@ module Parfait
 
     # A collision doubles the cache, up to a limit, and leaves it to fill again.
     def _remember_line(line)
+      Risc.counting
       base = line._line_key
       if @cache_mask == 0 || (@cache_mask < 255 && _line_for(base)._line_key)
         count = @cache_mask == 0 ? 4 : (@cache_mask + 1) * 2
@@ -126,6 +127,7 @@ module Parfait
 
     signature %i[value value value value value value value value], :value
     def self.call_method_missing(receiver, entry, shape, block, first, second, third, fourth)
+      Risc.counting
       @missing_reason = Symbol === entry._payload ? entry._payload : :protected
       name = entry._entry_name
       raise NoMethodError, "undefined method 'method_missing'" if Risc.same?(name, :method_missing)
@@ -135,7 +137,7 @@ module Parfait
         count = Risc.tag(Risc.untag(shape) >> 1)
         given = Arguments.collect(shape, count > 0 ? first : nil, count > 1 ? second : nil, count > 2 ? third : nil,
                                   count > 3 ? fourth : nil)
-        raise Sends.missing_error(receiver, name, given)
+        Exceptions.raise_made(Sends.missing_error(receiver, name, given))
       end
       return dispatch(receiver, selector, shape + 2, block, name, first, second, third) if shape < 8
 

@@ -15,6 +15,7 @@ module Parfait
 
     # A new object with the same Type and words. It shares the extension.
     def self.copy_cell(object)
+      Risc.counting
       type = Risc.type_of(object)
       copy = allocate(type)
       index = 1
@@ -61,6 +62,14 @@ module Parfait
     end
 
     def self.kind?(object, mod) = Ancestry.includes?(lookup_class(object), mod)
+
+    # As `kind?`, for a class. It reads nothing of that, which the linker leaves out if nothing else needs it.
+    signature %i[value value], :value, inline: false
+    def self.descends?(object, klass)
+      above = lookup_class(object)
+      above = above._parent_class until above.nil? || Risc.same?(above, klass)
+      above ? true : false
+    end
 
     # Whether there is a method of any visibility. No hook is asked.
     def self.responds?(object, name) = Dispatch.entry_for(object, name) ? true : false

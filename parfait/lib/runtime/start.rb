@@ -13,6 +13,8 @@ module Parfait
     signature %i[word], :value, inline: false, checks_stack: false
     def self.start(initial_stack)
       Risc.poke_word(Risc.state, INITIAL_STACK, initial_stack)
+      packed = State.get(Risc::PACKED_IMAGE_OFFSET)
+      Unpacking.expand(packed) if packed != 0
       bottom = Pages.map(STACK_BYTES)
       Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, bottom + STACK_RESERVE)
       Risc.poke_word(Risc.state, STACK_TOP, bottom + STACK_BYTES)

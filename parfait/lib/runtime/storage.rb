@@ -38,6 +38,7 @@ module Parfait
     def _set_item(index, item) = Risc.store_element(self, index, item)
 
     def _each_item
+      Risc.counting
       index = 0
       while index < _item_count
         yield _item(index), index
@@ -57,6 +58,7 @@ module Parfait
     end
 
     def _with_item(added, position = _item_count)
+      Risc.counting
       copy = Storage.make(_item_count + 1)
       _each_item { |item, index| copy._set_item(index < position ? index : index + 1, item) }
       copy._set_item(position, added)
@@ -64,6 +66,7 @@ module Parfait
     end
 
     def _without_item(position)
+      Risc.counting
       copy = Storage.make(_item_count - 1)
       _each_item { |item, index| copy._set_item(index < position ? index : index - 1, item) if index != position }
       copy

@@ -39,6 +39,7 @@ module Parfait
     end
 
     def self.index_new_symbols
+      Risc.counting
       symbol = @newest
       until Risc.same?(symbol, @indexed)
         @count = (@count || 0) + 1
@@ -51,6 +52,7 @@ module Parfait
     end
 
     def self.rebuild
+      Risc.counting
       @count = 0
       each_symbol { @count += 1 }
       capacity = 64
@@ -61,6 +63,7 @@ module Parfait
     end
 
     def self.position(string)
+      Risc.counting
       mask = @index._item_count - 1
       size = string._bytesize
       place = Hashing.bytes(string._bytes, size) & mask

@@ -22,6 +22,7 @@ module Parfait
 
     # The word index of a variable; one less than minus its index in the extension; or nil.
     def _place_of(name)
+      Risc.counting
       index = @layout._item_index(name)
       return nil unless index
 
@@ -50,9 +51,12 @@ module Parfait
     end
 
     def _note_writable
+      Risc.counting
       @writable = 0
       @layout._each_item do |name, index|
-        @writable |= 1 << index if index < @inline_count && index < WRITABLE_BITS && @set_variables._item_index(name)
+        next unless index < @inline_count && index < WRITABLE_BITS && @set_variables._item_index(name)
+
+        @writable = Risc.tag(Risc.untag(@writable) | (Risc.word(1) << Risc.untag(index)))
       end
       self
     end
@@ -92,6 +96,6 @@ module Parfait
     end
 
     # Code tells the compiler's Types apart by their serials. These lie above them all, and need not be unique.
-    def self._next_serial = @last_serial = (((@last_serial || 0) + 1) & 0xffffff) | 0x100_0000
+    def self._next_serial = @last_serial = Risc.tag(((Risc.untag(@last_serial || 0) + 1) & 0xffffff) | 0x100_0000)
   end
 end

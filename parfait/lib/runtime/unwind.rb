@@ -15,6 +15,7 @@ module Parfait
 
     # As in "block (2 levels) in Shape#area". Unless `qualified`, without the class.
     def _label(qualified)
+      Risc.counting
       body = @location_body
       depth = 0
       while Risc.same?(body._body_kind, :block)
@@ -22,14 +23,14 @@ module Parfait
         depth += 1
       end
       base = _label_of(body, qualified)
-      return base if depth == 0
+      return base if depth < 1
 
-      depth == 1 ? "block in #{base}" : "block (#{depth} levels) in #{base}"
+      depth < 2 ? "block in #{base}" : "block (#{depth} levels) in #{base}"
     end
 
     def _label_of(body, qualified)
       case body._body_kind
-      when :file then body._body_name.to_s
+      when :file then body._body_name._string._unfrozen_copy
       when :singleton_class then "singleton class"
       when :method then "#{_owner_prefix(body) if qualified}#{body._body_name}"
       else "<#{body._body_kind}:#{body._body_name}>"
@@ -58,17 +59,13 @@ module Parfait
       high = Risc.peek_word(type, Risc::CALL_COUNT_OFFSET)
       while low < high
         middle = (low + high) >> 1
-        record = type + Risc::FIRST_CALL_OFFSET + middle * Risc::CALL_BYTES
-        address = Risc.peek_word(record)
-        return record if address == return_address
-
-        if Risc.below?(address, return_address)
-          low = middle + 1
-        else
+        if Risc.below?(return_address, Risc.peek_word(type + Risc::FIRST_CALL_OFFSET + middle * Risc::CALL_BYTES))
           high = middle
+        else
+          low = middle + 1
         end
       end
-      0
+      low == 0 ? low : type + Risc::FIRST_CALL_OFFSET + (low - 1) * Risc::CALL_BYTES
     end
 
     # Goes on at the nearest handler with an exception or a Jump.
@@ -154,14 +151,18 @@ module Parfait
     # What a backtrace shows of `locations`: a Backtrace::Location for each frame. A
     # library method shows, at its caller's line, if the program called it or it is an `each`.
     def self.frames(locations)
+      Risc.counting
       frames = []
       place = nil
       called_by_program = false
       all = flatten(locations)
-      all._reverse_part(0, all._size)._each_own do |location|
+      while all._size > 0
+        location = all._pop
+        next unless Location === location
+
         body = location._location_body
         place = location unless body._in_library
-        if place && (!body._in_library || (shown?(body) && (called_by_program || body._body_name == :each)))
+        if place && (!body._in_library || (shown?(body) && (called_by_program || Risc.same?(body._body_name, :each))))
           frames._push(Thread::Backtrace::Location._frame(place, location))
         end
         called_by_program = !body._in_library unless body._in_library && passes_on?(body._body_name)
@@ -188,8 +189,8 @@ module Parfait
 
     def self.flatten(locations)
       all = []
-      locations._each_own do |location|
-        while location
+      locations._each_indexed do |location, _|
+        while Location === location
           all._push(location)
           location = location._inlined_at
         end

@@ -11,7 +11,7 @@ module Parfait
     def self.frozen(object)
       Risc.cold
       shown = Recursion.guard(:frozen, object) { |recursive| recursive ? " ..." : Inspection.of(object) }
-      raise frozen_error(object, shown)
+      Exceptions.raise_made(frozen_error(object, shown))
     end
 
     def self.frozen_error(object, shown)

@@ -103,7 +103,7 @@ module Parfait
       code
     end
 
-    def self.new_salt = Risc.tag((Risc.load_u32(Random.urandom(4)._bytes, 0) & Risc::SMALL_MAX) | 1)
+    def self.new_salt = Risc.tag((Risc.load_u32(Randomness.from_kernel(4), 0) & Risc::SMALL_MAX) | 1)
 
     # Every bit of the word reaches every part of the result.
     signature %i[word], :word, inline: true

@@ -73,10 +73,10 @@ module Parfait
     def _checked(result, function = nil)
       return result if result >= 0
 
-      error = System.error(-result, @channel_path, function)
+      error = System.error(Risc.tag(-Risc.untag(result)), @channel_path, function)
       # A program whose reader has gone away ends without a word, as `ruby x.rb | head` does.
       error._fatal_signal = Signals::PIPE if result == -System::EPIPE && (@descriptor == 1 || @descriptor == 2)
-      raise error
+      Exceptions.raise_made(error)
     end
 
     # Makes a call that may block, whether or not the descriptor is one that does. A socket's calls never do.
@@ -129,6 +129,7 @@ module Parfait
 
     # Adds to the output. `_end_output` must follow the last part.
     def _emit(string)
+      Risc.counting
       length = string._bytesize
       _begin_output if @output_count == 0
       if length > BUFFER_BYTES - @output_count || @long_writer
@@ -157,6 +158,7 @@ module Parfait
     end
 
     def _emit_directly(string)
+      Risc.counting
       Blocking.scheduler&.call(:long_write, self)
       done = 0
       while done < string._bytesize
@@ -180,6 +182,7 @@ module Parfait
 
     # Gives zero, or an error. The buffer is right at every step, since a signal's handler may write too.
     def _try_drain
+      Risc.counting
       while @output_count > 0
         @draining = true
         written = _blocking(Linux::POLLOUT) { _write_once(@output_buffer, 0, _portion(@output_count)) }
@@ -199,11 +202,13 @@ module Parfait
     end
 
     def _give_back_input
+      return unless @input_buffer
+
       _forget_input if _unread > 0 && !@is_socket && Linux.seek(@descriptor, -_unread, IO::SEEK_CUR) >= 0
     end
 
     def _forget_input = @input_start = @input_stop = 0
-    def _unread = @input_stop - @input_start
+    def _unread = Risc.tag(Risc.untag(@input_stop) - Risc.untag(@input_start))
 
     # The descriptor is given up even if the output cannot be written. The three standard ones stay open, as in CRuby.
     def _shut(closing) = _checked(_release(closing, true), "fptr_finalize_flush")

@@ -39,6 +39,7 @@ module Parfait
     def self.c_string(string) = Risc.address(terminated(string))
 
     def self.terminated(string)
+      Risc.counting
       bytes = Bytes.make(string._bytesize + 1)
       Bytes.copy(bytes, 0, string._bytes, 0, string._bytesize)
       bytes
@@ -149,8 +150,12 @@ module Parfait
       Risc.tag(Risc.syscall(:ppoll, pointer(entries), Risc.untag(count), pointer(timeout), 0, SIGNAL_SET_BYTES))
     end
 
-    def self.poll_entry(entries, index, file, events) = put32(put32(entries, index * 8, file), (index * 8) + 4, events)
-    def self.polled(entries, index) = u16(entries, (index * 8) + 6)
+    def self.poll_entry(entries, index, file, events)
+      Risc.counting
+      put32(put32(entries, index * 8, file), (index * 8) + 4, events)
+    end
+
+    def self.polled(entries, index) = Risc.tag(Risc.load_u16(entries, (Risc.untag(index) << 2) + 3))
 
     def self.clock_time(clock, time) = Risc.tag(Risc.syscall(:clock_gettime, word(clock), pointer(time)))
     def self.clock_resolution(clock, time) = Risc.tag(Risc.syscall(:clock_getres, word(clock), pointer(time)))

@@ -20,23 +20,25 @@ module Parfait
     RAISING = 0b1101_0100_0000_1110
 
     # In order of number. Sixteen has no name.
-    def self.names
-      @names ||= %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM - CHLD CONT STOP
-                    TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS].tap { |list| list[16] = nil }
-    end
+    NAMES = ["EXIT", "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE",
+             "ALRM", "TERM", nil, "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ", "VTALRM",
+             "PROF", "WINCH", "IO", "PWR", "SYS"].freeze
 
+    def self.names = NAMES
     def self.list = names.each_with_index.to_h.except(nil).merge!("IOT" => 6, "CLD" => CHLD, "POLL" => 29)
 
     # The signals that CRuby turns into exceptions.
-    def self.raises?(signal) = signal <= TERM && RAISING[signal] == 1
+    def self.raises?(signal) = Risc.small_below?(signal, TERM + 1) && (RAISING >> Risc.untag(signal)) & 1 == 1
+    def self.untrapped?(signal) = raises?(signal) && (@commands.nil? || @commands.fetch(signal, "DEFAULT") == "DEFAULT")
 
     # Gives each of those that has no `trap` and is not ignored to the block, which sets what it does.
     def self.take_over
+      Risc.counting
       signal = 0
       while (signal += 1) <= TERM
-        next unless raises?(signal) && (@commands.nil? || @commands.fetch(signal, "DEFAULT") == "DEFAULT")
+        next unless untrapped?(signal)
 
-        Linux.handle_signal(signal, Linux::SIG_IGN) if yield(signal) == Linux::SIG_IGN
+        Linux.handle_signal(signal, Linux::SIG_IGN) if Risc.same?(yield(signal), Linux::SIG_IGN)
       end
     end
 
@@ -117,6 +119,7 @@ module Parfait
 
     # Handlers run in the main thread, which the scheduler wakes for that.
     def self.first_pending
+      Risc.counting
       signal = 1
       signal += 1 while signal < COUNT && Linux.u8(@pending, signal) == 0
       signal if signal < COUNT
@@ -135,27 +138,39 @@ module Parfait
     def self.commands = @commands ||= {}
 
     def self.handle(signal)
-      case (command = commands.fetch(signal, "DEFAULT"))
-      when "DEFAULT" then raise signal == INT ? Interrupt.new("") : SignalException.new(signal)
+      raise_for(signal) unless @commands
+
+      case (command = @commands.fetch(signal, "DEFAULT"))
+      when "DEFAULT" then raise_for(signal)
       when "EXIT" then Kernel.exit
       else command.call(signal)
       end
     end
 
+    def self.raise_for(signal)
+      Exceptions.raise_made(Risc.same?(signal, INT) ? Interrupt.new("") : SignalException.new(signal))
+    end
+
     # Makes a call that may wait for long, as `System.patiently` does.
     def self.interruptibly(signals = [HUP, INT, TERM], &)
-      return System.patiently(&).tap { deliver } if @raising
-
-      borrowed = signals.select { |signal| raises?(signal) && commands.fetch(signal, "DEFAULT") == "DEFAULT" }
-      before = borrowed.map { |signal| catch(signal) }
-      borrowed.zip(before) { |signal, action| Linux.handle_signal(signal, action) if action == Linux::SIG_IGN }
+      before = []
+      signals._each_indexed { |signal, _| before._push(borrow(signal)) } unless @raising
       begin
         result = System.patiently(&)
       ensure
-        borrowed.zip(before) { |signal, action| restore(signal, action) }
+        before._each_indexed { |action, index| restore(signals._at(index), action) if action }
       end
       deliver
       result
+    end
+
+    # Catches a signal that is to be an exception, and gives what it did before.
+    def self.borrow(signal)
+      return unless untrapped?(signal)
+
+      action = catch(signal)
+      Linux.handle_signal(signal, action) if Risc.same?(action, Linux::SIG_IGN)
+      action
     end
 
     def self.trap(signal, command)
@@ -237,7 +252,7 @@ class SignalException < Exception
       number = Signals.number_of(Symbol === signal ? signal : Convert.to_str(signal))
     end
     @signal_number = number
-    @error_message = Risc.unset?(name) ? "SIG#{Signals.names[number] || number}" : name
+    @error_message = Risc.unset?(name) ? "SIG#{Signals::NAMES._element(number) || number}" : name
   end
 
   def signo = @signal_number

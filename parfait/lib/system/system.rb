@@ -24,6 +24,7 @@ module Parfait
 
     # Runs before the program.
     def self.start
+      Risc.counting
       # A write to a closed pipe is to be an error, not the end of the program.
       Linux.handle_signal(Signals::PIPE, Linux::SIG_IGN)
       index = 1
@@ -38,7 +39,7 @@ module Parfait
 
     # The result of a system call, unless it is an error. `function` is the name that CRuby's message gives.
     def self.check(result, detail = nil, function = nil)
-      result < 0 ? raise(error(-result, detail, function)) : result
+      result < 0 ? Exceptions.raise_made(error(Risc.tag(-Risc.untag(result)), detail, function)) : result
     end
 
     def self.error(number, detail = nil, function = nil)
@@ -67,6 +68,12 @@ module Parfait
       raise ArgumentError, "path name contains null byte" if path._find_byte(0, 0)
 
       path
+    end
+
+    def self.link_target(path)
+      bytes = Bytes.make(Linux::PATH_BYTES + 1)
+      check(Linux.readlink(path, bytes), path, "rb_readlink")
+      Linux.string_in(bytes, 0)
     end
 
     # The bytes of a small file, or nil if it cannot be read.

@@ -25,13 +25,14 @@ class SystemCallError < StandardError
   def self._class_for(number) = Risc.small?(number) ? Errno._classes._element(number) : nil
 
   def self._description_of(number)
+    Risc.counting
     return "unknown error" if number.nil?
     return "Unknown error #{number}" unless _class_for(number)
 
     all = Errno._descriptions
     start = 0
-    number.times { start = all._find_byte(124, start) + 1 }
-    all._part(start, (all._find_byte(124, start) || all._bytesize) - start)
+    start = all._find_byte(124, start) + 1 while (number -= 1) >= 0
+    String._with_capacity(0)._append_part(all, start, (all._find_byte(124, start) || all._bytesize) - start)
   end
 
   def initialize(detail = nil, second = nil, third = Risc.unset)

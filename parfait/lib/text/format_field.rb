@@ -153,10 +153,12 @@ module Parfait
     # Integers and Rationals lose no digits to a Float.
     def exact(value)
       decimals = @field_precision || 6
-      scaled = ((value.numerator.abs * (10**decimals)) + (value.denominator / 2)) / value.denominator
+      above = Rational === value ? value._top : value
+      below = Rational === value ? value._bottom : 1
+      scaled = ((above.abs * Integers.power(10, decimals)) + (below / 2)) / below
       digits = scaled.to_s
       shown = RealDigits.positional(digits, digits._bytesize - decimals, decimals, false)
-      number(sign(value.numerator < 0), shown, 0, true)
+      number(sign(above < 0), shown, 0, true)
     end
   end
 

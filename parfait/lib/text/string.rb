@@ -204,13 +204,15 @@ class String
   end
 
   def _room_to_grow(extra)
-    capacity = @bytesize + extra
+    size = Risc.untag(@bytesize)
+    more = Risc.untag(extra)
     # Doubling keeps appending linear.
-    capacity = Risc.tag(Risc.untag(@bytesize) << 1) if extra > 0 && extra < @bytesize && @bytesize < Risc::SMALL_MAX / 4
+    capacity = more > 0 && more < size && size < Risc::SMALL_MAX / 4 ? size << 1 : size + more
+    SharedBytes.refuse if capacity > Risc::SMALL_MAX - ByteRuns::SHORT_BYTES
     # A long piece is often followed by a short one.
-    capacity += ByteRuns::SHORT_BYTES if extra > ByteRuns::SHORT_BYTES
-    capacity = SharedBytes::LEAST_ROOM if extra > 0 && capacity < SharedBytes::LEAST_ROOM
-    SharedBytes.room_for(capacity)
+    capacity += ByteRuns::SHORT_BYTES if more > ByteRuns::SHORT_BYTES
+    capacity = SharedBytes::LEAST_ROOM if more > 0 && capacity < SharedBytes::LEAST_ROOM
+    SharedBytes.room_for(Risc.tag(capacity))
   end
 
   def _truncate(length)

@@ -257,9 +257,7 @@ impl<'a> Decoder<'a> {
     fn push_call(&mut self, step: Step, handler: Option<Label>) {
         self.is_leaf = false;
         let location = self.function.positions[self.position.index()].location.0 as u32;
-        if handler.is_some() || location != 0 {
-            self.calls.push((self.code.steps.len() as Target, handler, location));
-        }
+        self.calls.push((self.code.steps.len() as Target, handler, location));
         self.push(step);
     }
 

@@ -71,6 +71,8 @@ impl Default for Options {
 enum When {
     Always,
     Full,
+    /// As `Full`, but it copies code, so not for a function that is to be compact.
+    Roomy,
     /// Only if another pass has changed something since this one last ran.
     AfterChanges,
 }
@@ -92,12 +94,12 @@ pub const PASSES: &[Pass] = &[
     pass("thread", thread::run, When::Full),
     pass("escape", escape::run, When::Full), // a Frame is freed before there are two copies of it
     pass("simplify", simplify::run, When::AfterChanges),
-    pass("version", version::run, When::Full),
+    pass("version", version::run, When::Roomy),
     pass("simplify", simplify::run, When::AfterChanges), // the guards now follow one another
     pass("thread", thread::run, When::AfterChanges),
     pass("escape", escape::run, When::AfterChanges),
     pass("leap", leap::run, When::Full), // the loops that it drops are not peeled
-    pass("peel", peel::run, When::Full),
+    pass("peel", peel::run, When::Roomy),
     pass("simplify", simplify::run, When::AfterChanges),
     pass("thread", thread::run, When::AfterChanges),
     pass("escape", escape::run, When::AfterChanges),
@@ -140,6 +142,7 @@ pub fn optimise_watching(
             When::Always => true,
             _ if options.level == Level::Generic => false,
             When::Full => true,
+            When::Roomy => !function.compact,
             When::AfterChanges => PASSES[last_change..row].iter().all(|since| since.name != pass.name),
         };
         if !is_due || (pass.name != "expand" && options.skip.iter().any(|name| name == pass.name)) {

@@ -60,7 +60,7 @@ struct Emitter<'a, I: InstructionSet> {
 
 pub fn emit<I: Emission>(function: &Function, selected: Selected<I>) -> Assembler<I> {
     let allocated = selected.body.allocate(I::environment());
-    let frame = Frame::plan(&allocated, function.kept_words);
+    let frame = Frame::plan(&allocated, function);
     let nodes = allocated.nodes();
     let destinations = allocated.destinations(|node| {
         let only_jumps =

@@ -87,7 +87,7 @@ impl<I: Selection> Selector<'_, I> {
     }
 
     pub(super) fn call(&mut self, callee: Callee, operands: &[Value], result: Option<Value>, has_handler: bool) {
-        let kind = if self.cold { CallKind::Preserving } else { CallKind::Plain };
+        let kind = if self.cold && !self.function.compact { CallKind::Preserving } else { CallKind::Plain };
         self.any_call(kind, Some(callee), operands, result, has_handler);
     }
 

@@ -194,6 +194,12 @@ fn execute(command: Command) -> Result<u8, Failure> {
 }
 
 fn main() -> ExitCode {
+    // Growing the heap a few pages at a time takes a tenth of a small build.
+    #[cfg(target_env = "gnu")]
+    for setting in [libc::M_TOP_PAD, libc::M_MMAP_THRESHOLD] {
+        // SAFETY: no other thread has started.
+        unsafe { libc::mallopt(setting, 32 << 20) };
+    }
     let command = Cli::parse().command;
     let compiler = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
     match compiler.expect("the compiler's thread can start").join() {

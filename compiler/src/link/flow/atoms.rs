@@ -238,7 +238,8 @@ impl Flow<'_> {
             }
             Check::TypeHas(..) => None,
             Check::Answer(function, word, wanted) => {
-                if self.functions.traits(function).role != Role::Includes || word != objects.slots.lookup_class {
+                let questions = [(Role::Includes, objects.slots.lookup_class), (Role::Descends, object::TYPE)];
+                if !questions.contains(&(self.functions.traits(function).role, word)) {
                     return None;
                 }
                 let is_class = objects.space.class(objects.space.class_at(wanted)?).kind == ClassKind::Class;

@@ -129,7 +129,7 @@ impl<'a> Flow<'a> {
             for step in &outline.steps {
                 let callee = match *step {
                     Step::Call { callee: Node::Code(callee), .. } | Step::Expose(callee) => Some(callee),
-                    Step::Mention(object) => {
+                    Step::Mention(object) | Step::Compare((object, _)) => {
                         flow.findings.roots.insert(object);
                         let is_definition = flow.objects.base(object) == flow.objects.bases.definition;
                         flow.objects.code(object, flow.objects.slots.code).filter(|_| is_definition)

@@ -153,6 +153,7 @@ impl Flow<'_> {
         let (objects, base) = (self.objects, self.object_base(atom)?);
         let field = match (atom, place) {
             (Atom::Bound(_), Place::Word(word, _)) => Field::Word(word),
+            (_, Place::Computed) if base == objects.bases.bytes => return None,
             (Atom::Object(list), _)
                 if base == objects.bases.storage && objects.value_words(list) == object::FIRST_ELEMENT =>
             {

@@ -29,6 +29,7 @@ use self::sets::{Set, Sets};
 use super::objects::Objects;
 use super::outline::{Check, Node, Outline, Place, Step};
 use super::roles::Role;
+use super::uses::is_idle;
 
 /// After this many changes, the sets are too mixed to be worth the time.
 const MOST_CHANGES: usize = 400_000;
@@ -401,6 +402,10 @@ impl<'a> Flow<'a> {
                 }
                 Step::Expose(exposed) => self.expose(exposed, Some(function)),
                 Step::Mention(object) => _ = self.findings.roots.insert(object),
+                Step::Compare(question) => {
+                    let is_needed = !is_idle(question, self.objects, self.functions);
+                    self.findings.roots.extend(is_needed.then_some(question.0));
+                }
                 Step::Need(needed) => {
                     let needed = cell(needed);
                     if self.set(needed) == Set::EMPTY {

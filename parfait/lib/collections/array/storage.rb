@@ -138,7 +138,7 @@ class Array
 
   def _grow_front(count)
     Risc.cold
-    _relocate(count + Array._larger(@size, 3), Array._smaller(_room_behind, @size))
+    _relocate(Array._checked_size(count + Array._larger(@size, 3)), Array._smaller(_room_behind, @size))
   end
 
   # Adds `count` slots at the front, which the caller fills.
@@ -149,7 +149,8 @@ class Array
   end
 
   def _relocate(before, behind)
-    capacity = Risc.untag(Array._checked_size(before + @size + behind))
+    capacity = Risc.untag(before) + Risc.untag(@size) + Risc.untag(behind)
+    Array._checked_size(Risc.below?(capacity, Risc::SMALL_MAX) ? Risc.tag(capacity) : Risc::SMALL_MAX)
     @storage = ValueRuns.storage(capacity, Risc.untag(before), Array._address(self, 0), Risc.untag(@size))
     @start = Risc.tag(Risc.untag(before))
     @shared = nil

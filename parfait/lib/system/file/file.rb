@@ -34,11 +34,7 @@ class File < IO
     def link(from, to) = _with_two_paths(from, to, "rb_file_s_link") { |old, new| Linux.link(old, new) }
     def symlink(from, to) = _with_two_paths(from, to, "rb_file_s_symlink") { |old, new| Linux.symlink(old, new) }
 
-    def readlink(path)
-      bytes = Bytes.make(Linux::PATH_BYTES + 1)
-      System.check(Linux.readlink(path = System.path(path), bytes), path, "rb_readlink")
-      Linux.string_in(bytes, 0)
-    end
+    def readlink(path) = System.link_target(System.path(path))
 
     def mkfifo(path, mode = 0o666)
       System.check(Linux.mknod(path = System.path(path), 0o10000 | System.unsigned(mode)), path, "rb_file_s_mkfifo")

@@ -47,7 +47,7 @@ class IO
       from._reader if IO === from
       _as_stream(destination, WRONLY | CREAT | TRUNC, :write, :write) do |to|
         to._writer if IO === to
-        copied = _copy(from, to, length, offset)
+        copied = _copy_between(from, to, length, offset)
         to.flush if IO === to
         copied
       end
@@ -81,7 +81,7 @@ class IO
     streams && !Convert.responds?(object, :to_path) ? yield(object) : _with_file(object, flags, { binmode: true }, &)
   end
 
-  def self._copy(from, to, length, offset)
+  def self._copy_between(from, to, length, offset)
     copied = 0
     until length && copied >= length
       part = _next_part(from, length ? [length - copied, COPY_BYTES].min : COPY_BYTES, offset && (offset + copied))

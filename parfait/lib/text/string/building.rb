@@ -121,8 +121,12 @@ class String
     self
   end
 
+  # No other class has this name, so interpolation calls it without a test.
+  alias _append_piece _append
+
   # Keeps the count of characters if it is known, so that asking for it between appends stays cheap.
   def _append_mixed(other)
+    Risc.counting
     encoding = Risc.same?(@encoding, other._encoding) ? @encoding : _encoding_with(other)
     return self if other._bytesize == 0
 

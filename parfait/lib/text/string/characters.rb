@@ -144,8 +144,10 @@ class String
   end
 
   def _validate
-    return Risc.tag(Utf8.validate(Risc.address(@bytes), Risc.untag(@bytesize))) if @encoding == Codec::UTF_8
-    return @encoding == Codec::US_ASCII ? -1 : @bytesize if Codec.single_byte?(@encoding)
+    encoding = @encoding
+    return Risc.tag(Utf8.validate(Risc.address(@bytes), Risc.untag(@bytesize))) if Risc.same?(encoding, Codec::UTF_8)
+    return -1 if Risc.same?(encoding, Codec::US_ASCII)
+    return @bytesize if Risc.same?(encoding, Codec::BINARY) || Codec.single_byte?(encoding)
 
     count = at = 0
     while at < @bytesize

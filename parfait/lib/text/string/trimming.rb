@@ -65,6 +65,7 @@ class String
 
   # Where an ASCII character starts if it is the last before `stop`, or nil.
   def _ascii_before(code, stop)
+    Risc.counting
     at = stop - Codec.unit(@encoding)
     at >= 0 && _ascii_at(at) == code ? at : nil
   end
