@@ -386,3 +386,6 @@ impl Expr {
         }
     }
 }
+
+/// The most pairs that `Runtime.sized_hash` is asked to make room for.
+pub const MOST_SIZED_PAIRS: usize = 8;

@@ -120,6 +120,7 @@ impl Inference<'_> {
             guessed: types.is_empty(),
             wide: atoms.has(Atom::Wide),
             widths: None,
+            splat_length: None,
             types,
         }
     }

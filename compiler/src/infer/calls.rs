@@ -5,8 +5,8 @@ use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Name, Send};
 
 use super::atoms::{Atom, Field, Set};
 use super::{Callee, Expectation, Inference, MOST_CONTOURS};
-use crate::binder::{Bound, bind, formals};
-use crate::lower::extreme_of_literal;
+use crate::binder::{Bound, bind, formals, is_plain};
+use crate::lower::{extreme_of_literal, sole_splat};
 use crate::world::binding::{Binding, Site, forwarded_site, home_body, is_operator, raises};
 use crate::world::{ContourId, Implementation, Method, Style, View, in_library};
 
@@ -100,7 +100,12 @@ impl<'a> Inference<'a> {
         let site = *self.sites.entry(id).or_insert_with(|| self.world.site_of(self.sol, body, send));
         self.note_reduction(send);
         let receiver = self.expression(&send.receiver)?;
-        let mut given = self.arguments(&send.arguments, site.skipped)?;
+        let splat = sole_splat(self.sol, send).filter(|_| !self.reading.library);
+        let mut given = match splat {
+            Some((copy, operand)) => self.splat(copy.id, operand)?,
+            None => self.arguments(&send.arguments, site.skipped)?,
+        };
+        let length = given.spread.is_none().then_some(given.positional.len());
         let block = self.block_argument(&send.arguments, send.block.as_ref())?;
         if let Some(record) = self.plan.openings.get(&id) {
             self.expect(id, &Set::default());
@@ -137,8 +142,41 @@ impl<'a> Inference<'a> {
             }
             _ => self.dispatch(id, site, &receiver, &given, &block),
         };
+        if splat.is_some() {
+            let length = length.or_else(|| self.sole_arity(id)).and_then(|length| u8::try_from(length).ok());
+            self.findings().expected.entry(id).or_default().splat_length = length;
+        }
         let result = self.widened(id, send, &receiver, &given, result);
         Some(self.with_breaks(result, send.block.as_ref()))
+    }
+
+    /// The arguments that a splat gives.
+    fn splat(&mut self, copy: u32, operand: &'a Expr) -> Option<Given> {
+        let values = self.expression(operand)?;
+        self.expect(copy, &Set::default());
+        Some(match self.items_of(&values) {
+            Some(items) => Given::listed(items),
+            None => Given { spread: Some(self.load(&values, Field::Elements(None))), ..Given::default() },
+        })
+    }
+
+    /// What is at each index, if all the Arrays are literals of one length.
+    fn items_of(&mut self, arrays: &Set) -> Option<Vec<Set>> {
+        let mut lengths = arrays.atoms().map(|atom| (0..).take_while(|&index| self.has_item(atom, index)).count());
+        let length = lengths.next().filter(|&first| first > 0 && lengths.all(|other| other == first))?;
+        drop(lengths);
+        Some((0..length as u32).map(|index| self.item(arrays, index)).collect())
+    }
+
+    /// The one number of arguments that all the methods at a site take.
+    fn sole_arity(&self, id: u32) -> Option<usize> {
+        let arity = |callee: &Callee| {
+            let parameters = &self.sol.body(callee.body).parameters;
+            (is_plain(parameters) && parameters.optional.is_empty() && !parameters.forwards)
+                .then_some(parameters.required.len())
+        };
+        let mut arities = self.contour(self.reading.contour).findings.callees.get(&id)?.iter().map(arity);
+        arities.next()?.filter(|&first| arities.all(|other| other == Some(first)))
     }
 
     /// `pair[0]`, where the elements of a literal are told apart.

@@ -45,6 +45,8 @@ pub struct Expectation {
     pub wide: bool,
     /// Set if the send is worth doing on two-word Integers.
     pub widths: Option<Widths>,
+    /// For a send whose only argument is a splat.
+    pub splat_length: Option<u8>,
 }
 
 /// A method that a site calls, with the Type that it was found for.

@@ -197,6 +197,15 @@ impl<'a> Unit<'a, '_> {
         if pairs.is_empty() {
             return self.helper("Arguments", "no_keywords", &[]);
         }
+        if pairs.len() <= solder_sol::MOST_SIZED_PAIRS && !self.cold {
+            let count = self.integer(pairs.len() as i64);
+            let hash = self.helper("Runtime", "sized_hash", &[count])?;
+            for (index, &(name, value)) in (0..).zip(pairs) {
+                let operands = [hash, self.integer(index), self.symbol(name, false), self.convert(value, Repr::Value)];
+                self.helper("Runtime", "put_pair", &operands)?;
+            }
+            return Some(hash);
+        }
         let items: Vec<Val> = pairs
             .iter()
             .flat_map(|&(name, value)| [self.symbol(name, false), self.convert(value, Repr::Value)])

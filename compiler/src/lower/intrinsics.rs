@@ -1,7 +1,6 @@
 //! Questions to the runtime that what is known at a call site can answer. Each falls back on the
 //! library's own method, so none changes what a program does.
 
-use solder_parfait::layout::object;
 use solder_parfait::{ClassId, ClassKind};
 use solder_risc::{Constant, Test};
 use solder_sol::{Arguments, BodyId, Expr, Kind, Send};
@@ -17,7 +16,7 @@ impl<'a> Unit<'a, '_> {
     pub(super) fn intrinsic(&mut self, call: &Call, body: BodyId) -> Option<Option<Val>> {
         let name = self.text(self.sol.body(body).name);
         let candidate = matches!(name, "kind?" | "===" | "is_a?" | "kind_of?" | "class_of" | "stock?" | "initialize")
-            || matches!(name, "send" | "__send__" | "public_send" | "respond_to?");
+            || matches!(name, "send" | "__send__" | "public_send" | "respond_to?" | "new");
         if !candidate || !in_library(self.sol, body) || self.mode == Mode::Generic {
             return None;
         }
@@ -26,6 +25,8 @@ impl<'a> Unit<'a, '_> {
             ("Kernel", "send") | ("BasicObject", "__send__") if !self.activation().library => {
                 return self.send_first_argument(call, body, Style::Function);
             }
+            ("Struct", "initialize") => return self.initialize_struct(call),
+            ("#<Class:Data>", "new") => return self.make_data(call, body),
             ("Kernel", "public_send") => return self.send_first_argument(call, body, Style::Public),
             _ => {}
         }
@@ -41,7 +42,7 @@ impl<'a> Unit<'a, '_> {
                     .then(|| Some(self.class(class)))
             }
             ("#<Class:Parfait::Objects>", "stock?", &[value, name]) => self.stock_test(call.site, value, name),
-            ("Struct", "initialize", values) => self.fill_record(call.receiver, values),
+
             _ => None,
         }
     }
@@ -149,18 +150,6 @@ impl<'a> Unit<'a, '_> {
             self.pass(done, answer);
         }
         Some(self.place(done))
-    }
-
-    /// `Struct#initialize` on a planned class, with an argument for each member.
-    fn fill_record(&mut self, record: Val, values: &[Val]) -> Option<Option<Val>> {
-        let class = self.world().class_of(self.known_type(record)?);
-        let members =
-            self.world().space.lineage(class).find_map(|class| self.shared.plan.positional_records.get(&class))?;
-        (*members == values.len()).then(|| {
-            self.check_frozen(record)?;
-            (object::FIRST_SLOT..).zip(values).for_each(|(word, &value)| self.store_word(record.value, word, value));
-            Some(self.nil())
-        })
     }
 
     /// `[a, b].max` and `[a, b].min` without the Array.

@@ -21,9 +21,11 @@ mod parameters;
 mod primitives;
 mod procs;
 mod raw;
+mod records;
 mod reflection;
 mod regions;
 mod sends;
+mod splats;
 mod values;
 mod variables;
 mod wariness;
@@ -50,6 +52,7 @@ use crate::world::{ContourId, World, in_library};
 
 pub use functions::Lowered;
 pub use intrinsics::extreme_of_literal;
+pub use splats::sole_splat;
 pub use wariness::moves_objects;
 pub use wide::wide_method;
 

@@ -44,6 +44,9 @@ impl<'a> Unit<'a, '_> {
         let receiver = self.expression(&send.receiver);
         self.masked.truncate(masked);
         let receiver = receiver?;
+        if !library && let Some(result) = self.send_splat(expression, send, site, receiver) {
+            return result;
+        }
         let arguments = self.arguments(&send.arguments, site.skipped)?;
         self.mark(expression.line);
         if let Some(&[source, message]) = arguments.plain().filter(|_| self.never_returns(site.binding))

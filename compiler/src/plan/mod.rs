@@ -27,6 +27,12 @@ pub struct Opening {
     pub new_type: Option<TypeId>,
 }
 
+/// A class that `Struct.new` or `Data.define` makes.
+pub struct Record {
+    pub members: Vec<Name>,
+    pub keyword_init: Option<bool>,
+}
+
 pub struct ForeseenConstant {
     pub value: ConstantValue,
     /// The epoch from which it has this value for good, if there is one.
@@ -42,11 +48,10 @@ pub struct Plan {
     pub statements: FxHashMap<u32, (u32, bool)>,
     /// The change of Type that an assignment makes while an object of this base is initialised.
     pub first_assignments: FxHashMap<(TypeId, u32), (TypeId, TypeId)>,
-    /// The Struct classes that take their members by position, and how many they have.
-    pub positional_records: FxHashMap<ClassId, usize>,
+    pub records: FxHashMap<ClassId, Record>,
     /// The assignments of constants whose arithmetic has been done ahead.
     pub folded: FxHashMap<u32, ConstantValue>,
-    records: FxHashSet<ClassId>,
+
     epochs: FxHashMap<BodyId, u32>,
     /// The modules that each foreseen class body or file is written in, the innermost first.
     nestings: FxHashMap<BodyId, Vec<ClassId>>,
@@ -96,7 +101,7 @@ impl Plan {
             && crate::world::in_library(sol, body)
             && receiver.is_some_and(|class| {
                 world.space.inherits(class, world.space.library_class("Struct"))
-                    && world.space.lineage(class).any(|class| self.records.contains(&class))
+                    && world.space.lineage(class).any(|class| self.records.contains_key(&class))
             });
         let plain = || world.own_method(world.space.library_class("Class"), name, View::Stock);
         match makes_record.then(plain).flatten().map(|method| method.implementation) {

@@ -5,7 +5,7 @@ use solder_parfait::layout::object;
 use solder_parfait::{ClassId, ClassKind};
 use solder_sol::{Arguments, BlockArgument, Body, BodyId, BodyKind, Expr, Kind, Name, Sol};
 
-use super::{Opening, Plan, UNSURE};
+use super::{Opening, Plan, Record, UNSURE};
 use crate::world::declarations::{Change, Context, Declarer, Default, derived_name, plain_call, statements, symbols};
 use crate::world::folding::evaluate;
 use crate::world::{ConstantValue, Implementation, View, Visibility, World};
@@ -475,10 +475,11 @@ impl<'a> Reader<'a> {
         let class = self.add_class(name, Some(above));
         self.world.space.class_mut(class).slots =
             members.iter().map(|&member| format!("member {}", self.sol.names.text(member))).collect();
-        self.plan.records.insert(class);
-        if is_struct && keywords.is_empty() {
-            self.plan.positional_records.insert(class, members.len());
-        }
+        let keyword_init = keywords.first().and_then(|(_, value)| match value.kind {
+            Kind::Nil => None,
+            _ => Some(matches!(value.kind, Kind::True)),
+        });
+        self.plan.records.insert(class, Record { members: members.clone(), keyword_init });
         self.plan.openings.insert(call.id, Opening { class, new_type: None });
         self.plan.foreseen.insert(call.id);
 

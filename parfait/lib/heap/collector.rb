@@ -8,7 +8,7 @@ module Parfait
     # A full collection after which even the last free cell of a page is used.
     THOROUGH = 2
 
-    SMALLEST_NURSERY = 0x40_0000
+    SMALLEST_NURSERY = 0x10_0000 * Risc::WORD_BYTES
     # The nursery grows by up to this much while many objects survive, which gives them more time to die.
     NURSERY_ALLOWANCE = 0x80_0000
     # The old objects may grow by half, and by this much, before a full collection.

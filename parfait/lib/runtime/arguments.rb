@@ -87,13 +87,15 @@ module Parfait
     # Takes the keywords from the end of a splat, if a Hash there is marked as such.
     def self.marked_keywords(arguments)
       last = arguments._size > 0 ? arguments._at(arguments._size - 1) : nil
-      return nil unless Hash === last && last._keywords
+      return nil unless marked?(last)
 
       Risc.out_of_line
       keywords = {}
       Runtime.add_pairs(keywords, arguments._pop)
       keywords
     end
+
+    def self.marked?(argument) = Hash === argument && argument._keywords
 
     def self.wrong_count(definition, shape) = check_count(definition, shape >> 1)
 

@@ -19,6 +19,9 @@ impl Selector<'_> {
             Test::NoBits => self.gives_zero(Alu::And, left, right),
             Test::Less if self.is_zero(right) => Condition::BitSet(self.read(left), SIGN_BIT),
             Test::Less if self.bits(left) == Some(-1) => Condition::BitClear(self.read(right), SIGN_BIT),
+            Test::Less | Test::Below if self.function.repr(left) == Repr::Value => {
+                self.subtract_halves(left, right, if test == Test::Less { Shift::Asr } else { Shift::Lsr })
+            }
             Test::Less => Condition::Flags(self.compare(left, right, Cond::Lt, Cond::Gt)),
             Test::Below => Condition::Flags(self.compare(left, right, Cond::Lo, Cond::Hi)),
             // None of these three holds if either is NaN.
@@ -40,6 +43,18 @@ impl Selector<'_> {
     /// The word zero, or the small Integer.
     fn is_zero(&self, value: Value) -> bool {
         self.bits(value) == Some((self.function.repr(value) == Repr::Value).into())
+    }
+
+    /// Compares two small Integers without the flags, which an emulator takes twice as long over.
+    /// Without their tags, their difference cannot overflow.
+    fn subtract_halves(&mut self, left: Value, right: Value, shift: Shift) -> Condition {
+        let first = self.read(left);
+        let (alu, last) = match self.bits(right).filter(|&bits| bits >= 0).and_then(|bits| Alu::Sub.with(bits >> 1)) {
+            Some(immediate) => immediate,
+            None => (Alu::Sub, Last::Shifted(self.read(right), shift, 1)),
+        };
+        self.put_all([Op::Shift(shift, IP, first, 1), Op::Alu(alu, IP, IP, last)]);
+        Condition::BitSet(IP, SIGN_BIT)
     }
 
     fn gives_zero(&mut self, alu: Alu, left: Value, right: Value) -> Condition {
@@ -87,6 +102,8 @@ impl Selector<'_> {
         let (tested, choices) = operands.split_at(test.arity());
         let condition = match test {
             Test::Equal => Condition::Flags(self.compare(tested[0], tested[1], Cond::Eq, Cond::Eq)),
+            Test::Less => Condition::Flags(self.compare(tested[0], tested[1], Cond::Lt, Cond::Gt)),
+            Test::Below => Condition::Flags(self.compare(tested[0], tested[1], Cond::Lo, Cond::Hi)),
             _ => self.test(test, tested),
         };
         let cond = self.in_flags(condition);

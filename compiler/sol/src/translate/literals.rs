@@ -1,6 +1,7 @@
 //! Numbers, strings, regexps, arrays, hashes and ranges.
 
-use rustc_hash::FxHashMap;
+use crate::MOST_SIZED_PAIRS;
+use rustc_hash::{FxHashMap, FxHashSet};
 use solder_syntax::ast::{HashElement, Integer, Node, NodeKind, RegexpFlags, Span, StringPart, Text};
 
 use super::Translator;
@@ -214,13 +215,23 @@ impl Translator<'_, '_> {
 
     /// A new Hash of pairs. A value without a key is a Hash to merge in.
     pub(super) fn hash_of(&self, entries: impl IntoIterator<Item = (Option<Expr>, Expr)>) -> Expr {
-        let mut entries = entries.into_iter().peekable();
-        if entries.peek().is_none() {
+        let entries: Vec<_> = entries.into_iter().collect();
+        if entries.is_empty() {
             return self.runtime("new_hash", []);
         }
         let mut steps = Vec::new();
-        let hash = self.hold(self.runtime("new_hash", []), &mut steps);
-        steps.extend(entries.map(|(key, value)| match key {
+        let symbol = |(key, _): &(Option<Expr>, Expr)| {
+            if let Kind::Symbol(name) = key.as_ref()?.kind { Some(name) } else { None }
+        };
+        let names: FxHashSet<_> = entries.iter().filter_map(symbol).collect();
+        let is_sized = names.len() == entries.len() && names.len() <= MOST_SIZED_PAIRS;
+        let count = || self.make(Kind::Integer(names.len() as i64));
+        let made = if is_sized { self.runtime("sized_hash", [count()]) } else { self.runtime("new_hash", []) };
+        let hash = self.hold(made, &mut steps);
+        steps.extend((0..).zip(entries).map(|(index, (key, value))| match key {
+            Some(key) if is_sized => {
+                self.runtime("put_pair", [self.read(&hash), self.make(Kind::Integer(index)), key, value])
+            }
             Some(key) => self.runtime("add_pair", [self.read(&hash), key, value]),
             None => self.runtime("add_pairs", [self.read(&hash), value]),
         }));
