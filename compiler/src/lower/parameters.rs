@@ -7,7 +7,7 @@ use solder_sol::Parameters;
 use super::calls::{Arguments, IN_REGISTERS};
 use super::flow::JoinId;
 use super::values::Val;
-use super::{ActivationId, Unit};
+use super::{ActivationId, Mode, Unit};
 use crate::binder::{Bound, bind, formals, is_plain, may_mark};
 
 /// Whether a block's spreading comes down to taking the first few elements.
@@ -96,30 +96,22 @@ impl Unit<'_, '_> {
         let (required, all) = (parameters.required.len(), parameters.required.len() + parameters.optional.len());
         let (quick, slow, bound) = (self.join(), self.join(), self.join());
         let fits = is_plain(parameters) && all <= IN_REGISTERS;
+        let named = self.join();
         match proc {
-            _ if !fits => self.sort_elaborate_call(proc.is_some(), shape, quick, slow),
+            _ if !fits => self.sort_elaborate_call(proc.is_some(), shape, [quick, named, slow]),
             None => self.count_within(shape, required, all, quick, slow),
             Some(proc) => self.sort_block_call(proc, shape, registers[0], [quick, slow, bound]),
         }
         if self.place(quick).is_some() {
-            let mut values = Vec::new();
-            for (index, &register) in registers[..all].iter().enumerate() {
-                let absent = if index < required { self.nil() } else { self.unset() };
-                let operands = [shape.value, self.integer(2 * index as i64 + 2).value, absent.value, register.value];
-                let always = index < required && proc.is_none();
-                values.push(if always {
-                    register
-                } else {
-                    self.builder.emit(Op::Select(Test::Less), &operands, Repr::Value).into()
-                });
-            }
-            if parameters.rest.is_some() {
-                values.push(self.rest_of(shape, all, registers)?);
-            }
+            let mut values = self.positional_values(proc.is_some(), shape, registers)?;
             values.extend(vec![self.unset(); parameters.keywords.len()]);
             if parameters.keyword_rest.is_some() {
                 values.push(self.keyword_hash(&[])?);
             }
+            self.set_parameters(self.current, values);
+            self.jump(bound);
+        }
+        if let Some(values) = self.place(named).and_then(|_| self.values_with_keywords(shape, registers, slow)) {
             self.set_parameters(self.current, values);
             self.jump(bound);
         }
@@ -141,20 +133,74 @@ impl Unit<'_, '_> {
         self.place(bound).map(drop)
     }
 
-    /// With a splat or keywords among the parameters, a call is quick if it has no keywords, needs
-    /// none, and has its arguments in registers.
-    fn sort_elaborate_call(&mut self, is_block: bool, shape: Val, quick: JoinId, slow: JoinId) {
+    /// For the parameters before the keywords, from arguments that are all in registers.
+    fn positional_values(&mut self, may_lack: bool, shape: Val, registers: &[Val]) -> Option<Vec<Val>> {
         let parameters = &self.sol.body(self.activation().body).parameters;
         let (required, all) = (parameters.required.len(), parameters.required.len() + parameters.optional.len());
-        if all > IN_REGISTERS
-            || !parameters.post.is_empty()
-            || parameters.keywords.iter().any(|keyword| keyword.required)
-        {
+        let mut values = Vec::new();
+        for (index, &register) in registers[..all].iter().enumerate() {
+            let absent = if index < required { self.nil() } else { self.unset() };
+            let operands = [shape.value, self.integer(2 * index as i64 + 2).value, absent.value, register.value];
+            values.push(match index < required && !may_lack {
+                true => register,
+                false => self.builder.emit(Op::Select(Test::Less), &operands, Repr::Value).into(),
+            });
+        }
+        if parameters.rest.is_some() {
+            values.push(self.rest_of(shape, all, registers)?);
+        }
+        Some(values)
+    }
+
+    /// For all the parameters, from a call with keywords. Goes to `slow` unless they are just those that are wanted.
+    fn values_with_keywords(&mut self, shape: Val, registers: &[Val], slow: JoinId) -> Option<Vec<Val>> {
+        let parameters = &self.sol.body(self.activation().body).parameters;
+        let (required, all) = (parameters.required.len(), parameters.required.len() + parameters.optional.len());
+        let most = if parameters.rest.is_some() { IN_REGISTERS } else { IN_REGISTERS.min(all + 1) };
+        let fits = self.join();
+        self.count_within(shape, required + 1, most, fits, slow);
+        self.place(fits)?;
+        let keywords = self.helper("Arguments", "last", &[&[shape], registers].concat())?;
+        let (test, operands) = self.type_test(keywords, self.library_type("Hash"));
+        self.guard(test, &operands, slow)?;
+        let (mut found, mut count) = (Vec::new(), self.integer(0));
+        for keyword in &parameters.keywords {
+            let (name, present) = (self.symbol(keyword.name, false), self.join());
+            let value = self.helper("Arguments", "keyword", &[keywords, name])?;
+            let operands = [value, self.unset()];
+            self.branch(Test::Equal, &operands, if keyword.required { slow } else { present }, present);
+            self.place(present)?;
+            count = self.helper("Arguments", "count_given", &[count, value])?;
+            found.push(value);
+        }
+        if parameters.keyword_rest.is_some() {
+            found.push(keywords);
+        } else {
+            let operands = [self.load_slot("Hash", keywords.value, "size"), count];
+            self.guard(Test::Equal, &operands, slow)?;
+        }
+        let shape = self.helper("Arguments", "without_keywords", &[shape])?;
+        Some([self.positional_values(false, shape, registers)?, found].concat())
+    }
+
+    /// With a splat or keywords among the parameters, a call is quick if it has no keywords, needs
+    /// none, and has its arguments in registers. One with keywords is `named`, where that is worth its code.
+    fn sort_elaborate_call(&mut self, is_block: bool, shape: Val, [quick, named, slow]: [JoinId; 3]) {
+        let parameters = &self.sol.body(self.activation().body).parameters;
+        let (required, all) = (parameters.required.len(), parameters.required.len() + parameters.optional.len());
+        if all > IN_REGISTERS || !parameters.post.is_empty() {
             self.jump(slow);
             return;
         }
+        let takes_one_sort = parameters.keywords.is_empty() == parameters.keyword_rest.is_some();
+        let named = if takes_one_sort && self.mode == Mode::Optimised { named } else { slow };
         let operands = [self.untag(shape), self.word(1)];
-        if self.guard(Test::NoBits, &operands, slow).is_some() {
+        if self.guard(Test::NoBits, &operands, named).is_none() {
+            return;
+        }
+        if parameters.keywords.iter().any(|keyword| keyword.required) {
+            self.jump(slow);
+        } else {
             let least = if is_block && parameters.spreads { required.max(2) } else { required };
             self.count_within(shape, least, if parameters.rest.is_some() { IN_REGISTERS } else { all }, quick, slow);
         }

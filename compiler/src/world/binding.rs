@@ -230,7 +230,11 @@ impl World {
             let numeric = (receiver == self.core.integer || receiver == self.core.float)
                 && matches!(text, "==" | "!=" | "<=>" | "===");
             let sealed = if is_hidden(text) || numeric || self.is_internal(class) {
+                // A program's class has the hidden methods of the library's modules that it includes.
+                let mixed_in =
+                    || self.ancestors(class, View::Planned).find_map(|id| self.own_method(id, name, View::Stock));
                 self.lookup(class, name, View::Stock, after)
+                    .or_else(|| (is_hidden(text) && after.is_none()).then(mixed_in)?)
             } else if style == Style::Library {
                 let mut core = self.space.lineage(class).take_while(|&id| id != self.core.object);
                 core.find_map(|id| self.own_method(id, name, View::Stock))

@@ -13,6 +13,8 @@ module Parfait
     NURSERY_ALLOWANCE = 0x80_0000
     # The old objects may grow by half, and by this much, before a full collection.
     OLD_SLACK = 0x60_0000
+    # Up to this much of the pages whose room lies in short runs is left unused until a full collection.
+    RIDDLED_ALLOWANCE = 0x40_0000
     # Old objects can all die while few are made. Then only this count brings the full collection that frees them.
     MINORS_PER_FULL = 128
     # Under stress, a full collection comes after one allocation for every so many live bytes.
@@ -102,6 +104,7 @@ module Parfait
       fullest = kind == THOROUGH ? Risc.word(Page::BYTES - Page::FIRST_CELL - 1) : Risc.word(Page::BYTES / 2)
       bytes = Risc.word(0)
       objects = Risc.word(0)
+      spare = kind == MINOR ? Risc.word(RIDDLED_ALLOWANCE) : Risc.word(0)
       link = Risc.state + State::FIRST_PAGE
       while (page = Risc.peek_word(link)) != 0
         marked = Risc.peek_word(page, Page::MARKED)
@@ -112,7 +115,10 @@ module Parfait
           live = marked * Risc.peek_word(page, Page::CELL_BYTES)
           Risc.poke_word(page, Page::SURVIVORS, marked)
           Risc.poke_word(page, Page::FRONTIER, page + Page::FIRST_CELL)
-          Runs.offer(page) if live <= fullest
+          if live <= fullest
+            riddled = Risc.peek_word(page, Page::SHORTNESS) > 0 && (spare -= Page::BYTES) >= 0
+            Runs.offer(page) unless riddled
+          end
           bytes += live
           objects += marked
           link = page + Page::NEXT

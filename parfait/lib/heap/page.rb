@@ -28,6 +28,8 @@ module Parfait
     SIZE_CLASS = SPAN_BYTES + Risc::WORD_BYTES
     NEXT = SIZE_CLASS + Risc::WORD_BYTES
     NEXT_OPEN = NEXT + Risc::WORD_BYTES
+    # By how many cells the runs that it gave since it was last opened fell short of Runs::WORTHWHILE_CELLS.
+    SHORTNESS = NEXT_OPEN + Risc::WORD_BYTES
     FIRST_CELL = CELL_BYTES + (12 * Risc::WORD_BYTES)
 
     signature %i[word], :word, inline: true
@@ -83,6 +85,7 @@ module Parfait
       Risc.poke_word(page, FRONTIER, page + FIRST_CELL)
       Risc.poke_word(page, MARKED, 0)
       Risc.poke_word(page, SURVIVORS, 0)
+      Risc.poke_word(page, SHORTNESS, 0)
       Risc.poke_word(page, SPAN_BYTES, span_bytes)
       Risc.poke_word(page, NEXT_OPEN, 0)
       Risc.poke_word(page, NEXT, State.get(State::FIRST_PAGE))

@@ -14,6 +14,8 @@ module Parfait
     LARGEST_CELL = 7168
     CLASS_COUNT = INLINE_CLASSES + (4 * (11 - FIRST_STEP_SHIFT))
     LIMIT = Risc::WORD_BYTES
+    # Finding a run takes as long as filling this many cells.
+    WORTHWHILE_CELLS = 10
 
     signature %i[word], :word, inline: true
     def self.class_of(bytes)
@@ -51,7 +53,8 @@ module Parfait
           Risc.poke_word(page, Page::FRONTIER, stop)
           Risc.poke_word(of(size_class), 0, cell + size)
           Risc.poke_word(of(size_class), LIMIT, stop)
-          count(stop - cell, size)
+          shortness = Risc.peek_word(page, Page::SHORTNESS) + WORTHWHILE_CELLS - count(stop - cell, size)
+          Risc.poke_word(page, Page::SHORTNESS, shortness)
           return cell
         end
         Risc.poke_word(open_pages(size_class), 0, Risc.peek_word(page, Page::NEXT_OPEN))
@@ -59,10 +62,13 @@ module Parfait
       0
     end
 
-    signature %i[word word], :value, inline: true
+    # Gives the number of cells.
+    signature %i[word word], :word, inline: true
     def self.count(bytes, size)
+      cells = bytes / size
       State.add(State::YOUNG_BYTES, bytes)
-      State.add(State::YOUNG_OBJECTS, bytes / size)
+      State.add(State::YOUNG_OBJECTS, cells)
+      cells
     end
 
     signature %i[word], :value, inline: true
@@ -70,6 +76,7 @@ module Parfait
       pages = open_pages(Risc.peek_word(page, Page::SIZE_CLASS))
       Risc.poke_word(page, Page::NEXT_OPEN, Risc.peek_word(pages))
       Risc.poke_word(pages, 0, page)
+      Risc.poke_word(page, Page::SHORTNESS, 0)
     end
 
     # Takes back what is left of a run, so that its page's frontier is exact.
@@ -82,6 +89,7 @@ module Parfait
       Risc.poke_word(of(size_class), LIMIT, cursor)
       Risc.poke_word(Page.of(cursor), Page::FRONTIER, cursor)
       count(cursor - limit, Risc.peek_word(Page.of(cursor), Page::CELL_BYTES))
+      nil
     end
 
     signature [], :value, inline: false, checks_stack: false, allocates: false

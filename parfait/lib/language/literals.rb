@@ -38,7 +38,12 @@ module Parfait
 
     # `**pairs`
     def self.add_pairs(hash, pairs)
-      Convert.to_hash(pairs)._each_pair { |key, value| hash._store(key, value) } unless pairs.nil?
+      return if pairs.nil?
+
+      pairs = Convert.to_hash(pairs)
+      return hash._become(pairs) if hash.empty? && !pairs._identity
+
+      pairs._each_pair { |key, value| hash._store(key, value) }
     end
 
     # `[*value]`

@@ -88,6 +88,9 @@ module Kernel
   module_function
 
   def Integer(value, base = nil, exception: true)
+    return value if Risc.small?(value) && base.nil? && Risc.same?(exception, true)
+
+    Risc.out_of_line
     NumberConversion.guarded(exception) { NumberConversion.to_integer(value, base) }
   end
 

@@ -47,6 +47,26 @@ module Parfait
 
     def self.no_keywords = {}
 
+    # The steps by which optimised code binds keywords. The arguments are in registers.
+    signature %i[value value value value value], :value, inline: true
+    def self.last(shape, first, second, third, fourth)
+      return Risc.small_less?(shape, 4) ? first : second if Risc.small_less?(shape, 6)
+
+      Risc.small_less?(shape, 8) ? third : fourth
+    end
+
+    signature %i[value value], :value, inline: false
+    def self.keyword(keywords, name)
+      entry = Table.identical_entry(keywords, name)
+      entry ? keywords._value_at(entry) : Risc.unset
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.count_given(count, value) = Risc.unset?(value) ? count : Risc.tag(Risc.untag(count) + 1)
+
+    signature %i[value], :value, inline: true
+    def self.without_keywords(shape) = Risc.tag(Risc.untag(shape) - 3)
+
     # Gives a Storage with a value for each parameter but the block, in order, unset where a default
     # applies. Unless `strict`, a wrong number of arguments is put up with, as a block does.
     signature %i[value value value value value value value], :value, inline: false

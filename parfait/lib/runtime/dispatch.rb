@@ -176,13 +176,22 @@ module Parfait
     signature %i[value value value value value value], :value, inline: false
     def self.enter(code, receiver, callable, block, arguments, keywords)
       keywords = Arguments.marked_keywords(arguments) if keywords.nil?
-      flag = keywords && !keywords.empty? ? 1 : 0
+      flag = keywords && (!keywords.empty? || (arguments._size == 1 && minds_empty_keywords?(callable, receiver))) ? 1 : 0
       arguments._push(keywords) if flag == 1
       count = arguments._size
       shape = Risc.tag((Risc.untag(count) << 1) + Risc.untag(flag))
       first = count > Arguments::IN_REGISTERS ? arguments : arguments._spread_element(0)
       Risc.tail_call(Risc.bits(code), receiver, callable, shape, block, first, arguments._spread_element(1),
                      arguments._spread_element(2), arguments._spread_element(3))
+    end
+
+    # A block that takes keywords leaves its lone argument whole after an empty `**`.
+    def self.minds_empty_keywords?(callable, receiver)
+      return callable._definition._takes_keywords? if Proc === callable
+      return false unless Selector === callable && Proc === receiver && receiver._definition._takes_keywords?
+
+      entry = selected(receiver, callable)
+      entry && entry._definition._in_library && Risc.same?(entry._definition._body_name, :call)
     end
 
     def self.super_selector(scope)

@@ -30,3 +30,11 @@ ruby2_keywords def relay(*arguments) = keyed(*arguments)
   p attempt { pair(*values) }, attempt { Either.new(*values) }, attempt { pair(*values) { values.clear } }
 end
 2.times { p relay(1, 2), relay(1, key: 2), relay(1, { key: 2 }) }
+
+def strict(first, second = :second, must:, may: :may) = [first, second, must, may]
+def loose(*values, **options) = [values, options]
+step = proc { |first, second, may: :may| [first, second, may] }
+[[], [1], [[1, 2]], [1, 2], [1, 2, 3], [1, 2, 3, 4]].product([{}, { must: 1 }, { may: nil }, { may: 2, must: 1 }, { must: 1, "x" => 2 }]) do |values, options|
+  p [attempt { strict(*values, **options) }, attempt { loose(*values, **options) }, attempt { step.call(*values, **options) }]
+  p loose(**options).last.equal?(options) if values.empty?
+end
