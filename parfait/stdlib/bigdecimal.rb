@@ -31,7 +31,7 @@ class BigDecimal < Numeric
 
   class << self
     def double_fig = 16
-    def interpret_loosely(text) = Conversion.from_text(SolderBridge.text(text), false)
+    def interpret_loosely(text) = Conversion.from_text(Parfait::Convert.to_str(text), false)
     def _load(text) = Conversion.from_text(text.partition(":").last, true)
 
     # Not for programs. `direction` gives a zero its sign.
@@ -99,7 +99,7 @@ class BigDecimal < Numeric
 
   # The format is an optional "+" or space, the size of the groups of digits, and "F" for no exponent.
   def to_s(format = nil)
-    format = format.is_a?(String) || format.nil? ? format.to_s : SolderBridge.integer(format)
+    format = format.is_a?(String) || format.nil? ? format.to_s : Parfait::Convert.to_long(format)
     raise ArgumentError, "argument must be positive" if format.is_a?(Integer) && format <= 0
 
     format = format.to_s
@@ -173,7 +173,7 @@ class BigDecimal < Numeric
     result = coerced(other) { |left, right| left.public_send(relation, right) }
     return result unless result.nil?
 
-    raise ArgumentError, "comparison of BigDecimal with #{SolderBridge.describe(other)} failed"
+    raise ArgumentError, "comparison of BigDecimal with #{Parfait::Convert.describe(other)} failed"
   end
 
   def check_finite = finite? || raise(FloatDomainError, Settings.complaint(self))

@@ -4,18 +4,20 @@
 module Digest
   VERSION = "3.2.1"
 
-  def self.hexencode(bytes) = SolderBridge.text(bytes).unpack1("H*")
+  def self.hexencode(bytes) = Parfait::Convert.to_str(bytes).unpack1("H*")
 
   # What a digest has once it has `update`, `finish`, `reset` and `block_length`.
   module Instance
-    %i[update finish reset block_length].each do |name|
-      define_method(name) { |*| raise "#{self.class} does not implement #{name}()" }
-    end
+    def update(_message) = raise("#{self.class} does not implement update()")
+    def finish = raise("#{self.class} does not implement finish()")
+    def reset = raise("#{self.class} does not implement reset()")
+    def block_length = raise("#{self.class} does not implement block_length()")
     alias << update
+
     private :finish
 
     def new = dup.reset
-    def digest(*message) = message.empty? ? dup.__send__(:finish) : reset.tap { update(*message) }.digest!
+    def digest(*message) = message.empty? ? dup.__send__(:finish) : reset.update(*message).then { digest! }
     def digest! = finish.tap { reset }
     def hexdigest(*message) = Digest.hexencode(digest(*message))
     def hexdigest! = Digest.hexencode(digest!)
@@ -47,35 +49,30 @@ module Digest
     def self.file(path, *arguments) = new(*arguments).file(path)
   end
 
-  # Merkle and Damgård's construction. A subclass has `first_state` and `compress(bytes, offset)`.
+  # Merkle and Damgård's construction. A subclass has `first_state`, and `compressed(bytes)` for the state after their
+  # whole blocks. Neither the state nor the pending bytes are ever changed in place, so a copy can share them.
   class Base < Class
+    NOTHING = "".b.freeze
+    private_constant :NOTHING
+
     def initialize
       super
       reset
     end
 
-    def initialize_copy(_other)
-      @state = @state.dup
-      @pending = @pending.dup
-    end
-
     def reset
       @state = first_state
-      @pending = String.new
+      @pending = NOTHING
       @total = 0
       self
     end
 
     def update(message)
-      message = SolderBridge.text(message)
-      @total += message.bytesize
-      bytes = @pending.empty? ? message : @pending.append_as_bytes(message)
-      offset = 0
-      while offset + block_length <= bytes.bytesize
-        compress(bytes, offset)
-        offset += block_length
-      end
-      @pending = bytes.byteslice(offset..).b
+      bytes = Parfait::Convert.to_str(message)
+      @total += bytes.bytesize
+      bytes = @pending.dup.append_as_bytes(bytes) unless @pending.empty?
+      @state = compressed(bytes) if bytes.bytesize >= block_length
+      @pending = bytes.byteslice(bytes.bytesize & -block_length, block_length)
       self
     end
     alias << update
@@ -83,26 +80,11 @@ module Digest
     private
 
     def finish
-      length = length_bytes(@total * 8)
-      update("\x80".b + ("\0" * ((-@total - 1 - length.bytesize) % block_length)) + length)
-      result.byteslice(0, digest_length)
+      zeros = (-@total - 1 - (block_length / 8)) % block_length
+      compressed(@pending.b.append_as_bytes(0x80, "\0" * zeros, length_bytes(@total * 8))).byteslice(0, digest_length)
     end
 
-    # These four serve digests that keep each 32-bit word as its upper and lower halves, which are small Integers on
-    # every target.
     def length_bytes(bits) = [bits].pack("Q>")
-    def result = @state.pack("n*")
-
-    # The sixteen bits that two halves side by side leave at the right after a shift to the right.
-    def shifted(left, right, count) = ((left & ((1 << count) - 1)) << (16 - count)) | (right >> count)
-
-    def add_to_state(halves)
-      0.step(halves.size - 1, 2) do |at|
-        low = @state[at + 1] + halves[at + 1]
-        @state[at] = (@state[at] + halves[at] + (low >> 16)) & 0xffff
-        @state[at + 1] = low & 0xffff
-      end
-    end
   end
 end
 
@@ -113,5 +95,5 @@ require_relative "digest/sha2"
 module Kernel
   private
 
-  def Digest(name) = Digest.const_get(name, false)
+  def Digest(name) = Parfait::Bridge.class_named("Digest::#{name}")
 end

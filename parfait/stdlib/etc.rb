@@ -67,10 +67,10 @@ module Etc
   end
 
   class << self
-    def getpwuid(uid = Process.uid) = USERS.find(:uid, SolderBridge.integer(uid), "user")
-    def getpwnam(name) = USERS.find(:name, SolderBridge.text(name), "user")
-    def getgrgid(gid = Process.gid) = GROUPS.find(:gid, SolderBridge.integer(gid), "group")
-    def getgrnam(name) = GROUPS.find(:name, SolderBridge.text(name), "group")
+    def getpwuid(uid = Process.uid) = USERS.find(:uid, Parfait::Convert.to_long(uid), "user")
+    def getpwnam(name) = USERS.find(:name, Parfait::Convert.to_str(name), "user")
+    def getgrgid(gid = Process.gid) = GROUPS.find(:gid, Parfait::Convert.to_long(gid), "group")
+    def getgrnam(name) = GROUPS.find(:name, Parfait::Convert.to_str(name), "group")
     def getpwent = USERS.next
     def getgrent = GROUPS.next
     def setpwent = USERS.rewind
@@ -87,7 +87,7 @@ module Etc
       USERS.entries.find { |user| user.uid == uid }&.name || ENV.fetch("USER", nil)
     end
 
-    def uname = %i[sysname nodename release version machine].zip(SolderBridge.system_names).to_h
+    def uname = %i[sysname nodename release version machine].zip(Parfait::Linux.system_names).to_h
 
     # Those that this process may run on.
     def nprocessors
@@ -95,10 +95,10 @@ module Etc
       [mask.delete(",").hex.to_s(2).count("1"), processors("online")].min
     end
 
-    def confstr(name) = SolderBridge.integer(name) == CS_PATH ? +"/bin:/usr/bin" : raise(Errno::EINVAL, "confstr")
+    def confstr(name) = Parfait::Convert.to_long(name) == CS_PATH ? +"/bin:/usr/bin" : raise(Errno::EINVAL, "confstr")
 
     def sysconf(name)
-      case SolderBridge.integer(name)
+      case Parfait::Convert.to_long(name)
       when SC_ARG_MAX then (Process.getrlimit(:STACK).first / 4).clamp(0x20000, 0x600000)
       when SC_CHILD_MAX then Process.getrlimit(:NPROC).first.then { |most| most unless most == Process::RLIM_INFINITY }
       when SC_CLK_TCK then 100

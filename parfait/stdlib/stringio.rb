@@ -152,8 +152,8 @@ class StringIO
   private
 
   def release = @state.string = close
-  def text(object) = SolderBridge.text(object)
-  def integer(object) = SolderBridge.integer(object)
+  def text(object) = Parfait::Convert.to_str(object)
+  def integer(object) = Parfait::Convert.to_long(object)
 
   def open_as(mode, options)
     letters, _, encoding = Integer.try_convert(mode) ? "" : text(mode).partition(":")

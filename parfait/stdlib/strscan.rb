@@ -135,8 +135,8 @@ class StringScanner
 
   private
 
-  def text(object) = SolderBridge.text(object)
-  def integer(object) = SolderBridge.integer(object)
+  def text(object) = Parfait::Convert.to_str(object)
+  def integer(object) = Parfait::Convert.to_long(object)
 
   def part(at, length) = @string.byteslice(at, length) || @string.byteslice(0, 0)
   def passed = @string.byteslice(@previous, @stop - @previous)
@@ -170,7 +170,7 @@ class StringScanner
     return attempt_text(text(pattern), searching) unless pattern.is_a?(Regexp)
     return miss if @position > @string.bytesize
 
-    match = SolderBridge.match(pattern, @string, @fixed_anchor ? 0 : @position, @position, searching)
+    match = Parfait::Bridge.match(pattern, @string, @fixed_anchor ? 0 : @position, @position, searching)
     match ? found(match.bytebegin(0), match.byteend(0), match) : miss
   end
 

@@ -54,20 +54,20 @@ module Zlib
 
   def self.gzip(string, level: nil, strategy: nil)
     writer = GzipWriter.new(StringIO.new(String.new), level, strategy)
-    writer.write(SolderBridge.text(string))
+    writer.write(Parfait::Convert.to_str(string))
     writer.finish.string
   end
 
-  def self.gunzip(string) = GzipReader.wrap(StringIO.new(SolderBridge.text(string))) { |reader| reader.read.b }
+  def self.gunzip(string) = GzipReader.wrap(StringIO.new(Parfait::Convert.to_str(string))) { |reader| reader.read.b }
 
   module_function
 
   def zlib_version = ZLIB_VERSION.dup
   def deflate(...) = Deflate.deflate(...)
   def inflate(...) = Inflate.inflate(...)
-  def crc_table = Checksums.table.each_slice(2).map { |high, low| (high << 16) | low }
-  def crc32(data = nil, start = nil) = Checksums.run(:crc, data, start, 0)
-  def adler32(data = nil, start = nil) = Checksums.run(:adler, data, start, 1)
+  def crc_table = Array.new(256) { |byte| Parfait::Checksums.remainder(byte) }
+  def crc32(data = nil, start = nil) = Checksums.run(data, start, 0) { |bytes, sum| Checksums.crc(bytes, sum) }
+  def adler32(data = nil, start = nil) = Checksums.run(data, start, 1) { |bytes, sum| Checksums.adler(bytes, sum) }
   def crc32_combine(first, second, length) = Checksums.crc_shifted(first, length) ^ second
 
   def adler32_combine(first, second, length)

@@ -34,7 +34,7 @@ class BigDecimal < Numeric
   def round(places = nil, mode = nil)
     return rounded(0, Settings.rounding(places)) if places.is_a?(Hash)
 
-    count = places.nil? ? 0 : SolderBridge.integer(places)
+    count = places.nil? ? 0 : Parfait::Convert.to_long(places)
     result = rounded(count, Settings.rounding(mode))
     mode.nil? && count < 1 ? result.to_i : result
   end
@@ -59,14 +59,14 @@ class BigDecimal < Numeric
   private
 
   def kept(digits) = Settings.digits(digits).nonzero? || BigDecimal.limit
-  def directed(places, mode) = places.nil? ? rounded(0, mode).to_i : rounded(SolderBridge.integer(places), mode)
+  def directed(places, mode) = places.nil? ? rounded(0, mode).to_i : rounded(Parfait::Convert.to_long(places), mode)
 
   def operating(name, other)
     number = operand(other)
     return yield(number).then { |result| result.is_a?(BigDecimal) ? Settings.checked(result) : result } if number
     return coerced(other) { |left, right| left.public_send(name, right) } if other.respond_to?(:coerce)
 
-    raise TypeError, "#{SolderBridge.describe(other)} can't be coerced into BigDecimal"
+    raise TypeError, "#{Parfait::Convert.describe(other)} can't be coerced into BigDecimal"
   end
 
   def rounded(places, mode)

@@ -19,7 +19,7 @@ class BigDecimal < Numeric
       end
 
       def refuse(value)
-        raise TypeError, "can't convert #{SolderBridge.describe(value)} into BigDecimal"
+        raise TypeError, "can't convert #{Parfait::Convert.describe(value)} into BigDecimal"
       end
 
       def from_float(float, digits)

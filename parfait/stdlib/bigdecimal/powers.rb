@@ -96,7 +96,7 @@ module BigMath
     private
 
     def wanted(digits, name)
-      digits = SolderBridge.integer(digits)
+      digits = Parfait::Convert.to_long(digits)
       digits.positive? ? digits : raise(ArgumentError, "Zero or negative precision for #{name}")
     end
 

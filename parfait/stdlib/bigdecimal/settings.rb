@@ -23,7 +23,7 @@ class BigDecimal < Numeric
         return current[:rounding] if mode.nil?
         return half(mode[:half]) if mode.is_a?(Hash)
 
-        number = mode.is_a?(Symbol) ? MODES[mode] : SolderBridge.integer(mode)
+        number = mode.is_a?(Symbol) ? MODES[mode] : Parfait::Convert.to_long(mode)
         return number if number&.between?(1, 7)
 
         raise ArgumentError, "invalid rounding mode#{" (#{mode})" if mode.is_a?(Symbol)}"
@@ -36,7 +36,7 @@ class BigDecimal < Numeric
       end
 
       def digits(count)
-        count = SolderBridge.integer(count)
+        count = Parfait::Convert.to_long(count)
         count.negative? ? raise(ArgumentError, "negative precision") : count
       end
 
@@ -57,7 +57,7 @@ class BigDecimal < Numeric
 
     def limit(digits = nil)
       before = Settings.current[:limit]
-      digits = digits.nil? ? before : SolderBridge.integer(digits)
+      digits = digits.nil? ? before : Parfait::Convert.to_long(digits)
       raise ArgumentError, "argument must be positive" if digits.negative?
 
       Settings.current[:limit] = digits

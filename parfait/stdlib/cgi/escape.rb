@@ -47,7 +47,7 @@ class CGI
     alias unescape_element unescapeElement
 
     class << self
-      def text(object) = SolderBridge.text(object)
+      def text(object) = Parfait::Convert.to_str(object)
       def percent(string, unsafe) = text(string).b.gsub(unsafe) { |byte| format("%%%02X", byte.ord) }
 
       def unpercent(string, escapes, encoding)

@@ -9,11 +9,11 @@ require_relative "template"
 class Date
   class << self
     def _parse(text, full_year = true, limit: 128)
-      Guesser.new(limited(SolderBridge.text(text), limit)).fields(full_year)
+      Guesser.new(limited(Parfait::Convert.to_str(text), limit)).fields(full_year)
     end
 
     def _strptime(text, format = default_format)
-      Template.new(SolderBridge.text(text)).fields(SolderBridge.text(format))
+      Template.new(Parfait::Convert.to_str(text)).fields(Parfait::Convert.to_str(format))
     end
 
     def _iso8601(text, limit: 128) = Standards.iso8601(limited(text, limit))
@@ -45,7 +45,7 @@ class Date
     def default_format = self <= DateTime ? "%FT%T%z" : "%F"
 
     def limited(text, limit)
-      text = text.nil? ? "" : SolderBridge.text(text)
+      text = text.nil? ? "" : Parfait::Convert.to_str(text)
       raise ArgumentError, "string length too long: #{text.bytesize}" if limit && text.bytesize > limit
       raise ArgumentError, "invalid string (not ASCII compatible)" unless text.encoding.ascii_compatible?
 

@@ -14,7 +14,7 @@ class Date
   # Time does the work, but for the directives that only Date has, and those that depend on a calendar that is not
   # Time's.
   def strftime(format = "%Y-%m-%d".encode(Encoding::US_ASCII))
-    format = SolderBridge.text(format)
+    format = Parfait::Convert.to_str(format)
     time = as_time
     modern = @jd - 800 > @start
     return time.strftime(format) if modern && format.b.count("QZ+").zero?

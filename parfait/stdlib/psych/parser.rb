@@ -14,7 +14,7 @@ module Psych
 
     def initialize(yaml, filename)
       @filename = filename || (yaml.path if yaml.respond_to?(:path))
-      text = yaml.respond_to?(:read) ? yaml.read : SolderBridge.text(yaml)
+      text = yaml.respond_to?(:read) ? yaml.read : Parfait::Convert.to_str(yaml)
       text = text.encoding == Encoding::BINARY ? text.dup.force_encoding(Encoding::UTF_8) : text.encode(Encoding::UTF_8)
       @line = @line_start = 0
       refuse("invalid leading UTF-8 octet", nil, [0, 0]) unless text.valid_encoding?

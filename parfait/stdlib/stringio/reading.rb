@@ -75,7 +75,7 @@ class StringIO
 
   def gets(*arguments, chomp: false, **)
     separator, limit = line_request(arguments)
-    SolderBridge.read_line(next_line(separator, limit, chomp))
+    Parfait::Bridge.read_line(next_line(separator, limit, chomp))
   end
 
   def readline(...) = gets(...) || end_of_file

@@ -23,7 +23,7 @@ class StringIO
   end
 
   def print(*objects)
-    objects = [SolderBridge.line_read] if objects.empty?
+    objects = [Parfait::Bridge.line_read] if objects.empty?
     objects.each_with_index do |object, index|
       write($,) if index.positive? && $,
       write(object)

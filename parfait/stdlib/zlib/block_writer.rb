@@ -1,38 +1,22 @@
 # frozen_string_literal: true
 
 module Zlib
-  # Gathers literals and matches, and writes them as whichever kind of block is shortest.
+  # Writes the literals and matches that `Parfait::Deflating` has gathered as whichever kind of block is shortest.
   class BlockWriter
     include Codes
 
     attr_reader :data_type
-    attr_writer :fixed
+    attr_writer :fixed, :output
 
-    def initialize(output, capacity)
+    def initialize(output)
       @output = output
-      @capacity = capacity
       @bits = @bit_count = 0
       @data_type = UNKNOWN
-      start_block
-    end
-
-    def empty? = @items.empty?
-    def full? = @items.size == @capacity
-
-    # An item is a byte, or a distance above the eight bits of a length's excess.
-    def literal(byte)
-      @counts[byte] += 1
-      @items << byte
-    end
-
-    def match(length, distance)
-      @counts[257 + Codes.length_code(length - 3)] += 1
-      @distance_counts[Codes.distance_code(distance - 1)] += 1
-      @items << ((distance << 8) | (length - 3))
     end
 
     # `plain` is the bytes that the block stands for, if they are still known.
-    def finish_block(plain, last)
+    def finish_block(tables, plain, last)
+      take_counts(Parfait::Deflating.counts(tables))
       @data_type = text? ? TEXT : BINARY if @data_type == UNKNOWN
       widths = [CodeBuilder.new(@counts, 15).widths, CodeBuilder.new(@distance_counts, 15).widths]
       header = header_fields(*widths.map { |list| list.first(list.rindex(&:positive?) + 1) })
@@ -40,11 +24,11 @@ module Zlib
       fixed = (cost(FIXED_WIDTHS, FIXED_DISTANCE_WIDTHS) + 10) / 8
       own = fixed if fixed <= own || @fixed
       if plain && plain.bytesize + 4 <= own then stored(plain, last)
-      elsif own == fixed then coded([[last ? 3 : 2, 3]], FIXED_WIDTHS, FIXED_DISTANCE_WIDTHS)
-      else coded([[last ? 5 : 4, 3], *header], *widths)
+      elsif own == fixed then coded(tables, [[last ? 3 : 2, 3]], FIXED_WIDTHS, FIXED_DISTANCE_WIDTHS)
+      else coded(tables, [[last ? 5 : 4, 3], *header], *widths)
       end
       align if last
-      start_block
+      Parfait::Deflating.forget_items(tables)
     end
 
     def stored(bytes, last)
@@ -55,16 +39,15 @@ module Zlib
 
     private
 
-    def start_block
-      @items = []
-      @counts = Array.new(286, 0)
+    def take_counts(counts)
+      @counts = counts.first(286)
       @counts[END_OF_BLOCK] = 1
-      @distance_counts = Array.new(30, 0)
+      @distance_counts = counts.drop(286)
     end
 
     def text?
-      [*0..6, *14..25, *28..31].all? { |byte| @counts[byte].zero? } &&
-        [9, 10, 13, *32..255].any? { |byte| @counts[byte] > 0 }
+      [0..6, 14..25, 28..31].all? { |bytes| @counts[bytes].sum == 0 } &&
+        [9..10, 13..13, 32..255].any? { |bytes| @counts[bytes].sum > 0 }
     end
 
     def put(value, width)
@@ -80,52 +63,55 @@ module Zlib
     def align = put(0, -@bit_count % 8)
 
     def cost(widths, distance_widths)
-      @counts.each_with_index.sum { |count, symbol| count * widths[symbol] } +
-        LENGTH_BITS.each_with_index.sum { |bits, code| @counts[257 + code] * bits } +
-        @distance_counts.each_with_index.sum { |count, code| count * (distance_widths[code] + DISTANCE_BITS[code]) }
+      weighted(@counts, widths) + weighted(@counts.drop(257), LENGTH_BITS) +
+        weighted(@distance_counts, distance_widths) + weighted(@distance_counts, DISTANCE_BITS)
     end
+
+    def weighted(counts, widths) = (0...counts.size).sum { |symbol| counts[symbol] * widths[symbol] }
 
     # Each field is a value and its number of bits.
     def header_fields(widths, distance_widths)
       runs = runs_in(widths) + runs_in(distance_widths)
-      own = CodeBuilder.new(Array.new(19) { |symbol| runs.count { |used, _| used == symbol } }, 7).widths
-      codes = Codes.from_widths(own)
+      counts = Array.new(19, 0)
+      runs.each { |symbol, _| counts[symbol] += 1 }
+      own = CodeBuilder.new(counts, 7).widths
+      codes = Parfait::Inflating.codes(own)
       sent = WIDTH_ORDER.first([WIDTH_ORDER.rindex { |symbol| own[symbol] > 0 } + 1, 4].max)
       [[widths.size - 257, 5], [distance_widths.size - 1, 5], [sent.size - 4, 4],
        *sent.map { |symbol| [own[symbol], 3] },
-       *runs.flat_map { |symbol, extra| [[codes[symbol], own[symbol]], [extra, WIDTH_BITS[symbol]]] }]
+       *runs.map { |symbol, extra| [(codes[symbol] >> 4) | (extra << own[symbol]), own[symbol] + WIDTH_BITS[symbol]] }]
     end
 
+    # Each run is a symbol and the value of its extra bits. Only a width that is not zero must first be sent alone.
     def runs_in(widths)
-      widths.chunk(&:itself).flat_map do |width, alike|
-        runs = width.zero? ? [] : [[alike.pop, 0]]
-        alike.each_slice(width.zero? ? 138 : 6) { |run| runs.concat(repetition(width, run.size)) }
-        runs
+      runs = []
+      at = 0
+      while (width = widths[at])
+        count = 1
+        if width == 0 || (at > 0 && widths[at - 1] == width)
+          count += 1 while count < (width == 0 ? 138 : 6) && widths[at + count] == width
+        end
+        count = 1 if count < 3
+        runs << repetition(width, count)
+        at += count
       end
+      runs
     end
 
     def repetition(width, count)
-      return [[width, 0]] * count if count < 3
-      return [[16, count - 3]] if width > 0
+      return [width, 0] if count == 1
+      return [16, count - 3] if width > 0
 
-      [count <= 10 ? [17, count - 3] : [18, count - 11]]
+      count <= 10 ? [17, count - 3] : [18, count - 11]
     end
 
-    def coded(header, widths, distance_widths)
+    def coded(tables, header, widths, distance_widths)
       header.each { |value, width| put(value, width) }
-      codes = Codes.from_widths(widths)
-      distance_codes = Codes.from_widths(distance_widths)
-      @items.each do |item|
-        next put(codes[item], widths[item]) if item < 256
-
-        code = Codes.length_code(item & 0xff)
-        put(codes[257 + code], widths[257 + code])
-        put((item & 0xff) + 3 - LENGTH_BASES[code], LENGTH_BITS[code])
-        code = Codes.distance_code((item >> 8) - 1)
-        put(distance_codes[code], distance_widths[code])
-        put((item >> 8) - DISTANCE_BASES[code], DISTANCE_BITS[code])
-      end
-      put(codes[END_OF_BLOCK], widths[END_OF_BLOCK])
+      codes = Parfait::Inflating.codes(widths)
+      distance_codes = Parfait::Inflating.codes(distance_widths)
+      pending = Parfait::Deflating.write_items(tables, @output, (@bits << 3) | @bit_count, codes, distance_codes)
+      @bits, @bit_count = pending.divmod(8)
+      put(codes[END_OF_BLOCK] >> 4, widths[END_OF_BLOCK])
     end
   end
   private_constant :BlockWriter

@@ -6,39 +6,11 @@ module Zlib
     END_OF_BLOCK = 256
     LENGTH_BITS = [*(0..27).map { |code| [(code / 4) - 1, 0].max }, 0].freeze
     DISTANCE_BITS = (0..29).map { |code| [(code / 2) - 1, 0].max }.freeze
-    LENGTH_BASES =
-      [*LENGTH_BITS.first(27).inject([3]) { |bases, bits| bases << (bases.last + (1 << bits)) }, 258].freeze
-    DISTANCE_BASES = DISTANCE_BITS.first(29).inject([1]) { |bases, bits| bases << (bases.last + (1 << bits)) }.freeze
     # The order in which a block gives the widths of the code in which it gives its other widths.
     WIDTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15].freeze
     WIDTH_BITS = [*[0] * 16, 2, 3, 7].freeze
     FIXED_WIDTHS = (([8] * 144) + ([9] * 112) + ([7] * 24) + ([8] * 8)).freeze
     FIXED_DISTANCE_WIDTHS = ([5] * 32).freeze
-
-    class << self
-      # Both count from the least that there is: a length of three, a distance of one.
-      def length_code(excess) = excess == 255 ? 28 : graded(excess, 2)
-      def distance_code(excess) = graded(excess, 1)
-
-      def graded(excess, kept)
-        extra = excess.bit_length - kept - 1
-        extra <= 0 ? excess : (extra << kept) + (excess >> extra)
-      end
-
-      # The canonical codes, with their bits in the order in which they are sent.
-      def from_widths(widths)
-        following = Array.new(17, 0)
-        widths.each { |width| following[width + 1] += 1 if width > 0 }
-        2.upto(16) { |width| following[width] = (following[width] + following[width - 1]) * 2 }
-        widths.map { |width| reversed((following[width] += 1) - 1, width) }
-      end
-
-      def reversed(code, width)
-        result = 0
-        width.times { |bit| result = (result << 1) | ((code >> bit) & 1) }
-        result
-      end
-    end
   end
 
   # The widths of the best code for some counts. Ties fall as they do in zlib, whose heap this therefore follows.

@@ -4,69 +4,49 @@ module Zlib
   # Undoes compression, as far as its input goes.
   #
   # Past the end of the input it reads zeros. A header or a symbol that went there is taken back, and read again when
-  # there is more. The output is the first `@filled` bytes of `@history`.
+  # there is more. `@history` ends with the output.
   class Expander
     include Codes
 
     REACH = 32_768
-    QUICK_BITS = 9
-
-    # A code for reading: a table by the next few bits, and the long codes by all of theirs. An entry is a symbol above
-    # the four bits of its width.
-    Table = Struct.new(:quick, :slow)
+    # So much is taken at a time, which keeps the offsets of bits small.
+    PIECE = 1 << 20
 
     def self.fixed = @fixed ||= [FIXED_WIDTHS, FIXED_DISTANCE_WIDTHS].map { |widths| table(widths) }
-
-    # Nil if the widths make no code.
-    def self.table(widths)
-      used = widths.sum { |width| width.zero? ? 0 : 1 << (15 - width) }
-      return nil if used > 1 << 15 || (used < 1 << 15 && widths.max > 1)
-
-      table = Table.new(Array.new(1 << QUICK_BITS), {})
-      Codes.from_widths(widths).each_with_index do |code, symbol|
-        width = widths[symbol]
-        if width > QUICK_BITS then table.slow[code | (1 << width)] = (symbol << 4) | width
-        elsif width > 0
-          code.step((1 << QUICK_BITS) - 1, 1 << width) { |at| table.quick[at] = (symbol << 4) | width }
-        end
-      end
-      table
-    end
+    def self.table(widths) = Parfait::Inflating.table(widths)
 
     def initialize
       @input = String.new
       @history = String.new
-      @bit = @stored = @filled = 0
+      @bit = @stored = 0
     end
 
     def finished? = @last && !@symbols && @stored.zero?
 
-    def prime(bytes)
-      @history.bytesplice(@filled, bytes.bytesize, bytes.b)
-      @filled += bytes.bytesize
-    end
+    def prime(bytes) = @history.append_as_bytes(bytes)
 
     # What follows the last block.
     def unused = @input.byteslice(((@bit + 7) / 8)..)
 
     # Gives the bytes that this much more input yields.
     def expand(bytes)
-      @input = @input.byteslice((@bit >> 3)..).append_as_bytes(bytes)
-      @bit &= 7
-      @limit = @input.bytesize * 8
-      start = @filled
-      @bit = catch(:starved) do
-        step until finished?
-        @bit
-      end
-      @history.byteslice(start...@filled).tap { forget_old if @filled > 4 * REACH }
+      start = @history.bytesize
+      0.step(bytes.bytesize, PIECE) { |at| expand_piece(bytes.byteslice(at, PIECE)) }
+      fresh = @history.byteslice(start..)
+      @history = @history.byteslice(-REACH, REACH) if @history.bytesize > 4 * REACH
+      fresh
     end
 
     private
 
-    def forget_old
-      @history = @history.byteslice(@filled - REACH, REACH)
-      @filled = REACH
+    def expand_piece(bytes)
+      @input = @input.byteslice((@bit >> 3)..).append_as_bytes(bytes)
+      @bit &= 7
+      @limit = @input.bytesize * 8
+      @bit = catch(:starved) do
+        step until finished?
+        @bit
+      end
     end
 
     def step
@@ -98,19 +78,9 @@ module Zlib
     end
 
     def symbol(table)
-      ahead = peek
-      entry = table.quick[ahead & ((1 << QUICK_BITS) - 1)] || long_entry(table, ahead)
+      entry = Parfait::Inflating.entry(table, peek)
       @bit += entry & 15
       entry >> 4
-    end
-
-    # What is no code is a symbol that no alphabet has.
-    def long_entry(table, ahead)
-      (QUICK_BITS + 1).upto(15) do |width|
-        entry = table.slow[(ahead & ((1 << width) - 1)) | (1 << width)]
-        return entry if entry
-      end
-      (300 << 4) | 1
     end
 
     def read_header
@@ -166,30 +136,9 @@ module Zlib
     end
 
     def read_symbols
-      until (code = symbol(@symbols)) == END_OF_BLOCK
-        check_input
-        @history << ("\0".b * (@filled + 1024)) if @filled + 258 > @history.bytesize
-        code < END_OF_BLOCK ? put(code) : read_match(code - 257)
-        @mark = @bit
-      end
-      check_input
-      @symbols = nil
-    end
-
-    def put(byte)
-      @history.setbyte(@filled, byte)
-      @filled += 1
-    end
-
-    def read_match(code)
-      refuse("invalid literal/length code") if code > 28
-      length = LENGTH_BASES[code] + bits(LENGTH_BITS[code])
-      code = symbol(@distances)
-      refuse("invalid distance code") if code > 29
-      start = @filled - DISTANCE_BASES[code] - bits(DISTANCE_BITS[code])
-      refuse("invalid distance too far back") if start < 0
-      check_input
-      length.times { |index| put(@history.getbyte(start + index)) }
+      @bit, outcome = Parfait::Inflating.expand(@input, @bit, @history, @symbols, @distances)
+      throw :starved, @bit unless outcome
+      outcome == true ? @symbols = nil : raise(DataError, outcome)
     end
   end
   private_constant :Expander

@@ -83,7 +83,7 @@ module Zlib
     end
 
     def tally_bytes(bytes)
-      @crc = Checksums.crc(bytes, @crc)
+      @crc = Checksums.crc(Parfait::Convert.to_str(bytes), @crc)
       @length += bytes.bytesize
     end
   end
@@ -104,11 +104,11 @@ module Zlib
     end
 
     def orig_name=(name)
-      unwritten.name = SolderBridge.text(name)[/[^\0]*/]
+      unwritten.name = Parfait::Convert.to_str(name)[/[^\0]*/]
     end
 
     def comment=(text)
-      unwritten.comment = SolderBridge.text(text)[/[^\0]*/]
+      unwritten.comment = Parfait::Convert.to_str(text)[/[^\0]*/]
     end
 
     def pos = to_io && @length
@@ -212,14 +212,18 @@ module Zlib
     def getc = converted(buffered(&:getc))
     def readbyte = getbyte || end_of_file
     def readchar = getc || end_of_file
-    def ungetbyte(byte) = to_io && @buffer.ungetbyte(SolderBridge.integer(byte.is_a?(String) ? byte.getbyte(0) : byte))
-    def ungetc(text) = text.is_a?(Integer) ? ungetbyte(text) : to_io && @buffer.ungetbyte(SolderBridge.text(text))
+
+    def ungetbyte(byte)
+      to_io && @buffer.ungetbyte(Parfait::Convert.to_long(byte.is_a?(String) ? byte.getbyte(0) : byte))
+    end
+
+    def ungetc(text) = text.is_a?(Integer) ? ungetbyte(text) : to_io && @buffer.ungetbyte(Parfait::Convert.to_str(text))
 
     def gets(*arguments, chomp: false)
       line = buffered { |io| io.gets(*arguments, chomp:) }
       line = line.sub(/\n\n+\z/, "\n\n") if line && arguments.first == ""
       @lineno += 1 if line
-      SolderBridge.read_line(converted(line))
+      Parfait::Bridge.read_line(converted(line))
     end
 
     def readline(...) = gets(...) || end_of_file

@@ -15,6 +15,7 @@ module Zlib
     def finished? = ready && @finished
     alias stream_end? finished?
 
+    def inspect = to_s
     def closed? = @closed ? true : false
     alias ended? closed?
 
@@ -62,13 +63,13 @@ module Zlib
   end
 
   class Deflate < ZStream
-    def self.deflate(string, level = nil, &) = new(level).deflate(SolderBridge.text(string), FINISH, &)
+    def self.deflate(string, level = nil, &) = new(level).deflate(Parfait::Convert.to_str(string), FINISH, &)
 
     def initialize(level = nil, window_bits = nil, memory_level = nil, strategy = nil)
       window_bits ||= MAX_WBITS
       @wrapping = (window_bits.negative? && :raw) || (window_bits > MAX_WBITS && :gzip) || :zlib
-      @window_bits = @wrapping == :gzip ? window_bits - 16 : window_bits.abs
-      @memory_level = memory_level || DEF_MEM_LEVEL
+      @window_bits = Parfait::System.int(@wrapping == :gzip ? window_bits - 16 : window_bits.abs)
+      @memory_level = Parfait::System.int(memory_level || DEF_MEM_LEVEL)
       raise StreamError, "stream error" unless @window_bits.between?(8, 15) && @memory_level.between?(1, 9)
 
       choose(level, strategy)
@@ -76,7 +77,8 @@ module Zlib
     end
 
     def initialize_copy(_other)
-      @output, @compressor = Marshal.load(Marshal.dump([@output, @compressor]))
+      @compressor = @compressor.dup
+      @compressor.output = @output = @output.dup
     end
 
     def reset
@@ -98,18 +100,18 @@ module Zlib
       raise StreamError, "stream error" if @wrapping == :gzip || (@started && @wrapping == :zlib)
 
       @dictionary_sum = Zlib.adler32(dictionary)
-      @compressor.prime(SolderBridge.text(dictionary))
+      @compressor.prime(Parfait::Convert.to_str(dictionary))
       dictionary
     end
 
     def <<(string)
       return run("", FINISH) if string.nil?
 
-      run(SolderBridge.text(string), NO_FLUSH)
+      run(Parfait::Convert.to_str(string), NO_FLUSH)
     end
 
     def deflate(string, flush = NO_FLUSH, &)
-      string.nil? ? run("", FINISH) : run(SolderBridge.text(string), flush || NO_FLUSH)
+      string.nil? ? run("", FINISH) : run(Parfait::Convert.to_str(string), flush || NO_FLUSH)
       deliver(&)
     end
 
@@ -119,8 +121,8 @@ module Zlib
     private
 
     def choose(level, strategy)
-      @level = level.nil? || level == DEFAULT_COMPRESSION ? 6 : level
-      @strategy = strategy || DEFAULT_STRATEGY
+      @level = level.nil? || level == DEFAULT_COMPRESSION ? 6 : Parfait::System.int(level)
+      @strategy = Parfait::System.int(strategy || DEFAULT_STRATEGY)
       raise StreamError, "stream error" unless @level.between?(0, 9) && @strategy.between?(0, FIXED)
     end
 
@@ -160,7 +162,7 @@ module Zlib
   class Inflate < ZStream
     def self.inflate(string, &)
       stream = new
-      stream.__send__(:run, SolderBridge.text(string))
+      stream.__send__(:run, Parfait::Convert.to_str(string))
       stream.flush_next_in if stream.finished?
       stream.finish(&)
     end
@@ -193,14 +195,14 @@ module Zlib
 
     # What comes after the end passes through to the output.
     def <<(string)
-      run(string.nil? ? nil : SolderBridge.text(string))
+      run(string.nil? ? nil : Parfait::Convert.to_str(string))
       @output << flush_next_in if @finished
       self
     end
 
     def inflate(string, buffer: nil, &)
       ended = finished?
-      run(string.nil? ? nil : SolderBridge.text(string))
+      run(string.nil? ? nil : Parfait::Convert.to_str(string))
       result = ended && string && !string.empty? ? String.new : deliver(&)
       @output << flush_next_in if @finished && ended
       buffer && result ? buffer.replace(result) : result

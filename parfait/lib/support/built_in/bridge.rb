@@ -1,0 +1,23 @@
+# frozen_string_literal: true
+
+module Parfait
+  # Small things that several built-in libraries need and plain Ruby cannot say.
+  module Bridge
+    # A MatchData or nil, and `$~` is left alone. `\A` matches at the byte `start`, before which nothing is seen.
+    def self.match(regexp, string, start, at, searching)
+      unless Regexp === regexp && String === string && Risc.small?(start) && Risc.small?(at) &&
+             start >= 0 && start <= at && at <= string._bytesize
+        raise ArgumentError, "no such place to match at"
+      end
+
+      regexp._run(string, start, at, at, searching)
+    end
+
+    # Sets the `$_` of whoever called `gets`.
+    def self.read_line(line) = $_ = line
+    def self.line_read = $_
+
+    # Finds the program's own classes, without making the linker keep all of the library's.
+    def self.class_named(name) = Object.const_get(name)
+  end
+end
