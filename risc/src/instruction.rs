@@ -217,6 +217,8 @@ pub enum Op {
     FloatBinary(FloatBinary),
     /// `high, low`: the double with these two halves.
     JoinDouble,
+    /// `a, b, c, d`: the upper word of the unsigned `a * b + c + d`, which always fits in two.
+    MultiplyAddHigh,
     /// `test operands…, if true, if false`, of any one `Repr`.
     Select(Test),
     /// `base, index?`

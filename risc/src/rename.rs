@@ -71,7 +71,7 @@ impl Op {
             Op::New { base } => *base = base.map(|base| renaming.address(base)),
             Op::Call(callee) => callee.rename(renaming),
             Op::Pack(function) => *function = renaming.function(*function),
-            Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::Part => {}
+            Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::MultiplyAddHigh | Op::Part => {}
             Op::Load(_) | Op::Store { .. } | Op::Syscall(_) | Op::CurrentMessage => {}
         }
     }

@@ -253,6 +253,7 @@ fn check_op(op: Op, operands: &[Repr], result: Option<Repr>) -> Check {
         Op::Unary(op) => signature(&[op.signature().0], op.signature().1),
         Op::Binary(_) => signature(&[Repr::Word; 2], Repr::Word),
         Op::FloatBinary(_) => signature(&[Repr::Double; 2], Repr::Double),
+        Op::MultiplyAddHigh => signature(&[Repr::Word; 4], Repr::Word),
         Op::JoinDouble => signature(&[Repr::Word; 2], Repr::Double),
         Op::Select(test) => {
             let (tested, choices) = operands.split_at(test.arity().min(operands.len()));

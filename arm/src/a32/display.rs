@@ -35,6 +35,7 @@ pub fn text(instruction: Instruction, names: &Names) -> String {
         Op::Literal(Wide::Number(number)) => return format!(".word {:#x}", number as u32),
         Op::Literal(Wide::Address(address)) => return format!(".word {}", names.target(address)),
         Op::Multiply(d, n, m) => ("mul".into(), join(&[&d, &n, &m])),
+        Op::MultiplyAddTwo(low, high, n, m) => ("umaal".into(), join(&[&low, &high, &n, &m])),
         Op::MultiplyLong(sign, low, high, n, m) => (signed(sign, "mull"), join(&[&low, &high, &n, &m])),
         Op::Divide(sign, d, n, m) => (signed(sign, "div"), join(&[&d, &n, &m])),
         Op::LeadingZeros(d, m) => ("clz".into(), join(&[&d, &m])),

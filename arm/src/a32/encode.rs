@@ -29,6 +29,7 @@ pub fn encode(instruction: Instruction) -> u32 {
         Op::Literal(wide) => return known(wide),
         Op::Multiply(d, n, m) => 0x90 | product(d, n, m),
         Op::MultiplyLong(Sign::Signed, low, high, n, m) => 0x00c0_0090 | low.number() << 12 | product(high, n, m),
+        Op::MultiplyAddTwo(low, high, n, m) => 0x0040_0090 | low.number() << 12 | product(high, n, m),
         Op::MultiplyLong(Sign::Unsigned, low, high, n, m) => 0x0080_0090 | low.number() << 12 | product(high, n, m),
         Op::Divide(Sign::Signed, d, n, m) => 0x0710_f010 | product(d, n, m),
         Op::Divide(Sign::Unsigned, d, n, m) => 0x0730_f010 | product(d, n, m),

@@ -122,6 +122,8 @@ pub enum Op {
     Multiply(Reg, Reg, Reg),
     /// The low and the high result, then the factors.
     MultiplyLong(Sign, Reg, Reg, Reg, Reg),
+    /// The same for unsigned words, adding what both halves held before.
+    MultiplyAddTwo(Reg, Reg, Reg, Reg),
     Divide(Sign, Reg, Reg, Reg),
     LeadingZeros(Reg, Reg),
     /// The lowest bit of the field, and its width.
@@ -250,7 +252,9 @@ impl Op {
             Op::Multiply(a, b, c) | Op::Divide(_, a, b, c) | Op::FloatBinary(_, a, b, c) | Op::JoinDouble(a, b, c) => {
                 [a, b, c].into_iter().for_each(visit);
             }
-            Op::MultiplyLong(_, a, b, c, d) => [a, b, c, d].into_iter().for_each(visit),
+            Op::MultiplyLong(_, a, b, c, d) | Op::MultiplyAddTwo(a, b, c, d) => {
+                [a, b, c, d].into_iter().for_each(visit)
+            }
         }
     }
 }

@@ -46,7 +46,7 @@ fn samples() -> Vec<Op> {
         ops.extend([Op::MoveLow, Op::MoveHigh].map(|op| op(a, Wide::Number(0x9abc_def1))));
         ops.extend([AT + 4, AT + 12, AT + 4100].map(|to| Op::LoadLiteral(a, Label(to))));
         for sign in [Sign::Signed, Sign::Unsigned] {
-            ops.extend([Op::MultiplyLong(sign, a, b, c, d), Op::Divide(sign, a, b, c)]);
+            ops.extend([Op::MultiplyLong(sign, a, b, c, d), Op::Divide(sign, a, b, c), Op::MultiplyAddTwo(a, b, c, d)]);
         }
         ops.extend([
             Op::Multiply(a, b, c),

@@ -86,6 +86,7 @@ impl<'a> Inference<'a> {
                 | Special::Code
                 | Special::CurrentMessage
                 | Special::JoinHalves
+                | Special::MultiplyAddHigh
                 | Special::State
                 | Special::Syscall,
             ) => Atom::Raw.into(),

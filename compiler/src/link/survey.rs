@@ -431,7 +431,10 @@ impl<'a> Survey<'a> {
                 self.push(Step::Copy { from: Node::Integers, to });
             }
             // These give numbers. Every other sort is named, so that a new one cannot be forgotten.
-            (Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::Part, _) => {}
+            (
+                Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::MultiplyAddHigh | Op::Part,
+                _,
+            ) => {}
             (Op::Load(_) | Op::Store { .. }, _) => {}
             (
                 Op::Select(_) | Op::New { .. } | Op::Call(_) | Op::Pack(_) | Op::Syscall(_) | Op::CurrentMessage,

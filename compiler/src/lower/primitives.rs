@@ -217,6 +217,10 @@ impl<'a> Unit<'a, '_> {
                 let halves = values(&[Repr::Word, Repr::Word]);
                 Some(self.builder.emit(Op::JoinDouble, &halves, Repr::Double).into())
             }
+            Special::MultiplyAddHigh => {
+                let words = values(&[Repr::Word; 4]);
+                Some(self.builder.emit(Op::MultiplyAddHigh, &words, Repr::Word).into())
+            }
             Special::Pack => {
                 let words = values(&[Repr::Word; 3]);
                 Some(self.pack_words(&words))

@@ -42,7 +42,7 @@ module Parfait
       while (at += 1) < stop
         digit = Risc.load_u8(string._bytes, at) - Digits::ZERO
         if Risc.below?(digit, Risc.word(10))
-          upper = (upper * 10) + Limbs.multiply_add_high(lower, 10, digit, 0)
+          upper = (upper * 10) + Risc.multiply_add_high(lower, 10, digit, 0)
           lower = (lower * 10) + digit
         else
           return nil unless float && digit == NumberScanner::POINT - Digits::ZERO && places == 0

@@ -177,7 +177,7 @@ module Parfait
       lower = Risc.word(0)
       while at < finish
         digit = Risc.load_u8(digits, at)
-        upper = (upper * base) + Limbs.multiply_add_high(lower, base, digit, 0)
+        upper = (upper * base) + Risc.multiply_add_high(lower, base, digit, 0)
         lower = (lower * base) + digit
         at += 1
       end

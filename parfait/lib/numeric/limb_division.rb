@@ -39,7 +39,7 @@ module Parfait
     signature %i[word word word word], :word, inline: true
     def self.divide_by_reciprocal(high, low, divisor, inverse)
       fraction = (high * inverse) + low
-      guess = multiply_add_high(high, inverse, low, 0) + high + 1
+      guess = Risc.multiply_add_high(high, inverse, low, 0) + high + 1
       guess -= carry(fraction, low - (guess * divisor))
       return guess if Risc.below?(low - (guess * divisor), divisor)
 

@@ -23,7 +23,7 @@ module Parfait
     def self.scale_limb(target, source, at, factor, over)
       limb = Risc.peek_word(source, at)
       Risc.poke_word(target, at, (limb * factor) + over)
-      multiply_add_high(limb, factor, over, 0)
+      Risc.multiply_add_high(limb, factor, over, 0)
     end
 
     # target += source * factor. Gives the limb that does not fit.
@@ -44,7 +44,7 @@ module Parfait
       limb = Risc.peek_word(source, at)
       before = Risc.peek_word(target, at)
       Risc.poke_word(target, at, (limb * factor) + over + before)
-      multiply_add_high(limb, factor, over, before)
+      Risc.multiply_add_high(limb, factor, over, before)
     end
 
     # target -= source * factor. Gives the limb that is still owed.
@@ -66,7 +66,7 @@ module Parfait
       limb = Risc.peek_word(source, at)
       before = ~Risc.peek_word(target, at)
       Risc.poke_word(target, at, ~((limb * factor) + over + before))
-      multiply_add_high(limb, factor, over, before)
+      Risc.multiply_add_high(limb, factor, over, before)
     end
 
     # How many bytes of scratch space `multiply` needs.

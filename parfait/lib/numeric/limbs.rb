@@ -14,16 +14,6 @@ module Parfait
     signature %i[word word], :word, inline: true
     def self.carry(sum, addend) = Risc.shift_right((~sum & addend) | ((~sum | addend) & (sum - addend)), TOP_BIT)
 
-    # The upper limb of `left * right + first + second`, which always fits in two. Quarters of the three parts of the
-    # lower limb add up without wrapping, and miss a quarter of their sum by less than three.
-    signature %i[word word word word], :word, inline: true
-    def self.multiply_add_high(left, right, first, second)
-      low = left * right
-      quarters = Risc.shift_right(low, 2) + Risc.shift_right(first, 2) + Risc.shift_right(second, 2)
-      lost = quarters - Risc.shift_right(low + first + second, 2) + 3
-      Risc.multiply_high(left, right) + Risc.shift_right(lost, BITS - 2)
-    end
-
     # The bits that leave a limb when it is shifted left by `count`, which may be zero.
     signature %i[word word], :word, inline: true
     def self.spill_left(limb, count) = Risc.shift_right(Risc.shift_right(limb, 1), count ^ TOP_BIT)

@@ -70,6 +70,7 @@ pub enum Step {
     FloatMul(Place, Place, Place),
     FloatDiv(Place, Place, Place),
     JoinDouble(Place, Place, Place),
+    MultiplyAddHigh(Place, [Place; 4]),
     CurrentMessage(Place),
 
     LoadValue {

@@ -127,6 +127,7 @@ impl<'a> Decoder<'a> {
             Op::FloatBinary(FloatBinary::Sub) => Step::FloatSub(to, places[0], places[1]),
             Op::FloatBinary(FloatBinary::Mul) => Step::FloatMul(to, places[0], places[1]),
             Op::FloatBinary(FloatBinary::Div) => Step::FloatDiv(to, places[0], places[1]),
+            Op::MultiplyAddHigh => Step::MultiplyAddHigh(to, [places[0], places[1], places[2], places[3]]),
             Op::JoinDouble => Step::JoinDouble(to, places[0], places[1]),
             Op::Select(test) => return self.select(test, to, operands),
             Op::Load(Access { width, offset, shift, .. }) => match (width, shift, places[0]) {

@@ -219,6 +219,10 @@ impl<const BYTES: u32> Machine<'_, BYTES> {
             Step::FloatSub(to, left, right) => self.set_double(to, self.double(left) - self.double(right)),
             Step::FloatMul(to, left, right) => self.set_double(to, self.double(left) * self.double(right)),
             Step::FloatDiv(to, left, right) => self.set_double(to, self.double(left) / self.double(right)),
+            Step::MultiplyAddHigh(to, places) => {
+                let [left, right, first, second] = places.map(|place| u128::from(self.word(place)));
+                self.set(to, ((left * right + first + second) >> Self::LAYOUT.word_bits()) as u64)
+            }
             Step::JoinDouble(to, high, low) => self.set_double(to, self.word(high) << 32 | self.word(low) & LOW_HALF),
             Step::CurrentMessage(to) => self.set(to, self.message.into()),
 

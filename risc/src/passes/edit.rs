@@ -105,7 +105,14 @@ impl Op {
     pub(super) fn is_pure(self) -> bool {
         matches!(
             self,
-            Op::Unary(_) | Op::Binary(_) | Op::FloatBinary(_) | Op::JoinDouble | Op::Select(_) | Op::Pack(_) | Op::Part
+            Op::Unary(_)
+                | Op::Binary(_)
+                | Op::FloatBinary(_)
+                | Op::JoinDouble
+                | Op::MultiplyAddHigh
+                | Op::Select(_)
+                | Op::Pack(_)
+                | Op::Part
         )
     }
 }

@@ -343,6 +343,7 @@ impl<'a, 'p> FunctionParser<'a, 'p> {
                 };
             }
             "join_double" => (Op::JoinDouble, Repr::Double),
+            "multiply_add_high" => (Op::MultiplyAddHigh, Repr::Word),
             "select" => (Op::Select(self.test(line)?), Repr::Value),
             "new" => {
                 let has_base = line.peek() == Some(Token::Sign("("));

@@ -138,6 +138,7 @@ impl Printer<'_> {
             Op::Part => "part".to_owned(),
             Op::Pack(function) => return self.call("pack", Callee::Direct(function), operands),
             Op::JoinDouble => "join_double".to_owned(),
+            Op::MultiplyAddHigh => "multiply_add_high".to_owned(),
             Op::CurrentMessage => "current_message".to_owned(),
             Op::Select(test) => format!("select {}", self.test(test)),
             Op::New { base: None } => "new".to_owned(),

@@ -113,6 +113,14 @@ impl Selector<'_> {
         }
     }
 
+    pub(super) fn multiply_add_high(&mut self, operands: &[Value], result: Value) {
+        let (left, right) = (self.read_late(operands[0]), self.read_late(operands[1]));
+        let (first, second) = (self.flexible(operands[2]), self.flexible(operands[3]));
+        let to = self.write(result);
+        self.put_all([Op::Move(IP, first), Op::Move(to, second), Op::MultiplyAddTwo(IP, to, left, right)]);
+        self.end_step(Then::Pure);
+    }
+
     /// Works on the tagged values, so that the word overflows just when the Integer does. Gives the
     /// condition under which it did not.
     pub(super) fn checked(&mut self, op: Checked, left: Value, right: Value, result: Value) -> Cond {

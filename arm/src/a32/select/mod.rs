@@ -31,6 +31,7 @@ impl Selection for A32 {
                 let (high, low) = (selector.read(operands[0]), selector.read(operands[1]));
                 selector.compute(result, |to| Op::JoinDouble(to, low, high));
             }
+            risc::Op::MultiplyAddHigh => selector.multiply_add_high(operands, result),
             risc::Op::Select(test) => selector.select(test, operands, result),
             risc::Op::Load(access) => selector.load(access, operands, result),
             _ => unreachable!("{op:?} is selected alike everywhere"),

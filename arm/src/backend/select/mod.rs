@@ -159,6 +159,12 @@ impl<I: Selection> Selector<'_, I> {
         self.operand(Operand::reg_use(register))
     }
 
+    /// For an operand that is read after the result is first written.
+    pub fn read_late(&mut self, value: Value) -> Reg {
+        let register = self.hold(value);
+        self.operand(Operand::reg_use_at_end(register))
+    }
+
     /// The virtual register of a value. A constant gets a new one.
     fn hold(&mut self, value: Value) -> VReg {
         match self.constant(value) {
