@@ -10,6 +10,7 @@ class Complex < Numeric
 
   class << self
     undef new, allocate
+    def _allocate = _refuse_allocation
 
     def rectangular(real, imaginary = 0) = Complexes.make(Complexes.check_real(real), Complexes.check_real(imaginary))
     alias rect rectangular

@@ -5,6 +5,7 @@ class Rational < Numeric
 
   class << self
     undef new, allocate
+    def _allocate = _refuse_allocation
   end
 
   def numerator = @top

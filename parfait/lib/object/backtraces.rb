@@ -6,6 +6,8 @@ class Thread
     class Location
       slots :frame_path, :frame_line, :frame_label, :frame_base_label
 
+      def self._allocate = _refuse_allocation
+
       # `place` is the program's call, and `call` the one that is shown there.
       def self._frame(place, call)
         frame = Risc.instantiate(Location)

@@ -46,10 +46,20 @@ module Parfait
       raise TypeError, "can't copy the root class" if Risc.same?(mod, BasicObject)
 
       copy = Class === mod ? Classes.make_class(mod._parent_class) : Classes.make_module(Objects.class_of(mod))
-      copy._instance_type = mod._instance_type._rebased(copy) if Class === mod
       copy_contents(mod, copy)
       copy_singleton(mod, copy)
+      copy_layout(mod, copy) if Class === mod
       copy
+    end
+
+    # A core class's methods rely on hidden ones, and on being that very class.
+    def self.copy_layout(klass, copy)
+      type = klass._instance_type
+      copy._instance_type = type._rebased(copy)
+      copy._record_shape = klass._record_shape
+      return unless Risc.same?(type._core_class, klass) || Methods.own(Classes.singleton_of(klass), :_allocate)
+
+      Classes.lend_allocator(CopiedCoreClass, Classes.singleton_of(copy)) unless Risc.same?(klass, Object)
     end
 
     def self.copy_contents(from, to)
@@ -85,5 +95,10 @@ module Parfait
       entry._super_selector = nil
       Methods.rescope(entry)
     end
+  end
+
+  # Lends its one method to the copies of core classes.
+  class CopiedCoreClass
+    def _allocate = raise(NotImplementedError, "a copy of a core class cannot have instances; make a subclass")
   end
 end

@@ -185,10 +185,15 @@ module Parfait
 
       parent = singleton._parent_class
       shown_singleton(parent._attached_object) if parent._singleton
-      refusal = Methods.duplicate(Methods.own(SingletonClass, :_allocate), singleton_of(singleton), :_allocate, :public)
-      refusal._next_entry = nil
-      refusal._entry_owner._first_method = refusal
+      lend_allocator(SingletonClass, singleton_of(singleton))
       !(Module === object) && Risc.frozen?(object) ? Objects.freeze(singleton) : singleton
+    end
+
+    # For a metaclass that no send has met yet.
+    def self.lend_allocator(lender, metaclass)
+      entry = Methods.duplicate(Methods.own(lender, :_allocate), metaclass, :_allocate, :public)
+      entry._next_entry = metaclass._first_method
+      metaclass._first_method = entry
     end
 
     def self.attach_singleton(object, superclass)

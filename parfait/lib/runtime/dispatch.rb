@@ -221,7 +221,7 @@ module Parfait
     # would keep that alive, so it is dropped, with `false` for its link, and made again if it is still wanted.
     def self.forget(name)
       kept = nil
-      @changes = Risc.tag((Risc.untag(@changes) + 1) & Risc::SMALL_MAX)
+      @changes = Risc.tag((Risc.untag(@changes || 0) + 1) & Risc::SMALL_MAX)
       selector = name._selectors
       while selector
         following = selector._next_selector

@@ -35,6 +35,7 @@ class Set
   def initialize_copy(other)
     Errors.check_frozen(self)
     raise "cannot replace set during iteration" if _iterating?
+    raise TypeError, "wrong argument type #{Objects.class_of(other)} (expected set)" unless Set === other
 
     _use(other._table._copy)
   end

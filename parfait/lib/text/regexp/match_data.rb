@@ -8,6 +8,7 @@ class MatchData
   class << self
     undef new
     undef allocate
+    def _allocate = _refuse_allocation
   end
 
   signature %i[value value value], :value, inline: true
