@@ -32,8 +32,11 @@ pub struct Library {
 }
 
 impl Sources {
+    /// `SOLDER_CHECKED` chooses the library that checks its primitives and its heap.
     pub fn new(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Sources {
-        let mut files: Vec<_> = files.into_iter().filter(|(path, _)| path.ends_with(".rb")).collect();
+        let unwanted = if std::env::var_os("SOLDER_CHECKED").is_some() { "heap/unchecked.rb" } else { "checked/" };
+        let is_wanted = |path: &str| path.ends_with(".rb") && !path.starts_with(unwanted);
+        let mut files: Vec<_> = files.into_iter().filter(|(path, _)| is_wanted(path)).collect();
         files.sort();
         Sources(files)
     }

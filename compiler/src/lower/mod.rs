@@ -9,6 +9,7 @@
 mod assumptions;
 mod blocks;
 mod calls;
+mod checks;
 mod cost;
 mod definitions;
 mod flow;
@@ -78,6 +79,10 @@ pub struct Lowering<'a> {
     /// Present if Regexp literals are to be compiled ahead.
     pub regexps: Option<crate::regexps::Regexps<'a>>,
     wariness: wariness::Wariness,
+    /// Whether the library has `Parfait::Checks`.
+    checked: bool,
+    /// A call of one is being lowered, which reports the library's own lines.
+    checking: bool,
     pub errors: Vec<Error>,
     pub inspection: inspection::Inspection,
 }
@@ -160,6 +165,8 @@ struct Unit<'a, 's> {
 impl<'a> Lowering<'a> {
     pub fn new(sol: &'a Sol, world: &'a mut World, plan: &'a Plan, hints: Option<&'a Hints>) -> Lowering<'a> {
         Lowering {
+            checked: world.space.find_library_class("Parfait::Checks").is_some(),
+            checking: false,
             sol,
             world,
             plan,
@@ -261,7 +268,7 @@ impl<'a> Unit<'a, '_> {
     fn own_location(&mut self, id: ActivationId) -> Address {
         let Activation { body, line, caller, library, .. } = self.activations[id];
         let called_at = caller.map_or(Address::NULL, |(caller, _)| self.location(caller));
-        if !library {
+        if !library || self.shared.checking {
             return self.shared.world.location(self.sol, body, line, called_at);
         }
         let source = self.sol.body(body);

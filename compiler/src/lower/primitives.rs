@@ -102,7 +102,11 @@ impl<'a> Unit<'a, '_> {
     fn unary(&mut self, op: Unary, operand: Val) -> Val {
         let operand = self.convert(operand, op.signature().0);
         match (op, self.known_number(operand)) {
-            (Unary::Untag, _) => return self.untag(operand),
+            (Unary::Untag, _) => {
+                self.check_primitive("small", &[operand]);
+                return self.untag(operand);
+            }
+            (Unary::UnboxFloat, _) => self.check_primitive("float", &[operand]),
             (Unary::Tag, Some(number)) if self.world().space.layout().is_small(number) => return self.integer(number),
             _ => {}
         }
@@ -131,6 +135,10 @@ impl<'a> Unit<'a, '_> {
         };
         let base = self.convert(operands[0], base).value;
         let index = operands.get(1).map_or(self.builder.word(0), |&index| self.index(index));
+        if self.shared.checked && matches!(memory, Memory::Element | Memory::Data) {
+            let operands = [base.into(), index.into(), self.word(size.into())];
+            self.check_primitive(if memory == Memory::Element { "element" } else { "data" }, &operands);
+        }
         match self.known_number(index.into()) {
             Some(index) => (
                 Access { width, region, offset: first.wrapping_add((index * i64::from(size)) as i32), shift: None },
@@ -208,6 +216,9 @@ impl<'a> Unit<'a, '_> {
     }
 
     fn special(&mut self, special: Special, operands: &[Val]) -> Option<Val> {
+        if matches!(special, Special::Capacity | Special::Address) {
+            self.check_primitive("sized", operands);
+        }
         let mut values = |reprs: &[Repr]| -> Vec<Value> {
             let reprs = reprs.iter().copied().chain(std::iter::repeat(Repr::Value));
             operands.iter().zip(reprs).map(|(&operand, repr)| self.convert(operand, repr).value).collect()

@@ -210,6 +210,7 @@ impl Unit<'_, '_> {
 
     /// Loads or stores a word, which may be a hidden slot of this class.
     pub(super) fn access_slot(&mut self, object: Value, (class, word): (ClassId, u32), stored: Option<Val>) -> Val {
+        self.check_slot(object, class, word);
         let space = &mut self.shared.world.space;
         let name = space.slot_name(class, word).map(str::to_owned).map(|name| space.symbol(&name, true));
         let position = self.position(name.unwrap_or(Address::NULL));

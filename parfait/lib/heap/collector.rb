@@ -62,6 +62,7 @@ module Parfait
       time(-1.0)
       State.set(State::FULL, kind)
       Runs.close_all
+      Verifier.run
       forget_marks if kind != MINOR
       Cards.mark_pages
       Cards.mark_image(kind == MINOR ? Risc.word(Cards::DIRTY) : Risc.word(Cards::DIRTY | Cards::WRITTEN))

@@ -22,6 +22,7 @@ module Parfait
     def self.start(image_end)
       State.set(State::IMAGE_END, image_end)
       State.set(State::PAGE_TABLE, Pages.map(Pages::TABLE_BYTES))
+      Verifier.start
       Collector.start
     end
 
