@@ -8,7 +8,7 @@ trials!(; on each target: optimised_and_generic_agree);
 
 fn optimised_and_generic_agree(target: Architecture) {
     for seed in 0..4 {
-        let program = solder_generator::program(seed);
+        let program = solder_generator::Program::new(seed).text();
         let [generic, optimised] = ["-O0", "-O1"].map(|level| {
             let output = solder().args(["run", level, "--target", target.name(), "-e", &program]).output().unwrap();
             assert!(output.status.success(), "seed {seed}: {}", String::from_utf8_lossy(&output.stderr));
