@@ -48,7 +48,7 @@ impl Architecture {
     }
 
     pub fn compile(self, function: &Function, runtime: &Runtime) -> Code {
-        self.backend().compile(function, runtime)
+        solder_risc::blaming("arm", &mut (), |()| function.name.clone(), |()| self.backend().compile(function, runtime))
     }
 
     /// Each of the function's instructions as assembly. What has no name is shown as a number.

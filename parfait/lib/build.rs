@@ -1,5 +1,4 @@
 fn main() {
     // `include_dir!` does not notice a new file by itself.
     println!("cargo::rerun-if-changed=.");
-    println!("cargo::rerun-if-changed=../stdlib");
 }

@@ -1,6 +1,7 @@
 //! risc: the typed SSA instruction set between Sol and machine code.
 
 pub mod allocation;
+mod blame;
 pub mod builder;
 pub mod file_test;
 pub mod function;
@@ -13,6 +14,7 @@ pub mod syscall;
 pub mod text;
 pub mod verifier;
 
+pub use blame::{InternalError, blaming};
 pub use builder::Builder;
 pub use function::*;
 pub use instruction::*;

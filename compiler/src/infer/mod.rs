@@ -274,7 +274,8 @@ impl Inference<'_> {
     fn settle(&mut self) {
         while !self.worklist.is_empty() || !self.undecided.is_empty() {
             for contour in std::mem::take(&mut self.worklist) {
-                self.analyse(contour);
+                let name = |this: &Self| this.world.body_name(this.sol, this.contour(contour).body);
+                solder_risc::blaming("infer", self, name, |this| this.analyse(contour));
             }
             if self.worklist.is_empty() {
                 self.guessing = true;

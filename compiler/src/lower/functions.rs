@@ -37,7 +37,14 @@ impl<'a> Lowering<'a> {
         self.install_specialisations();
         let mut lowered = Vec::new();
         while let Some(&key) = self.world.functions.get(first + lowered.len()) {
-            lowered.push(self.lower(FunctionId((first + lowered.len()) as u32), key));
+            let id = FunctionId((first + lowered.len()) as u32);
+            let name = |this: &Self| match key {
+                FunctionKey::Entry(body, _) | FunctionKey::Direct(body, _) | FunctionKey::Initializer(body, _) => {
+                    this.world.body_name(this.sol, body)
+                }
+                FunctionKey::Matcher(..) => "a Regexp".to_owned(),
+            };
+            lowered.push(solder_risc::blaming("lower", self, name, |this| this.lower(id, key)));
         }
         self.list_assumptions();
         self.check_allocation(first, &lowered);

@@ -21,12 +21,11 @@ mod tidy;
 mod unbox;
 mod version;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 pub use self::analysis::{Heat, heat};
-use crate::{Function, Runtime, verify};
+use crate::{Function, Runtime, blaming, verify};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -149,9 +148,8 @@ pub fn optimise_watching(
             continue;
         }
         let start = Instant::now();
-        match catch_unwind(AssertUnwindSafe(|| (pass.run)(function, runtime))) {
-            Ok(changed) => last_change = if changed { row } else { last_change },
-            Err(_) => panic!("internal error in pass `{}` on {}", pass.name, function.name),
+        if blaming(pass.name, function, |function| function.name.clone(), |function| (pass.run)(function, runtime)) {
+            last_change = row;
         }
         timings[row] = start.elapsed();
         watch(row, function);

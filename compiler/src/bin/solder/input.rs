@@ -88,7 +88,7 @@ pub struct Settings {
 fn built_in(path: &Path) -> Option<Vec<u8>> {
     match std::env::var_os("SOLDER_LIB") {
         Some(folder) => std::fs::read(Path::new(&folder).join("../stdlib").join(path)).ok(),
-        None => solder_library::built_in(path),
+        None => solder_stdlib::file(path),
     }
 }
 

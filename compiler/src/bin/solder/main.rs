@@ -11,7 +11,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use solder::Failure;
 use solder::inspect::{Selection, dump, explain, explore};
 
@@ -20,13 +20,18 @@ use self::input::{Compiled, Invocation, Settings, is_risc, read};
 /// Deeply nested Ruby is compiled by deep recursion.
 const STACK_BYTES: usize = 1 << 30;
 
+const EXAMPLES: &str = "\
+Examples:
+  solder run app.rb -- ARGS
+  solder run -e 'puts 2**100'
+  solder build app.rb -o app
+  solder build --target aarch64 -I lib app.rb
+  solder explain app.rb
+  solder dump --stage risc --method 'Vec3#dot' app.rb";
+
 /// Compiles Ruby programs into static ARM Linux executables.
 #[derive(Parser)]
-#[command(
-    name = "solder",
-    version,
-    after_help = "Examples:\n  solder run examples/hello.rb\n  solder build app.rb -o app\n  solder dump --stage risc --method 'Vec3#dot' app.rb"
-)]
+#[command(name = "solder", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -123,6 +128,10 @@ enum Command {
         #[command(flatten)]
         invocation: Invocation,
     },
+    /// Prints the script that completes solder's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Writes the man pages into a folder, such as ~/.local/share/man/man1
+    Manual { folder: PathBuf },
 }
 
 fn execute(command: Command) -> Result<u8, Failure> {
@@ -189,6 +198,14 @@ fn execute(command: Command) -> Result<u8, Failure> {
             output::refuse_source(&output, &program.source_paths())?;
             return profile::profile(&program, &arguments, &output);
         }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "solder", &mut script);
+            output::print(&String::from_utf8_lossy(&script))?;
+        }
+        Command::Manual { folder } => std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .map_err(|error| Failure::plain(format!("cannot write {}: {}", folder.display(), error.kind())))?,
     }
     Ok(0)
 }
@@ -208,6 +225,10 @@ fn main() -> ExitCode {
             eprint!("{text}");
             ExitCode::FAILURE
         }
-        Err(panic) => std::panic::resume_unwind(panic),
+        Err(panic) => {
+            let place = panic.downcast_ref::<solder_risc::InternalError>().map_or("internal error", |error| &error.0);
+            eprintln!("error: {place}\n  = note: this is a bug in solder, not in the program; -O0 may avoid it");
+            ExitCode::from(101)
+        }
     }
 }
