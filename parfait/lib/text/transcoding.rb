@@ -1,12 +1,12 @@
 # frozen_string_literal: true
 
 class String
-  def encode(to = Risc.unset, from = @encoding, **options)
+  def encode(to = Risc.unset, from = Encoding._numbered(@encoding), **options)
     if Risc.unset?(to)
       to = Encoding.default_internal || encoding
       options = { invalid: :replace, undef: :replace }.merge(options) if Encoding.default_internal
     end
-    Transcoder.new(to, Integer === from ? Encoding._numbered(from) : from, options).convert(self)
+    Transcoder.new(to, from, options).convert(self)
   end
 
   def encode!(...)
