@@ -43,7 +43,7 @@ module Parfait
         base = parent(base)
         name = part(name, 3)
       end
-      name.empty? ? base._unfrozen_copy : "#{base}/#{name}"
+      Risc.same?(name._bytesize, 0) ? base._unfrozen_copy : "#{base}/#{name}"
     end
 
     def self.evaluated_name(name)

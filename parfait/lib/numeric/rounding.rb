@@ -100,9 +100,13 @@ module Parfait
     def self.vanishes?(float, mode) = Risc.same?(mode, :ceil) ? float < 0.0 : float > 0.0 || !directed?(mode)
 
     def self.exactly(float, digits, mode)
-      exact = float.to_r
+      twos = Floats.unit_exponent(Risc.unbox(float))
       unit = Decimal.power_of_ten(digits)
-      Rationals.reduce(quotient(exact.numerator * unit, exact.denominator, mode), unit).to_f
+      above = Floats.significand(Risc.unbox(float)) * Decimal.numerator(twos, digits)
+      count = quotient(float < 0.0 ? -above : above, Decimal.numerator(-twos, 0), mode)
+      return 0.0 if count == 0
+
+      count < 0 ? -Integers.ratio(-count, unit) : Integers.ratio(count, unit)
     end
 
     signature %i[double double], :double

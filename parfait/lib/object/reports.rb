@@ -176,7 +176,7 @@ module Parfait
       attempt { text = Reports.full(error, Exception.to_tty?, false, nil) }
       attempt do
         System.flush
-        $stderr.write(Printing.ends_line?(text) ? text : text._append_piece("\n"))
+        Printing.write($stderr, Printing.ends_line?(text) ? text : text._append_piece("\n"))
       end
     end
   end

@@ -33,7 +33,7 @@ module Parfait
     end
 
     def self.deprecated(text)
-      Kernel.warn(text, uplevel: 0, category: :deprecated) if enabled[:deprecated]
+      deliver("#{prefix(0)}#{text}\n", :deprecated) if enabled[:deprecated] && !$VERBOSE.nil?
     end
 
     def self.prefix(uplevel)

@@ -80,8 +80,9 @@ module Parfait
     # What `stock?` with a literal name is compiled to.
     def self.reaches_stock?(object, selector)
       base = Risc.type_of(object)._base
-      Risc.same?(selector._stock_base, base) || Risc.same?(selector._earlier_stock_base, base) ||
-        look_for_stock(object, selector)
+      return true if Risc.same?(selector._stock_base, base) || Risc.same?(selector._earlier_stock_base, base)
+
+      look_for_stock(object, selector)
     end
 
     def self.look_for_stock(object, selector)

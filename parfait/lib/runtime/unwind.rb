@@ -170,7 +170,9 @@ module Parfait
       frames._reverse_part(0, frames._size)
     end
 
-    def self.passes_on?(name) = name == :new || name == :call || name == :send || name == :__send__
+    def self.passes_on?(name)
+      Risc.same?(name, :new) || Risc.same?(name, :call) || Risc.same?(name, :send) || Risc.same?(name, :__send__)
+    end
 
     def self.shown?(body)
       case body._body_name
@@ -184,7 +186,7 @@ module Parfait
     end
 
     def self.built_in_operator?(prefix, name)
-      prefix && (prefix._same_bytes?("Array#") || prefix._same_bytes?(name == :<< ? "String#" : "Hash#"))
+      prefix && (prefix._same_bytes?("Array#") || prefix._same_bytes?(Risc.same?(name, :<<) ? "String#" : "Hash#"))
     end
 
     def self.flatten(locations)

@@ -158,15 +158,19 @@ module Parfait
     end
 
     def _emit_directly(string)
-      Risc.counting
       Blocking.scheduler&.call(:long_write, self)
+      _write_all(string)
+    ensure
+      Blocking.scheduler&.call(:end_write, self)
+    end
+
+    def _write_all(string)
+      Risc.counting
       done = 0
       while done < string._bytesize
         written = _blocking(Linux::POLLOUT) { _write_once(string._bytes, done, _portion(string._bytesize - done)) }
         done += _checked(written, WRITING)
       end
-    ensure
-      Blocking.scheduler&.call(:end_write, self)
     end
 
     # What a synchronous stream fails to write is not kept for later.

@@ -138,9 +138,9 @@ module Parfait
     def self.commands = @commands ||= {}
 
     def self.handle(signal)
-      raise_for(signal) unless @commands
+      commands = @commands or return raise_for(signal)
 
-      case (command = @commands.fetch(signal, "DEFAULT"))
+      case (command = commands.fetch(signal, "DEFAULT"))
       when "DEFAULT" then raise_for(signal)
       when "EXIT" then Kernel.exit
       else command.call(signal)
