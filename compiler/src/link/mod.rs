@@ -37,8 +37,8 @@ const MOST_FOLLOWED: usize = 24;
 /// Dead branches are cut from the library's functions only if no more than this many are linked,
 /// since each version of a function must be compiled once.
 const MOST_PRUNED: usize = 1000;
-/// An image of more bytes than this would take too long to unpack, and may hold much that is never read.
-const MOST_PACKED: usize = 1 << 20;
+/// An image of more bytes than this takes longer to unpack than to page in the little of it that most runs read.
+const MOST_PACKED: usize = 192 << 10;
 
 /// What goes into an executable.
 pub struct Selection {

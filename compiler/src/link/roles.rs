@@ -93,7 +93,8 @@ impl Role {
             }
             ("Methods", "install" | "unlink") | ("Ancestry", "announce") => Role::Tends,
             ("Constants", "set" | "add_entry" | "christen" | "remove") => Role::Tends,
-            ("Convert" | "Storage" | "ValueRuns" | "Objects" | "Procs" | "Sends", _)
+            ("Convert" | "Storage" | "ValueRuns" | "Objects" | "Procs" | "Scope" | "Sends", _)
+            | ("Classes", "enter")
             | ("Class", "new" | "allocate")
             | (_, "_allocate")
             | ("Kernel", "class" | "freeze" | "dup" | "send" | "public_send" | "respond_to?")

@@ -128,7 +128,12 @@ impl<'a> Trace<'a> {
             (Entries::Named { .. }, Some(name)) if !self.named.contains(&name) => Some(name),
             (Entries::Named { hides_classes: true }, Some(name)) if is_method => {
                 let owner = objects.object(entry, slots.entry_owner).filter(|owner| !self.named.contains(owner));
-                owner.filter(|&owner| objects.image.word(owner, slots.singleton) == TRUE && !self.suits_any_class(name))
+                let is_of_module = |&owner: &Address| {
+                    objects
+                        .object(owner, slots.attached_object)
+                        .is_some_and(|object| objects.is_module(objects.base(object)))
+                };
+                owner.filter(is_of_module).filter(|_| !self.suits_any_class(name))
             }
             _ => None,
         };
@@ -141,7 +146,8 @@ impl<'a> Trace<'a> {
     /// Whether a name may be sent to the class of any object.
     fn suits_any_class(&self, name: Address) -> bool {
         let text = self.objects.symbol_text(name);
-        is_hidden(&text) || is_protocol(&text) || SENT_TO_ANY_CLASS.contains(&text.as_str())
+        let is_for_instances = matches!(text.as_str(), "write" | "each" | "call");
+        is_hidden(&text) || (is_protocol(&text) && !is_for_instances) || SENT_TO_ANY_CLASS.contains(&text.as_str())
     }
 
     /// Whether a Symbol in this word may be used as a name, or a module as a receiver. The runtime's own descriptions

@@ -1,7 +1,7 @@
 //! Common ways to write a name, or a block, whose meaning is sure unless the program changes a core method.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use solder_sol::{BlockArgument, Expr, Kind, Send, Sol, Variable};
+use solder_sol::{Arguments, BlockArgument, Expr, Kind, Send, Sol, Variable};
 
 use super::objects::Objects;
 
@@ -12,7 +12,7 @@ pub struct Shapes<'a> {
     sol: &'a Sol,
     /// The names that the program defines, or writes as a Symbol or a String and so may define.
     touched: FxHashSet<&'a [u8]>,
-    /// Whether a name is written in pieces.
+    /// Whether it defines a method whose name is not a Symbol literal.
     builds_names: bool,
     assigned: FxHashMap<Variable, Vec<&'a Expr>>,
     constants: FxHashMap<&'a str, Vec<&'a Expr>>,
@@ -47,7 +47,9 @@ impl<'a> Shapes<'a> {
             }
             Kind::Send(send) => {
                 let name = sol.names.text(send.name);
-                self.builds_names |= name.starts_with("define_") || name == "alias_method";
+                let is_literal = matches!(&send.arguments, Arguments::Listed { positional, .. }
+                    if positional.first().is_some_and(|first| matches!(first.kind, Kind::Symbol(_))));
+                self.builds_names |= (name.starts_with("define_") || name == "alias_method") && !is_literal;
                 skipped = (name == "new" && matches!(send.receiver.kind, Kind::Constant { scope: None, .. }))
                     .then_some(send.receiver.id);
                 if let (true, Some(BlockArgument::Literal(body))) = (WALKS.contains(&name), &send.block) {

@@ -49,11 +49,16 @@ impl<'a> Unit<'a, '_> {
         }
         let arguments = self.arguments(&send.arguments, site.skipped)?;
         self.mark(expression.line);
-        if let Some(&[source, message]) = arguments.plain().filter(|_| self.never_returns(site.binding))
-            && matches!(send.receiver.kind, Kind::SelfValue)
-            && self.known_class(source).is_some()
-        {
-            return self.helper("Exceptions", "raise_new", &[source, message]).and_then(|_| self.unreachable());
+        if raises(self.sol, send) && self.never_returns(site.binding) {
+            // These need no Hash for keywords.
+            let (helper, values) = match arguments.plain() {
+                Some(values @ [_]) => (Some("raise_one"), values),
+                Some(values @ &[source, _]) if self.known_class(source).is_some() => (Some("raise_new"), values),
+                _ => (None, &[][..]),
+            };
+            if let Some(helper) = helper {
+                return self.helper("Exceptions", helper, values).and_then(|_| self.unreachable());
+            }
         }
         if library && let Some(result) = self.raw_operator(self.text(send.name), receiver, &arguments) {
             return Some(result);

@@ -12,7 +12,7 @@ module Parfait
       filled = Risc.word(0)
       while filled < Risc.untag(count)
         result = Risc.syscall(:getrandom, Risc.address(bytes) + filled, Risc.untag(count) - filled, Risc.word(0))
-        raise RuntimeError, "failed to get urandom" if result < 0 && result != INTERRUPTED
+        raise "failed to get urandom" if result < 0 && result != INTERRUPTED
 
         filled += result if result > 0
       end

@@ -101,17 +101,18 @@ module Parfait
 
     def self.attributes(mod, names, readers, writers)
       visibility = default_visibility(mod)
-      visibility = :private if visibility == :module_function
+      visibility = :private if Risc.same?(visibility, :module_function)
       defined = []
       names._each_indexed do |given, _|
         name = Convert.to_name(given)
         unless Spelling.identifier?(name._string, 0)
-          raise NameError.new("invalid attribute name '#{name}'", name, receiver: mod)
+          raise Risc.instantiate(NameError)._about("invalid attribute name '#{name}'", name, mod)
         end
 
-        variable = :"@#{name}"
+        variable = Symbols.intern("@#{name._string}")
+        writer = Symbols.intern("#{name._string}=") if writers
         defined._push(Methods.define_reader(mod, name, variable, visibility)._entry_name) if readers
-        defined._push(Methods.define_writer(mod, :"#{name}=", variable, visibility)._entry_name) if writers
+        defined._push(Methods.define_writer(mod, writer, variable, visibility)._entry_name) if writers
       end
       defined
     end
@@ -161,7 +162,7 @@ module Parfait
       return false unless entry
       return true unless Risc.unset?(entry._constant_value)
 
-      entry._awaited? && !Features.loaded?(entry._autoload_path) ? true : false
+      entry._awaited? && !entry._autoloader.call(entry, false) ? true : false
     end
   end
 end

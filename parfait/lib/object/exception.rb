@@ -157,7 +157,16 @@ module Parfait
     signature %i[value], :value, inline: false
     def self.raise_made(error) = start(error, Risc.unset)
 
-    # What the library's own `raise klass, message` is compiled to.
+    # What the library's own `raise source` and `raise klass, message` are compiled to.
+    signature %i[value], :value, inline: false
+    def self.raise_one(source)
+      case source
+      when Exception then raise_made(source)
+      when String then raise_new(RuntimeError, source)
+      else raise_from(source, Risc.unset, Risc.unset, Risc.unset, {})
+      end
+    end
+
     signature %i[value value], :value, inline: false
     def self.raise_new(klass, message) = raise_made(klass.new(message))
 

@@ -122,7 +122,7 @@ class Module
     entry._constant_owner = self
     entry._constant_place = Unwind.innermost_call
     entry._autoload_path = feature
-    entry._autoloader = ->(awaited) { Features.autoload(awaited) }
+    entry._autoloader = ->(awaited, loads) { loads ? Features.autoload(awaited) : Features.loaded?(feature) }
     Constants.forget(name)
     __send__(:const_added, name)
     nil

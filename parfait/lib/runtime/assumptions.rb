@@ -69,6 +69,7 @@ module Parfait
 
     # The name of a constant that code has built in knows how many more assignments were foreseen.
     def self.constant_changes(name)
+      Risc.counting
       return unless name._foreseen_assignments
 
       broken(name._string) if name._foreseen_assignments == 0

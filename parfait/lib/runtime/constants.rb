@@ -1,7 +1,8 @@
 # frozen_string_literal: true
 
 module Parfait
-  # A constant whose value is unset is still to be loaded by its `autoloader`, a Proc.
+  # A constant whose value is unset is still to be loaded by its `autoloader`. That Proc takes the entry, and whether
+  # to load the file or only to say if it has been.
   class ConstantEntry
     # constant_place   the Location of its assignment, unless it is the library's
     # loading_thread   the mark of the thread that is running the autoloader
@@ -74,7 +75,7 @@ module Parfait
 
     # Unset if loading it does not define it.
     def self.value_of(entry)
-      entry._autoloader.call(entry) if entry._awaited?
+      entry._autoloader.call(entry, true) if entry._awaited?
       entry._constant_value
     end
 

@@ -13,11 +13,35 @@ module Parfait
   # The table of Symbols. The compiler links those that it makes into the list at `@newest`; the
   # index is built from that list when a program first needs it.
   module Symbols
+    MOST_STEPS = 20_000
+
     def self.intern(string) = find(string) || add(string)
 
     def self.find(string)
+      found = among_newest(string) unless @index
+      return found if found
+
       index_new_symbols
       @index._item(position(string))
+    end
+
+    # The program's own names are the newest, and a few searches of them are quicker than making the index.
+    def self.among_newest(string)
+      Risc.counting
+      @steps ||= 0
+      each_symbol do |symbol|
+        break if @steps > MOST_STEPS
+
+        @steps += 1
+        return symbol if spells?(symbol._string, string)
+      end
+      nil
+    end
+
+    def self.spells?(name, string)
+      size = string._bytesize
+      Risc.same?(name._bytesize, size) && Bytes.compare(name._bytes, 0, string._bytes, 0, size) == 0 &&
+        (name._encoding == string._encoding || (name._encoding == 2 && string._ascii?))
     end
 
     def self.add(string)
@@ -65,15 +89,8 @@ module Parfait
     def self.position(string)
       Risc.counting
       mask = @index._item_count - 1
-      size = string._bytesize
-      place = Hashing.bytes(string._bytes, size) & mask
-      while (symbol = @index._item(place))
-        other = symbol._string
-        break if other._bytesize == size && Bytes.compare(other._bytes, 0, string._bytes, 0, size) == 0 &&
-                 (other._encoding == string._encoding || (other._encoding == 2 && string._ascii?))
-
-        place = (place + 1) & mask
-      end
+      place = Hashing.bytes(string._bytes, string._bytesize) & mask
+      place = (place + 1) & mask while (symbol = @index._item(place)) && !spells?(symbol._string, string)
       place
     end
   end

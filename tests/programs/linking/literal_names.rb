@@ -27,3 +27,12 @@ p Object.const_get("Math::E").round(3), Object.const_defined?("ZeroDivisionError
 p defined?(Errno::ENOTTY), defined?("".unpack1), SystemCallError.new(25).class
 p Stack.new(1).clamp(Stack.new(1, 2), Stack.new(1, 2, 3)).depth, Stack.new(7).each.next, Stack.new.frozen?
 p Stack.new.same_object?(1), String.dup.new("copy").upcase, Process.getrlimit("NOFILE").size
+
+# Singleton methods of plain objects, of classes that are only reached from an instance, and of those that are handed on.
+define_method(:zero) { 0 }
+p zero, self, ENV.key?("NO SUCH NAME"), [].class.new(2, 0), "#{1.0.class} #{1.0.class::DIG}"
+p [Hash].dig(0).try_convert(1), Struct.new(:made).new(Hash).made[[[1, 2]]]
+
+# A test for a class keeps nothing of it, and must still be right.
+p [1, "a", :a, 2.0].map { |value| [Rational === value, Time === value, Comparable === value, Numeric === value] }
+p $;, $/, defined?($stdin), defined?($no_such_global)

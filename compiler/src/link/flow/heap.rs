@@ -291,7 +291,8 @@ impl Flow<'_> {
                 return;
             }
             let is_told_apart =
-                [bases.proc, bases.frame, bases.method_entry, bases.storage, bases.array, bases.hash].contains(&base);
+                [bases.proc, bases.frame, bases.method_entry, bases.storage, bases.array, bases.hash, bases.scope]
+                    .contains(&base);
             let made = match flow.is_uniform(base) || base == bases.symbol || base == bases.selector {
                 true => Atom::Any(base),
                 false => Atom::Made(base, is_told_apart.then_some(to)),

@@ -1,14 +1,14 @@
 //! Which methods and constants a name reaches.
 //!
 //! The image's are looked up by class. Those that a program adds, and those of the modules that it
-//! mixes in, are taken to apply to any receiver.
+//! mixes in, are taken to apply to any receiver, unless a class is known to own them.
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use solder_parfait::Address;
 use solder_parfait::layout::{TRUE, object};
+use solder_parfait::{Address, ClassKind};
 use solder_risc::FunctionId;
 
 use super::atoms::{Atom, NOTHING};
@@ -18,6 +18,7 @@ use super::pools::{Kind, Use};
 use super::sets::Set;
 use super::{Cell, Flow};
 use crate::link::objects::Objects;
+use crate::link::outline::Check;
 use crate::link::roles::Role;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -307,9 +308,12 @@ impl<'a> Flow<'a> {
             Outcome::Pooled(kind) => found(self, receivers, Atom::Many(kind)),
             Outcome::Open => {
                 let added = self.table(Table::Added(selector.name));
-                self.each(added, move |flow, entry| found(flow, receivers, entry));
-                // What is added may be private, or mark the name as undefined.
-                self.once(added, move |flow| flow.copy(receivers, missed));
+                self.each(added, move |flow, entry| {
+                    let (reaching, found) = (flow.reaching(entry, receivers), Rc::clone(&found));
+                    flow.once(reaching, move |flow| found(flow, reaching, entry));
+                    let refusal = flow.refusal(entry, selector);
+                    flow.once(refusal, move |flow| flow.copy(reaching, missed));
+                });
             }
             Outcome::NewModule => {
                 let inherited = self.table(Table::ClassMethods(selector));
@@ -321,6 +325,36 @@ impl<'a> Flow<'a> {
             _ => self.give_up(caller, "sends to a value from raw memory"),
         }
         receivers
+    }
+
+    /// The receivers that may have an entry which the program adds or mixes in.
+    fn reaching(&mut self, entry: Atom, receivers: Cell) -> Cell {
+        let (owners, reaching) = (self.field(entry, Field::Word(self.objects.slots.entry_owner)), self.cell());
+        self.each(owners, move |flow, owner| {
+            let space = flow.objects.space;
+            let is_class = |object| space.class_at(object).is_some_and(|id| space.class(id).kind == ClassKind::Class);
+            match owner {
+                Atom::Immediate(_) => {}
+                Atom::Object(class) if is_class(class) => {
+                    flow.narrow(receivers, reaching, Check::Descends(class), true)
+                }
+                _ => flow.copy(receivers, reaching),
+            }
+        });
+        reaching
+    }
+
+    /// Not empty if such an entry may mark its name as undefined, or be too private.
+    fn refusal(&mut self, entry: Atom, selector: Selector) -> Cell {
+        let (slots, refusal) = (&self.objects.slots, self.cell());
+        let definitions = self.field(entry, Field::Word(slots.definition));
+        self.narrow(definitions, refusal, Check::Truthy, false);
+        if matches!(selector.style, Style::Public | Style::After(_)) {
+            let public = self.objects.space.find_symbol("public").expect("the library has public methods");
+            let visibilities = self.field(entry, Field::Word(slots.visibility));
+            self.narrow(visibilities, refusal, Check::SameObject(public), false);
+        }
+        refusal
     }
 
     pub(super) fn note_superclasses(&mut self, classes: Cell) {

@@ -174,10 +174,10 @@ impl<'a> Flow<'a> {
     /// Does all that needs no more outlines, and gives whether some are needed.
     fn settle(&mut self) -> bool {
         while self.findings.obstacle.is_none() {
-            if let Some((instance, step)) = self.runnable.pop() {
-                if self.changes > MOST_CHANGES {
-                    self.give_up(instance.function, "leads to too much code");
-                }
+            if self.changes > MOST_CHANGES {
+                let latest = self.findings.functions.last().expect("the roots are there").0;
+                self.give_up(*latest, "leads to too much code");
+            } else if let Some((instance, step)) = self.runnable.pop() {
                 self.run(&instance, step);
             } else if let Some(cell) = self.grown.pop_front() {
                 self.cells[cell.0 as usize].queued = false;

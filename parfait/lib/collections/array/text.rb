@@ -22,7 +22,7 @@ class Array
   end
 
   def _default_separator
-    Kernel.warn("$, is set to non-nil value", uplevel: 0, category: :deprecated) unless $,.nil?
+    Warnings.deprecated("$, is set to non-nil value") unless $,.nil?
     $,
   end
 

@@ -112,7 +112,7 @@ module Enumerable
 
   def _quietly_matches?(regexp, value)
     text = Symbol === value ? value : Convert.try_str(value)
-    text && regexp.match?(text)
+    text && regexp._found_in?(Symbol === text ? text._string : text, 0)
   end
 
   def first(count = Risc.unset)

@@ -186,7 +186,7 @@ module Enumerable
   def _to_set(klass, arguments, &)
     return Set.new(self, &) if Risc.unset?(klass)
 
-    Kernel.warn("passing arguments to Enumerable#to_set is deprecated", uplevel: 0, category: :deprecated)
+    Warnings.deprecated("passing arguments to Enumerable#to_set is deprecated")
     klass.new(self, *arguments, &)
   end
 end

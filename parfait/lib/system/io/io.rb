@@ -40,12 +40,11 @@ class IO
     super(...)
   end
 
-  def self.try_convert(object) = IO === object ? object : Convert.request(object, :to_io, IO) { object.to_io }
+  def self.try_convert(object) = IO === object ? object : Convert.request(object, :to_io, _io_class) { object.to_io }
+  def self._from(object) = IO === object ? object : Convert.demand(object, :to_io, _io_class) { object.to_io }
 
-  # To pass the constant would link all these class methods into every program.
-  def self._from(object)
-    IO === object ? object : Convert.demand(object, :to_io, Risc.type_of(STDERR)._core_class) { object.to_io }
-  end
+  # IO itself. To pass the constant would link all these class methods into every program.
+  def self._io_class = Risc.type_of(STDERR)._core_class
 
   # What the forms of `open` with a block do.
   def self._closing(io)
