@@ -5,6 +5,7 @@ use solder_risc::Syscall;
 /// In the 32-bit ARM EABI, and on AArch64.
 pub fn numbers(call: Syscall) -> (u32, u32) {
     match call {
+        Syscall::Numbered => unreachable!("its number is an operand"),
         Syscall::Read => (3, 63),
         Syscall::Write => (4, 64),
         Syscall::ExitGroup => (248, 94),

@@ -38,6 +38,7 @@ pub fn table(name: &str) -> Option<Vec<u8>> {
         "compositions" => compositions(),
         "combining_classes" => combining_classes(),
         "charsets" => charsets(),
+        "japanese" => japanese(),
         _ => return None,
     })
 }
@@ -311,6 +312,20 @@ fn charsets() -> Vec<u8> {
         }
     }
     table
+}
+
+/// The code, or zero, of each two-byte character of Windows-31J in order, and then of each cell of JIS X 0212.
+fn japanese() -> Vec<u8> {
+    fn code(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> [u8; 2] {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+        text.and_then(|text| text.encode_utf16().next()).unwrap_or(0).to_le_bytes()
+    }
+    let windows = (0x81..=0x9f).chain(0xe0..=0xfc).flat_map(|lead| {
+        (0x40..=0x7e).chain(0x80..=0xfc).flat_map(move |trail| code(encoding_rs::SHIFT_JIS, &[lead, trail]))
+    });
+    let supplement =
+        (0xa1..=0xfe).flat_map(|row| (0xa1..=0xfe).flat_map(move |cell| code(encoding_rs::EUC_JP, &[0x8f, row, cell])));
+    windows.chain(supplement).collect()
 }
 
 #[cfg(test)]

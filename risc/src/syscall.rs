@@ -21,6 +21,8 @@ macro_rules! syscalls {
 }
 
 syscalls! {
+    // The call whose number, on the target, is its last operand.
+    Numbered "numbered",
     Read "read",
     Write "write",
     ExitGroup "exit_group",

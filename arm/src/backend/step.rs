@@ -74,7 +74,8 @@ pub enum CallKind {
     /// of this kind, and so cost the hot path nothing.
     Preserving,
     Tail,
-    System(u32),
+    /// Without a number, that is the last argument.
+    System(Option<u32>),
 }
 
 #[derive(Clone, Copy)]

@@ -68,6 +68,7 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
         Syscall::Fsync => (libc::SYS_fsync, &[Int]),
         Syscall::Fdatasync => (libc::SYS_fdatasync, &[Int]),
         Syscall::Flock => (libc::SYS_flock, &[Int, Int]),
+        Syscall::Numbered => return Err(libc::ENOSYS),
         Syscall::Dup3 => (libc::SYS_dup3, &[Int, Int, Int]),
         Syscall::Pipe2 => (libc::SYS_pipe2, &[Ptr, Int]),
         Syscall::Ppoll => (libc::SYS_ppoll, &[Ptr, Int, Ptr, Ptr, Int]),

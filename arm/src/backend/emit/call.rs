@@ -21,7 +21,11 @@ impl<I: Emission> Emitter<'_, I> {
         I::access_saved(&mut self.code, Direction::Store, saved);
         let callee = self.pass_arguments(call);
         match (call.kind, callee) {
-            (CallKind::System(number), _) => {
+            (CallKind::System(None), _) => {
+                let (number, _) = call.arguments.last().expect("the number");
+                self.code.put_all([I::copy(I::SYSTEM_CALL_NUMBER, *number), I::system_call()]);
+            }
+            (CallKind::System(Some(number)), _) => {
                 self.code.put_all(I::set(I::SYSTEM_CALL_NUMBER, Wide::Number(number.into())).chain([I::system_call()]));
             }
             (CallKind::Tail, Some(callee)) => {

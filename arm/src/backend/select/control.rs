@@ -92,7 +92,8 @@ impl<I: Selection> Selector<'_, I> {
     }
 
     pub(super) fn system_call(&mut self, call: Syscall, operands: &[Value], result: Option<Value>) {
-        self.any_call(CallKind::System(I::system_call_number(call)), None, operands, result, false);
+        let number = (call != Syscall::Numbered).then(|| I::system_call_number(call));
+        self.any_call(CallKind::System(number), None, operands, result, false);
     }
 
     fn any_call(
