@@ -9,7 +9,7 @@ use super::blocks::Block;
 use super::flow::JoinId;
 use super::regions::Exit;
 use super::values::{Known, Val};
-use super::{Lowering, Mode, Unit};
+use super::{ActivationId, Lowering, Mode, Unit};
 use crate::binder::{Bound, bind, formals, may_mark};
 use crate::facts::runs_once;
 use crate::world::{ContourId, FunctionKey, Implementation, Method, View, in_library};
@@ -337,13 +337,23 @@ impl<'a> Unit<'a, '_> {
             false => hints.method(body, base?),
         });
         let inlinable = bound.is_some() || (parameters.forwards && !matches!(call.arguments, Arguments::Spread { .. }));
-        if !inlinable || !self.should_inline(&call, body, contour, bound.as_deref().unwrap_or_default()) {
+        let is_whole = inlinable && self.should_inline(&call, body, contour, bound.as_deref().unwrap_or_default());
+        let part = bound
+            .as_deref()
+            .filter(|_| !is_whole)
+            .and_then(|bound| self.base_case_to_inline(&call, body, contour, bound));
+        if !is_whole && part.is_none() {
             return self.call_out_of_line(call, body, contour, bound);
         }
         let (done, own_call) = (self.join(), self.join());
-        self.inline_method(&call, body, contour, bound.clone(), done, give_up.unwrap_or(own_call));
+        if let Some(id) = self.enter_method(&call, body, contour, bound.clone(), done, give_up.unwrap_or(own_call)) {
+            match part {
+                Some(case) => self.run_with(id, |unit| unit.run_base_case(case, own_call)),
+                None => self.run(id, &self.sol.body(body).code),
+            }
+        }
         if self.place(own_call).is_some() {
-            if self.arrivals(done).iter().any(|arrival| !arrival.cold) {
+            if is_whole && self.arrivals(done).iter().any(|arrival| !arrival.cold) {
                 self.chill();
             }
             let result = self.call_out_of_line(call, body, contour, bound);
@@ -352,7 +362,7 @@ impl<'a> Unit<'a, '_> {
         self.place(done)
     }
 
-    fn inline_method(
+    fn enter_method(
         &mut self,
         call: &Call,
         body: BodyId,
@@ -360,7 +370,7 @@ impl<'a> Unit<'a, '_> {
         bound: Option<Vec<Bound<Val>>>,
         done: JoinId,
         give_up: JoinId,
-    ) -> Option<()> {
+    ) -> Option<ActivationId> {
         let convention = self.shared.convention(body);
         let values = self.realise(bound.unwrap_or_default())?;
         let values = self.converted(values, convention.as_ref());
@@ -374,8 +384,7 @@ impl<'a> Unit<'a, '_> {
         activation.give_up = Some(give_up);
         activation.result = convention.map_or(Repr::Value, |convention| convention.result);
         activation.forwarded = self.sol.body(body).parameters.forwards.then(|| call.arguments.clone());
-        self.run(id, &self.sol.body(body).code);
-        Some(())
+        Some(id)
     }
 
     /// Adds what a library method's class says about its receiver.
@@ -419,6 +428,9 @@ impl<'a> Unit<'a, '_> {
         contour: Option<ContourId>,
         bound: Option<Vec<Bound<Val>>>,
     ) -> Option<Val> {
+        if let Some(retreat) = self.retreat {
+            return self.jump(retreat);
+        }
         let library = in_library(self.sol, body);
         let contour = contour.filter(|_| !library);
         if let Some((bound, convention)) = bound.zip(self.shared.convention(body)) {

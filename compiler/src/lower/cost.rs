@@ -8,6 +8,7 @@ use solder_risc::passes::heat;
 use solder_risc::{End, Function, Op};
 use solder_sol::{Arguments, BlockArgument, BodyId, BodyKind, Expr, Kind, Send, Sol};
 
+use super::base_cases::{BaseCase, base_case};
 use super::blocks::Block;
 use super::calls::Call;
 use super::values::Val;
@@ -341,7 +342,7 @@ impl Estimate<'_, '_> {
     }
 }
 
-impl Unit<'_, '_> {
+impl<'a> Unit<'a, '_> {
     fn cost(&mut self, body: BodyId, contour: Option<ContourId>, block: Block, bound: &[Bound<Val>]) -> Cost {
         let has_block = if let Block::Value(_) = block { None } else { Some(!matches!(block, Block::None)) };
         let mut situation = Situation { body, contour, has_block, absent: 0, given: 0 };
@@ -371,6 +372,25 @@ impl Unit<'_, '_> {
             _ => self.activations[id].caller.map(|(caller, _)| caller),
         };
         std::iter::successors(Some(self.current), outward).map(|id| self.activations[id].body)
+    }
+
+    /// For a recursive call that is not inlined whole.
+    pub(super) fn base_case_to_inline(
+        &self,
+        call: &Call,
+        body: BodyId,
+        contour: Option<ContourId>,
+        bound: &[Bound<Val>],
+    ) -> Option<BaseCase<'a>> {
+        let is_simple =
+            bound.iter().all(|bound| matches!(bound, Bound::Given(_))) && !matches!(call.block, Block::Literal(_));
+        let is_recursive = !in_library(self.sol, body) && self.inlining_chain().any(|outer| outer == body);
+        let rivals = self.expected(call.site).map_or(1, |expected| expected.types.len());
+        let is_worthwhile = contour.is_some() && !self.cold && !self.is_crowded(1) && rivals < POLYMORPHIC;
+        // The base case may itself have a recursive call.
+        let is_shallow = self.inlining_chain().filter(|&outer| outer == body).count() <= 3;
+        (is_simple && is_recursive && is_worthwhile && is_shallow && self.retreat.is_none())
+            .then(|| base_case(self.sol, body))?
     }
 
     /// Whether to inline one of several blocks that a Proc may have.

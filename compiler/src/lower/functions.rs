@@ -123,6 +123,7 @@ impl<'a> Lowering<'a> {
             targets: Vec::new(),
             literals: Vec::new(),
             masked: Vec::new(),
+            retreat: None,
             size_outside_loops: 0,
             conditions: FxHashMap::default(),
             positions: FxHashMap::default(),

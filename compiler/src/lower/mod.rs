@@ -7,6 +7,7 @@
 //! Lowering an expression gives `None` if control does not come out of it.
 
 mod assumptions;
+mod base_cases;
 mod blocks;
 mod calls;
 mod checks;
@@ -157,6 +158,8 @@ struct Unit<'a, 's> {
     literals: Vec<Literal>,
     /// The sends being lowered whose result is cut down to two words at once.
     masked: Vec<u32>,
+    /// Set while code must have no effect: where to go in place of making a call.
+    retreat: Option<JoinId>,
     /// The test behind each value that is `true` or `false` by a select.
     conditions: FxHashMap<Value, Condition>,
     positions: FxHashMap<Position, PositionId>,
@@ -448,6 +451,10 @@ impl<'a> Unit<'a, '_> {
 
     /// Lowers the code of an activation whose parameters are bound. Control goes on at its `finish`.
     fn run(&mut self, id: ActivationId, code: &'a Expr) {
+        self.run_with(id, |unit| unit.expression(code));
+    }
+
+    fn run_with(&mut self, id: ActivationId, code: impl FnOnce(&mut Self) -> Option<Val>) {
         let caller = (std::mem::replace(&mut self.current, id), self.builder.position);
         self.mark(self.activation().line);
         let result = self.prepare_and_keep_variables().and_then(|()| {
@@ -455,11 +462,11 @@ impl<'a> Unit<'a, '_> {
                 self.poll()?;
             }
             if !self.activation().facts.nested_returns {
-                return self.expression(code);
+                return code(self);
             }
             self.with_target(|unit, target, _| {
                 unit.activation_mut().return_target = Some(target);
-                unit.expression(code)
+                code(unit)
             })
         });
         if let Some(result) = result {

@@ -335,8 +335,13 @@ impl<'a> Unit<'a, '_> {
             Implementation::Body(body) => crate::world::in_library(self.sol, body) || !self.cold,
             _ => true,
         };
-        (allowed && has_copy && (target.sealed || self.mode == Mode::Optimised) && self.can_invoke(call, target.method))
-            .then_some(target)
+        let is_safe = self.retreat.is_none() || self.activation().library || self.is_harmless(base, target.method);
+        (allowed
+            && has_copy
+            && is_safe
+            && (target.sealed || self.mode == Mode::Optimised)
+            && self.can_invoke(call, target.method))
+        .then_some(target)
     }
 
     fn try_target(
@@ -380,6 +385,9 @@ impl<'a> Unit<'a, '_> {
     }
 
     pub(super) fn send_through(&mut self, call: Call, selector: Val) -> Option<Val> {
+        if let Some(retreat) = self.retreat {
+            return self.jump(retreat);
+        }
         let block = self.materialise(call.block)?;
         if let Arguments::Spread { positional, keywords } = call.arguments {
             return self.helper("Dispatch", "send_spread", &[call.receiver, selector, block, positional, keywords]);

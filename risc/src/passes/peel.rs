@@ -29,7 +29,7 @@ pub fn run(function: &mut Function, _: &Runtime) -> bool {
     chosen.retain(|found| {
         let size = found.blocks.iter().map(|&block| function.block(block).size()).sum();
         let is_worthwhile =
-            size <= MAX_LOOP_SIZE.min(budget) && gain(function, &cfg, &found.blocks, &mut varies) * 16 >= size;
+            size <= MAX_LOOP_SIZE.min(budget) && gain(function, &cfg, &found.blocks, &mut varies) * 28 >= size;
         budget -= if is_worthwhile { size } else { 0 };
         is_worthwhile
     });

@@ -21,6 +21,9 @@ use crate::*;
 /// In a larger function, slow paths come back at every call outside a loop.
 const LARGE_FUNCTION: usize = 4000;
 
+/// Up to here, even sparing a test for a small Integer is worth a longer slow copy.
+const SMALL_FUNCTION_BLOCKS: usize = 1000;
+
 /// A larger function is left alone.
 const HUGE_FUNCTION: usize = 60_000;
 
@@ -198,13 +201,14 @@ fn is_allocation(op: Op) -> bool {
 /// Whether the fast copy gains by knowing a value after a call: it is not passed to the call, which
 /// needs it whole anyway, and somewhere it is looked into.
 fn is_wanted_after(function: &Function, call: BlockId, value: Value, mut uses: impl Iterator<Item = Site>) -> bool {
+    let is_small = function.blocks.len() <= SMALL_FUNCTION_BLOCKS;
     let looks_inside = |site: Site| {
         let block = function.block(site.block);
         match block.instructions.get(site.index(function)) {
             Some(instruction) => {
                 matches!(instruction.op, Op::Load(_) | Op::Unary(Unary::UnboxFloat) | Op::New { .. } | Op::Part)
             }
-            None => block.terminator.end == End::Jump,
+            None => block.terminator.end == End::Jump || (is_small && block.terminator.end == End::Branch(Test::Small)),
         }
     };
     !leading_call(function.block(call)).is_some_and(|operands| operands.contains(&value)) && uses.any(looks_inside)
