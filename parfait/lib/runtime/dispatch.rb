@@ -206,15 +206,20 @@ module Parfait
 
     # Whether an object has no such method, and no hook that could say otherwise. Conversions ask this very often.
     def self.lacks?(object, name)
-      base = Risc.type_of(object)._base
-      return true if Risc.same?(name._lacking_type, base) && Risc.same?(name._lacking_since, @changes)
+      return true if lacked?(object, name)
       return false if Objects.responds?(object, name) || RefinedReceiver === object
       return false unless Objects.stock?(object, :respond_to?) && Objects.stock?(object, :respond_to_missing?) &&
                           Objects.stock?(object, :method_missing)
 
-      name._lacking_type = base
+      name._lacking_type = Risc.type_of(object)._base
       name._lacking_since = @changes
       true
+    end
+
+    # Whether `lacks?` has just said so.
+    signature %i[value value], :value, inline: true
+    def self.lacked?(object, name)
+      Risc.same?(name._lacking_type, Risc.type_of(object)._base) && Risc.same?(name._lacking_since, @changes)
     end
 
     # Called whenever what a name reaches may have changed. A Selector for `super` in a module that was made at run time

@@ -3,6 +3,9 @@
 # Comparing whole Arrays.
 class Array
   def ==(other)
+    return false if other.nil? && Dispatch.lacked?(nil, :to_ary)
+
+    Risc.out_of_line
     return true if Risc.same?(self, other)
     return Convert.responds?(other, :to_ary) && Comparison.equals?(other, self) unless Array === other
     return false unless Risc.same?(@size, other._size)

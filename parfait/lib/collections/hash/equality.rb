@@ -3,6 +3,9 @@
 # Comparing whole Hashes. The order of entries does not count.
 class Hash
   def ==(other)
+    return false if other.nil? && Dispatch.lacked?(nil, :to_hash)
+
+    Risc.out_of_line
     return true if Risc.same?(self, other)
     return Convert.responds?(other, :to_hash) && Comparison.equals?(other, self) unless Hash === other
 

@@ -3,9 +3,10 @@
 class String
   def ==(other)
     return Texts.alike?(self, other) if String === other
+    return false if other.nil? && Dispatch.lacked?(nil, :to_str)
 
     Risc.out_of_line
-    Objects.responds?(other, :to_str) && other == self ? true : false
+    !Dispatch.lacks?(other, :to_str) && Objects.responds?(other, :to_str) && other == self ? true : false
   end
   alias === ==
 
