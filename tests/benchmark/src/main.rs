@@ -1,5 +1,6 @@
 //! Measures solder's executables beside other ways of running the same programs.
 
+mod chart;
 mod measure;
 mod methods;
 mod table;
@@ -28,7 +29,8 @@ struct Options {
     /// Time only the methods whose names contain this
     #[arg(long, value_name = "TEXT", requires = "methods")]
     only: Option<String>,
-    /// Also time this shell command, which is given each program's path
+    /// Also time this shell command, which is given each program's path. One with `{}` for the program's name
+    /// is run without a shell, as suits programs that a peer has compiled
     #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = parse_peer)]
     peers: Vec<Peer>,
     /// Leave out ARM CRuby, which is slow
@@ -43,6 +45,9 @@ struct Options {
     /// Measure this compiler, in place of a release build of this checkout
     #[arg(long, value_name = "PATH")]
     solder: Option<PathBuf>,
+    /// Draw the speed-ups over the baseline, or else the first peer, in this SVG file
+    #[arg(long, value_name = "FILE", conflicts_with = "methods")]
+    chart: Option<PathBuf>,
     /// Compile with -O0
     #[arg(long)]
     unoptimised: bool,
@@ -51,13 +56,17 @@ struct Options {
 #[derive(Clone)]
 struct Peer {
     name: String,
-    /// A program and its first arguments.
+    /// A program and its arguments. The path of a Ruby program follows them, unless `{}` stands for its name.
     command: Vec<String>,
 }
 
 fn parse_peer(text: &str) -> Result<Peer> {
     let (name, command) = text.split_once('=').context("expected NAME=COMMAND")?;
-    Ok(Peer { name: name.into(), command: ["sh", "-c", &format!("{command} \"$0\"")].map(String::from).into() })
+    let command = match command.contains("{}") {
+        true => command.split_whitespace().map(String::from).collect(),
+        false => ["sh", "-c", &format!("{command} \"$0\"")].map(String::from).into(),
+    };
+    Ok(Peer { name: name.into(), command })
 }
 
 fn in_project(path: &str) -> PathBuf {
@@ -94,6 +103,12 @@ fn benchmark(mut options: Options) -> Result<()> {
         table.add(measure_program(program, &solder, &options).with_context(|| program.display().to_string())?);
     }
     table.end();
+    if let Some(path) = &options.chart {
+        let peer = peers.first().context("a chart needs the baseline or a peer")?;
+        let title = format!("Speed-up over {peer}, under {}", options.target.emulator().0);
+        std::fs::write(path, chart::draw(&title, &table.speed_ups(0)))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
     Ok(())
 }
 
@@ -157,8 +172,10 @@ fn measure_program(program: &Path, solder: &Path, options: &Options) -> Result<R
     let compile_seconds = measure::run(&mut build)?.wall_seconds.min(measure::run(&mut build)?.wall_seconds);
     let best = measure::best_of(options.runs, &mut emulated(options.target, &executable), &expected)?;
     let time_peer = |peer: &Peer| {
-        let mut command = Command::new(&peer.command[0]);
-        Ok(measure::best_of(options.peer_runs, command.args(&peer.command[1..]).arg(program), &expected)?.cpu_seconds)
+        let words: Vec<String> = peer.command.iter().map(|word| word.replace("{}", &name_of(program))).collect();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).args((words == peer.command).then_some(program));
+        Ok(measure::best_of(options.peer_runs, &mut command, &expected)?.cpu_seconds)
     };
     Ok(Row {
         program: name_of(program),

@@ -12,6 +12,7 @@ pub struct Row {
 
 pub struct Table {
     widths: Vec<usize>,
+    programs: Vec<String>,
     /// For each peer, its time over solder's on each program so far.
     ratios: Vec<Vec<f64>>,
 }
@@ -27,13 +28,14 @@ impl Table {
         let widths: Vec<usize> = titles.iter().map(String::len).collect();
         let rule = |(index, width): (usize, &usize)| "-".repeat(width - 1) + if index == 0 { "-" } else { ":" };
         let rules = widths.iter().enumerate().map(rule).collect();
-        let table = Table { widths, ratios: vec![Vec::new(); peers.len()] };
+        let table = Table { widths, programs: Vec::new(), ratios: vec![Vec::new(); peers.len()] };
         table.print(titles);
         table.print(rules);
         table
     }
 
     pub fn add(&mut self, row: Row) {
+        self.programs.push(row.program.clone());
         let mut cells = vec![
             row.program,
             format!("{:.3}", row.seconds),
@@ -49,7 +51,13 @@ impl Table {
         self.print(cells);
     }
 
-    pub fn end(self) {
+    /// Over one peer: each program's, and then their mean.
+    pub fn speed_ups(&self, peer: usize) -> Vec<(String, f64)> {
+        let each = self.programs.iter().cloned().zip(self.ratios[peer].iter().copied());
+        each.chain([(LAST_ROW.into(), geometric_mean(&self.ratios[peer]))]).collect()
+    }
+
+    pub fn end(&self) {
         if self.ratios.is_empty() {
             return;
         }
