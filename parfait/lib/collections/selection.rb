@@ -6,6 +6,9 @@ module Parfait
   # Candidates gather until there are four times too many, and a quickselect then cuts them back. That takes linear
   # time and little room, and it chooses among ties as CRuby does.
   class Selection
+    # So many small Integers, among which ties cannot be seen, are simply kept in order.
+    FEW = 16
+
     slots :count, :direction, :comparator, :keys, :values, :bound, :bounded
 
     # `direction` is 1 for the least and -1 for the greatest. Gives nil if no values are wanted.

@@ -40,6 +40,7 @@ module Kernel
     return self if Copies.unique?(self)
     return _duplicate if Array === self && Copies.plain?(self, Array)
     return _duplicate if Hash === self && Copies.plain?(self, Hash)
+    return _duplicate if Set === self && Copies.plain?(self, Set)
 
     copy = Copies.of(self)
     copy.initialize_dup(self)

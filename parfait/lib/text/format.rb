@@ -259,7 +259,7 @@ module Parfait
       end
 
       @addressing = :named
-      @picked_name = name.to_sym
+      @picked_name = name._ascii ? Symbols.intern(name) : name.to_sym
       pick(named(@picked_name, closer))
     end
 
@@ -269,8 +269,9 @@ module Parfait
       table = @format_arguments._size == 1 ? Convert.try_hash(@format_arguments._at(0)) : nil
       raise ArgumentError, "one hash required" unless table
 
-      value = table[key]
-      return value if !value.nil? || table.key?(key)
+      entry = table._entry(key)
+      value = entry ? table._value_at(entry) : table._default_for(key)
+      return value if entry || !value.nil?
 
       raise KeyError.new("key#{shown(key, closer)} not found", receiver: table, key:)
     end

@@ -23,6 +23,23 @@ class Array
     best
   end
 
+  # All are small Integers. `direction` is 1 for the least and -1 for the greatest.
+  def _few_small_extremes(count, direction)
+    best = Array._with_capacity(count)
+    _each_unguarded do |element|
+      place = Risc.untag(best._size)
+      best._push_reserved(element) if place < Risc.untag(count)
+      while place > 0
+        rival = best._at(Risc.tag(place - 1))
+        break if (Risc.untag(element) - Risc.untag(rival)) * Risc.untag(direction) >= 0
+
+        best._put(Risc.tag(place), rival) if place < Risc.untag(count)
+        best._put(Risc.tag(place -= 1), element)
+      end
+    end
+    best
+  end
+
   def index(value = Risc.unset, &) = Risc.unset?(value) && !block_given? ? _enumerate(:index) : _find_index(value, &)
   alias find_index index
 

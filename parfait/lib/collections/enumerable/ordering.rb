@@ -47,6 +47,9 @@ module Enumerable
   end
 
   def _select_extremes(count, direction, &comparator)
+    few = Array === self && !comparator && Risc.small?(count) && count > 0 && count <= Selection::FEW
+    return _few_small_extremes(count, direction) if few && KeyedSort.all_small?(self)
+
     selection = Selection.start(count, direction, comparator)
     return [] unless selection
 

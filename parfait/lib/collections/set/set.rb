@@ -15,6 +15,7 @@ class Set
   end
 
   def _forget_contents = _use({})
+  def _duplicate = Risc.instantiate(Set)._use(@table._copy)
 
   def _use(table)
     @table = table
@@ -43,11 +44,18 @@ class Set
 
   # For a block that does not change `source`.
   def self._each_member(source)
-    source = source._table.keys if Set === source && Objects.stock?(source, :each)
-    Array === source ? source._each_own { |member| yield member } : _walk(source) { |member| yield member }
+    members = _listed(source)
+    members ? members._each_own { |member| yield member } : _walk(source) { |member| yield member }
+  end
+
+  def self._listed(source)
+    return source if Array === source
+
+    source._table.keys if Set === source && Objects.stock?(source, :each)
   end
 
   def self._walk(source)
+    Risc.cold
     if Array === source
       source._each_own { |member| yield member }
     elsif Set === source && Objects.stock?(source, :each)
