@@ -21,10 +21,10 @@ class Data
     members = _members_for(:new)
     record = _allocate
     if Objects.stock?(record, :initialize)
-      return record._fill(values) if keywords.empty? && Risc.same?(values._size, members._size)
-      return Objects.freeze(record) if values.empty? && Records.fill_by_name(record, members, keywords)
+      return record._fill(values) if keywords._empty? && Risc.same?(values._size, members._size)
+      return Objects.freeze(record) if values._empty? && Records.fill_by_name(record, members, keywords)
     end
-    Errors.arity(values._size + 1, 0, 0) unless values.empty? || keywords.empty?
+    Errors.arity(values._size + 1, 0, 0) unless values._empty? || keywords._empty?
     Errors.arity(values._size, 0, members._size) if values._size > members._size
     values._each_indexed { |value, index| keywords._store(members._at(index), value) }
     record.initialize(**keywords, &)
@@ -52,17 +52,17 @@ class Data
       index ? missing.delete(members._at(index)) : unknown._push(key)
       Records.put(self, index, value) if index
     end
-    Arguments.wrong_keywords("missing", missing) unless missing.empty?
+    Arguments.wrong_keywords("missing", missing) unless missing._empty?
     Objects.freeze(self)
-    Arguments.wrong_keywords("unknown", unknown) unless unknown.empty?
+    Arguments.wrong_keywords("unknown", unknown) unless unknown._empty?
   end
 
   def initialize_copy(original) = Objects.freeze(Records.copy(self, original))
   private :initialize, :initialize_copy
 
   def with(*values, **changes)
-    Errors.arity(values._size, 0, 0) unless values.empty?
-    return self if changes.empty?
+    Errors.arity(values._size, 0, 0) unless values._empty?
+    return self if changes._empty?
 
     record = Objects.class_of(self)._allocate
     return record._fill_changed(self, changes) if Objects.stock?(record, :initialize) && _members?(changes)

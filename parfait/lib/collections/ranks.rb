@@ -47,7 +47,7 @@ module Parfait
       Risc.cold
       mine = Risc.peek_value(Array._address(keys, Risc.tag(Risc.peek_word(left, INDEX))))
       theirs = Risc.peek_value(Array._address(keys, Risc.tag(Risc.peek_word(right, INDEX))))
-      Risc.untag(Comparison.plain_order(mine, theirs) || Comparison.order(mine, theirs))
+      Risc.untag(Comparison.plain_order(mine, theirs) || Comparison.sent_order(mine, theirs))
     end
 
     # The `rank` methods write two words at `offset` in each record, for the keys or for their elements at `place`.

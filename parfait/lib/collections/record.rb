@@ -122,7 +122,7 @@ module Parfait
 
     def self.small_hash(record, members)
       hash = Hash._with_entries(members._size)
-      members._each_indexed { |member, index| hash._put_identical(index, member, at(record, index)) }
+      members._each_indexed { |member, index| Runtime.put_pair(hash, index, member, at(record, index)) }
       hash
     end
 

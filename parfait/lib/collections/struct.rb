@@ -44,26 +44,26 @@ class Struct
   def initialize(*values, **keywords)
     Errors.check_frozen(self)
     shape = RecordShape.of(self)
-    by_name = shape._keyword_init.nil? ? values.empty? && !keywords.empty? : shape._keyword_init
-    return nil if by_name && values.empty? && Records.fill_by_name(self, shape._members, keywords)
+    by_name = shape._keyword_init.nil? ? values._empty? && !keywords._empty? : shape._keyword_init
+    return nil if by_name && values._empty? && Records.fill_by_name(self, shape._members, keywords)
 
-    values._push(keywords) unless keywords.empty?
-    return _initialize_by_name(values) if by_name && !values.empty?
+    values._push(keywords) unless keywords._empty?
+    return _initialize_by_name(values) if by_name && !values._empty?
     raise ArgumentError, "struct size differs" if values._size > shape._members._size
 
-    shape._members.each_index { |index| Records.put(self, index, values._element(index)) }
+    shape._members._each_indexed { |_, index| Records.put(self, index, values._element(index)) }
     nil
   end
 
   def _initialize_by_name(values)
     Errors.arity(values._size, 0, 0) unless values._size == 1 && Hash === values._at(0)
-    Records.members(self).each_index { |index| Records.put(self, index, nil) }
+    Records.each_index(self) { |index| Records.put(self, index, nil) }
     unknown = []
     values._at(0)._each_pair do |key, value|
       index = Records.index(self, key)
       index ? Records.put(self, index, value) : unknown._push(key)
     end
-    raise ArgumentError, "unknown keywords: #{unknown.join(", ")}" unless unknown.empty?
+    raise ArgumentError, "unknown keywords: #{unknown.join(", ")}" unless unknown._empty?
   end
 
   def initialize_copy(original) = Records.copy(self, original)

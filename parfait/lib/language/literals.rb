@@ -34,14 +34,17 @@ module Parfait
 
     # A literal whose keys are a few different Symbols.
     def self.sized_hash(count) = Hash._with_entries(count)
-    def self.put_pair(hash, index, key, value) = hash._put_identical(index, key, value)
+
+    def self.put_pair(hash, index, key, value)
+      hash._put_entry(Risc.tag(Risc.untag(index) * Table::WIDTH), Hashing.identity(key), key, value)
+    end
 
     # `**pairs`
     def self.add_pairs(hash, pairs)
       return if pairs.nil?
 
       pairs = Convert.to_hash(pairs)
-      return hash._become(pairs) if hash.empty? && !pairs._identity
+      return hash._become(pairs) if hash._empty? && !pairs._identity
 
       pairs._each_pair { |key, value| hash._store(key, value) }
     end
@@ -65,6 +68,6 @@ module Parfait
     end
 
     def self.append(array, value) = array._push(value)
-    def self.append_keywords(array, keywords) = keywords.empty? ? array : array._push(keywords)
+    def self.append_keywords(array, keywords) = keywords._empty? ? array : array._push(keywords)
   end
 end

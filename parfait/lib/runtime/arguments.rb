@@ -175,8 +175,8 @@ module Parfait
       missing = nil
       names = definition._keyword_names
       names._each_item do |name, index|
-        if keywords&.key?(name)
-          bound._set_item(first_slot + index, keywords.delete(name))
+        if (entry = keywords&._entry(name))
+          bound._set_item(first_slot + index, keywords._remove(entry))
         else
           (missing ||= []) << name if definition._keywords_required._item(index)
           bound._set_item(first_slot + index, Risc.unset)
@@ -185,7 +185,7 @@ module Parfait
       wrong_keywords("missing", missing) if missing
       if definition._takes_keyword_rest
         bound._set_item(first_slot + names._item_count, keywords || {})
-      elsif keywords && !keywords.empty?
+      elsif keywords && !keywords._empty?
         wrong_keywords("unknown", keywords.keys)
       end
     end

@@ -176,7 +176,8 @@ module Parfait
     signature %i[value value value value value value], :value, inline: false
     def self.enter(code, receiver, callable, block, arguments, keywords)
       keywords = Arguments.marked_keywords(arguments) if keywords.nil?
-      flag = keywords && (!keywords.empty? || (arguments._size == 1 && minds_empty_keywords?(callable, receiver))) ? 1 : 0
+      passed = keywords && (!keywords._empty? || (arguments._size == 1 && minds_empty_keywords?(callable, receiver)))
+      flag = passed ? 1 : 0
       arguments._push(keywords) if flag == 1
       count = arguments._size
       shape = Risc.tag((Risc.untag(count) << 1) + Risc.untag(flag))
@@ -191,7 +192,7 @@ module Parfait
       return false unless Selector === callable && Proc === receiver && receiver._definition._takes_keywords?
 
       entry = selected(receiver, callable)
-      entry && entry._definition._in_library && Risc.same?(entry._definition._body_name, :call)
+      !entry.nil? && entry._definition._in_library && Risc.same?(entry._definition._body_name, :call)
     end
 
     def self.super_selector(scope)

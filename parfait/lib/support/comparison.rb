@@ -53,8 +53,10 @@ module Parfait
         return Risc.same?(left, right) ? 0 : 1
       end
       Risc.out_of_line
-      plain_order(left, right) || Convert.to_order(left <=> right, left, right)
+      plain_order(left, right) || sent_order(left, right)
     end
+
+    def self.sent_order(left, right) = Convert.to_order(left <=> right, left, right)
 
     # What `<=>` gives for two small Integers, Floats, Strings or Symbols, or for two Arrays that such elements decide.
     # Otherwise nil.
@@ -133,7 +135,7 @@ module Parfait
         return false if Risc.unbox(left) >= Risc.unbox(right)
       end
       Risc.out_of_line
-      order(left, right) < 0
+      (plain_order(left, right) || sent_order(left, right)) < 0
     end
 
     def self.greater?(left, right)
@@ -144,7 +146,7 @@ module Parfait
         return false if Risc.unbox(left) <= Risc.unbox(right)
       end
       Risc.out_of_line
-      order(left, right) > 0
+      (plain_order(left, right) || sent_order(left, right)) > 0
     end
   end
 end

@@ -24,7 +24,7 @@ module Parfait
         visit = self
         searched = 0
         while visit && !visit._visit_table
-          return true if visit._matches?(purpose, object, other)
+          return true if visit._same_task?(purpose, object, other)
 
           visit = visit._outer
           searched += 1
@@ -53,13 +53,13 @@ module Parfait
 
       def _in_table?(purpose, object, other)
         visit = @visit_table._item(Visit.bucket(object))
-        until visit.nil? || visit._matches?(purpose, object, other)
+        until visit.nil? || visit._same_task?(purpose, object, other)
           visit = visit._next_in_bucket = Visit.going_on(visit._next_in_bucket)
         end
         visit ? true : false
       end
 
-      def _matches?(purpose, object, other)
+      def _same_task?(purpose, object, other)
         Risc.same?(@object, object) && Risc.same?(@other, other) && Risc.same?(@purpose, purpose)
       end
     end

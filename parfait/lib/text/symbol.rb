@@ -51,7 +51,7 @@ class Symbol
   alias next succ
 
   def inspect
-    text = SymbolNames.bare?(@string) ? @string : @string._inspect
+    text = Hash._word?(@string) || SymbolNames.bare?(@string) ? @string : @string._inspect
     String._buffer(text._bytesize + 1, text._encoding)._append_byte(58)._append(text)
   end
 

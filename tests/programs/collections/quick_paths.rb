@@ -29,7 +29,15 @@ set = Set[1, "a"]
 p attempt { set.each { set << "a" << 1 } }, attempt { set.each { set << 2 } }, set.dup.subtract(set), set & ["a", 3]
 p %w[a b é] - ["a".b, "é".b], [1, 1.0, :a, "a"] & [1.0, "a"], [nil, "a"] | ["a", nil, false]
 
+node = Class.new { def eql?(_) = true }
+first = node.new
+table = { first => 1, String => 2 }
+p table[first], table[node.new], table[String], table[Symbol]
+node.define_method(:hash) { 7 }
+p table.rehash[node.new], Struct.new(:a).then { |kind| { kind.new(1) => 3 }[kind.new(1)] }
+
 puts "-- copies"
+p Set[1].freeze.dup.add(2), Set[1].compare_by_identity.dup.compare_by_identity?
 list = [1, 2].freeze
 p list.dup.frozen?, Hash.new(5).dup[1], Hash.new { |_, key| key * 2 }.dup[4]
 list = [1]
@@ -56,6 +64,7 @@ makers.each do |maker|
 end
 p attempt { [1.0, Float::NAN].sort }, attempt { ["a", :a].sort }, attempt { [:a, "a"].sort_by(&:itself) }, attempt { [[1, 2], [1, "a"]].sort }
 p [[2, nil], [1, Object]].sort
+p [3, 1, 2, 3].max(3), [3, 1].min(5), [].max(2), [2, 1.5].min(1), (1..40).to_a.max(17).last
 grown = [3, 1, 2]
 p(grown.sort_by { |number| grown << 0 if grown.size < 5; number })
 
@@ -92,6 +101,9 @@ failing = Enumerator.new { |out| out << 1 << raise("failed") }
 p failing.next, attempt { failing.next }, failing.next
 
 puts "-- redefined"
+module Unrelated
+  def <=>(_) = 0
+end
 2.times do
   p({ a: [5] }.dig(:a, 0), [1, 2].join(" "), [1, 2].inspect, %w[b a].sort, %i[b a].sort, [[2], [1]].sort, [1].dup, ({ a: 1 } in { a: 1 }))
   Array.prepend(Module.new { def dig(*) = :dug; def <=>(other) = -super; def initialize_copy(other) = super(other + [0]) })

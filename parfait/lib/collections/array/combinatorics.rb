@@ -95,7 +95,7 @@ class Array
   def _each_product
     return _at(0)._each_own { |left| _at(1)._each_own { |right| yield [left, right] } } if Risc.same?(@size, 2)
 
-    _each_own { |column| return nil if column.empty? }
+    _each_own { |column| return nil if column._empty? }
     pool = []
     starts = map { |column| pool._append_all(column)._size - column._size }
     indices = starts._copy

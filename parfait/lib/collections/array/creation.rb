@@ -86,7 +86,7 @@ class Array
     added = Risc.untag(other._size)
     storage = ValueRuns.joined(Array._address(self, 0), Risc.untag(@size), Array._address(other, 0), added)
     sum = Risc.instantiate(Array)._adopt(storage)._filled_from(self, 0, @size)
-    sum._put(@size, other._at(0)) unless other.empty?
+    sum._put(@size, other._at(0)) unless other._empty?
     sum._set_size(Risc.capacity(storage))
     sum
   end

@@ -55,7 +55,7 @@ class Array
     inert = earlier_inert = nil
     array = self
     index = Risc.word(0)
-    while index < Risc.untag(array._size) || !outer.empty?
+    while index < Risc.untag(array._size) || !outer._empty?
       if index >= Risc.untag(array._size)
         array = outer._pop
         index = Risc.untag(resumes._pop)
@@ -155,8 +155,8 @@ class Array
       width = rows._push(row)._at(0)._size
       raise IndexError, "element size differs (#{row._size} should be #{width})" unless Risc.same?(row._size, width)
     end
-    columns = Array._with_capacity(rows.empty? ? 0 : rows._at(0)._size)
-    rows._at(0)._each_indexed { |_, index| columns._push(rows._column_at(index)) } unless rows.empty?
+    columns = Array._with_capacity(rows._empty? ? 0 : rows._at(0)._size)
+    rows._at(0)._each_indexed { |_, index| columns._push(rows._column_at(index)) } unless rows._empty?
     columns
   end
 

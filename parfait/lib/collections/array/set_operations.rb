@@ -17,7 +17,7 @@ class Array
 
   def &(other)
     other = Convert.to_ary(other)
-    return Array._empty if other.empty?
+    return Array._empty if other._empty?
     return Array._empty._add_missing(select { |element| other._holds?(element) }) if _both_short?(other)
 
     members = other._to_keys

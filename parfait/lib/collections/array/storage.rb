@@ -78,6 +78,7 @@ class Array
   # Unlike `_start`, this name is Array's alone, so it is called without a test.
   def _first_index = @start
   def _from_end(index) = Risc.tag(Risc.untag(@size) + Risc.untag(index))
+  def _empty? = Risc.same?(@size, 0)
   def _has?(index) = Risc.small_below?(index, @size)
   def _element(index) = _has?(index) ? _at(index) : nil
 

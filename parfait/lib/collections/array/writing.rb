@@ -93,7 +93,7 @@ class Array
   def insert(index, *values)
     Errors.check_frozen(self)
     index = Convert.to_long(index)
-    return self if values.empty?
+    return self if values._empty?
     raise IndexError, "index #{index} too small for array; minimum: -#{@size + 1}" if index < -@size - 1
 
     _splice(index < 0 ? index + @size + 1 : index, 0, values)

@@ -3,7 +3,7 @@
 # Gathering elements, or what a block makes of them, into Arrays and Hashes.
 module Enumerable
   def to_a(*arguments, **keywords)
-    return _to_array if arguments.empty? && keywords.empty?
+    return _to_array if arguments._empty? && keywords._empty?
 
     result = []
     each(*arguments, **keywords) { |*values| result._push(values._packed) }
@@ -25,7 +25,7 @@ module Enumerable
 
   def to_h(*arguments, &)
     hash = {}
-    if arguments.empty?
+    if arguments._empty?
       _each_value { |value, values| hash._store_pair(_judged(value, values, &)) }
     else
       each(*arguments) { |*values| hash._store_pair(block_given? ? yield(*values) : values._packed) }
@@ -157,7 +157,7 @@ module Enumerable
 
   def _drop_while
     result = []
-    _each_own { |value| result._push(value) unless result.empty? && yield(value) }
+    _each_own { |value| result._push(value) unless result._empty? && yield(value) }
     result
   end
 

@@ -109,7 +109,7 @@ module Enumerable
     Enumerator._generate(nil) do |output|
       slice = nil
       _each_value do |value|
-        next slice._push(value) if !opens.call(value) && slice
+        next slice._push(value) if !Risc.call_block(opens, value) && slice
 
         output << slice if slice
         slice = [value]
@@ -128,7 +128,7 @@ module Enumerable
       slice = nil
       _each_value do |value|
         slice = (slice || [])._push(value)
-        next unless closes.call(value)
+        next unless Risc.call_block(closes, value)
 
         output << slice
         slice = nil

@@ -63,7 +63,7 @@ module Enumerable
   def reverse_each(*arguments)
     return _enumerate(:reverse_each, *arguments) { _enumerator_size } unless block_given?
 
-    (arguments.empty? ? _to_array : _to_array_with(arguments))._each_backwards { |value| yield value }
+    (arguments._empty? ? _to_array : _to_array_with(arguments))._each_backwards { |value| yield value }
     self
   end
 

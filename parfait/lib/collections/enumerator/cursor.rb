@@ -97,7 +97,7 @@ class Enumerator
   def self._rewind(source) = Convert.attempt(source, :rewind) { source.__send__(:rewind) }
 
   def _walks_array?
-    Array === @receiver && Risc.same?(@name, :each) && @arguments.empty? && @keywords.nil? &&
+    Array === @receiver && Risc.same?(@name, :each) && @arguments._empty? && @keywords.nil? &&
       Objects.stock?(@receiver, :each) && Objects.stock?(self, :each)
   end
 

@@ -5,7 +5,7 @@ module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
     Matches.trace if Matches.matcher?(self) || Regexp === arguments.first
     enumerator = _enumerate(Convert.to_name(name), *arguments)
-    enumerator._keywords = keywords unless keywords.empty?
+    enumerator._keywords = keywords unless keywords._empty?
     enumerator._sizer = size && -> { instance_exec(*arguments, **keywords, &size) }
     enumerator
   end
@@ -98,7 +98,7 @@ class Enumerator
 
   def _run(&)
     if @name && !@keywords
-      return @receiver.__send__(@name, &) if @arguments.empty?
+      return @receiver.__send__(@name, &) if @arguments._empty?
       return @receiver.__send__(@name, @arguments._at(0), &) if Risc.same?(@arguments._size, 1)
     end
     Risc.cold
@@ -146,10 +146,10 @@ class Enumerator
 
   def _arguments_text
     arguments = @keywords ? [*@arguments, @keywords] : @arguments._copy
-    return "" if arguments.empty?
+    return "" if arguments._empty?
 
     last = arguments.last
-    options = Hash === last && !last.empty? && last.keys.all?(Symbol) ? arguments._pop : {}
+    options = Hash === last && !last._empty? && last.keys.all?(Symbol) ? arguments._pop : {}
     shown = arguments.map { |argument| Inspection.of(argument) }
     options._each_pair { |key, value| shown._push("#{key.inspect.delete_prefix(":")}: #{Inspection.of(value)}") }
     "(#{shown.join(", ")})"

@@ -46,7 +46,7 @@ class Enumerator
     def each(*arguments, &)
       raise ArgumentError, "uninitialized generator" unless @body
 
-      arguments.empty? ? @body.call(Yielder.new(&)) : @body.call(Yielder.new(&), *arguments)
+      arguments._empty? ? @body.call(Yielder.new(&)) : @body.call(Yielder.new(&), *arguments)
     end
   end
 
@@ -59,7 +59,7 @@ class Enumerator
       begin
         while true
           yield value
-          value = @successor.call(value)
+          value = Risc.call_block(@successor, value)
         end
       rescue StopIteration
         value

@@ -110,7 +110,7 @@ class Hash
 
   def except(*keys)
     result = _copy
-    keys._each_own { |key| result.delete(key) }
+    keys._each_own { |key| (entry = result._entry(key)) && result._remove(entry) }
     result
   end
 end

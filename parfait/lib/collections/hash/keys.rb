@@ -87,8 +87,16 @@ module Parfait
     def self.code(hash, key)
       return Hashing.identity(key) if hash._identity && Risc.object?(key) && !(Float === key || Integer === key)
       return Hashing.salted(key, hash._salt) if hash._salt
+      return Hashing.identity(key) if Comparison.unique?(key)
 
-      Hashing.identity(Comparison.unique?(key) ? key : Hashing.of_object(key))
+      Hashing.identity(hashed_by_address?(key) ? Hashing.identity(key) : Hashing.of_object(key))
+    end
+
+    # Whether its `hash` is Kernel's.
+    signature %i[value], :value, inline: true
+    def self.hashed_by_address?(key)
+      core = Risc.type_of(key)._core_class
+      (Risc.same?(core, Object) || Risc.same?(core, Class)) && Objects.stock?(key, :hash)
     end
 
     signature %i[value value value], :value, inline: true

@@ -20,7 +20,7 @@ class Hash
   def self._empty = Risc.instantiate(Hash)._prepare
   def self._with_capacity(capacity) = capacity > 0 ? _empty._rebuild(capacity) : _empty
 
-  # A Hash with `count` entries, at most LINEAR_LIMIT, that `_put_identical` is to fill.
+  # A Hash with `count` entries, at most LINEAR_LIMIT, that `Runtime.put_pair` is to fill.
   def self._with_entries(count)
     _empty._open_entries(Risc.small_less?(4, count) ? Table.largest_linear : Table.smallest, count)
   end
@@ -30,10 +30,6 @@ class Hash
     @size = count
     @stop = Risc.tag(Risc.untag(count) * Table::WIDTH)
     self
-  end
-
-  def _put_identical(index, key, value)
-    _put_entry(Risc.tag(Risc.untag(index) * Table::WIDTH), Hashing.identity(key), key, value)
   end
 
   def _prepare
@@ -58,6 +54,7 @@ class Hash
     hash
   end
 
+  def _empty? = Risc.same?(@size, 0)
   def _entry_code(entry) = Risc.load_element(@entries, Risc.untag(entry), :code)
   def _key_at(entry) = Risc.load_element(@entries, Risc.untag(entry) + 1, :key)
   def _value_at(entry) = Risc.load_element(@entries, Risc.untag(entry) + 2, :value)
@@ -251,7 +248,7 @@ class Hash
     _reset
     @identity = other._identity
     @salt = other._salt
-    return self if Risc.same?(other._size, 0)
+    return self if other._empty?
 
     room = Risc.untag(Risc.capacity(other._entries))
     Risc.untag(other._size) * (4 * Table::WIDTH) < room ? _rebuild(other._size, other) : _copy_table(other)

@@ -44,7 +44,7 @@ module Parfait
       when false then _tag(Tag::FALSE)
       when Symbol then _symbol(object)
       when Integer then _integer(object)
-      else _link(object) || _object(object)
+      else _link(object) || _write_object(object)
       end
       @room += 1
     end
@@ -92,7 +92,7 @@ module Parfait
       @output << [hex].pack("H*").reverse
     end
 
-    def _object(object)
+    def _write_object(object)
       return _user_object(object) if _offers?(object, :marshal_dump)
       return _user_bytes(object) if _offers?(object, :_dump)
 

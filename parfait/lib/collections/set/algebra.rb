@@ -12,7 +12,7 @@ class Set
   # The result is in the order of the smaller Set, or else of `other`.
   def &(other)
     result = _sibling({})
-    walked, tested = Set === other && size < other.size ? [self, other] : [other, self]
+    walked, tested = Set === other && size < other._table._size ? [self, other] : [other, self]
     Set._each_member(walked) { |member| result._table._add(member, true, true) if tested._table._entry(member) }
     result
   end

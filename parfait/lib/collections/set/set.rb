@@ -98,9 +98,9 @@ class Set
   def size = @table._size
   alias length size
 
-  def empty? = @table.empty?
+  def empty? = @table._empty?
 
-  def include?(member) = @table.key?(member)
+  def include?(member) = @table._entry(member) ? true : false
   alias member? include?
   alias === include?
 
@@ -120,7 +120,7 @@ class Set
 
   def delete?(member)
     Errors.check_frozen(self)
-    @table.delete(member) && self
+    (entry = @table._entry(member)) && @table._remove(entry) && self
   end
 
   def clear
@@ -174,7 +174,7 @@ class Set
   def join(separator = nil) = to_a.join(separator)
 
   def to_set(klass = Set, *arguments, &)
-    plain = Risc.same?(klass, Set) && Risc.same?(Objects.class_of(self), Set) && arguments.empty? && !block_given?
+    plain = Risc.same?(klass, Set) && Risc.same?(Objects.class_of(self), Set) && arguments._empty? && !block_given?
     plain ? self : klass.new(self, *arguments, &)
   end
 
