@@ -47,6 +47,19 @@ impl Architecture {
         }
     }
 
+    /// The dynamic loader that an executable names if it calls C.
+    pub fn interpreter(self) -> &'static str {
+        self.machine().platform.interpreter
+    }
+
+    /// What Debian calls the platform, in the names of compilers and folders.
+    pub fn triple(self) -> &'static str {
+        match self {
+            Architecture::Arm | Architecture::Armv6 => "arm-linux-gnueabihf",
+            Architecture::Aarch64 => "aarch64-linux-gnu",
+        }
+    }
+
     pub fn compile(self, function: &Function, runtime: &Runtime) -> Code {
         solder_risc::blaming("arm", &mut (), |()| function.name.clone(), |()| self.backend().compile(function, runtime))
     }

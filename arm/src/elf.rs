@@ -1,12 +1,14 @@
-//! Writes linked segments as a static ELF executable.
+//! Writes linked segments as an ELF file.
+
+use std::borrow::Cow;
 
 use object::Endianness;
 use object::elf::{self, ProgramFlags, SectionFlags, SectionType, SymbolInfo};
 use object::write::elf::{FileHeader, ProgramHeader, SectionHeader, Sym, Writer};
 use solder_parfait::layout::{IMAGE_BASE, STATE_BASE, STATE_BYTES};
 
-use crate::dwarf;
 use crate::link::{Executable, FILE_BASE, Linked, SEGMENT_ALIGNMENT, TEXT_BASE};
+use crate::{Architecture, dwarf};
 
 /// How ELF describes an instruction set.
 pub struct Flavour {
@@ -18,68 +20,123 @@ pub struct Flavour {
     pub attributes: fn() -> (&'static str, SectionType, Vec<u8>),
 }
 
-struct Section<'a> {
-    name: &'static str,
-    kind: SectionType,
-    flags: SectionFlags,
+pub struct Section<'a> {
+    pub name: &'static str,
+    pub kind: SectionType,
+    pub flags: SectionFlags,
     /// Zero if it is not loaded.
-    address: u64,
-    size: u64,
-    contents: &'a [u8],
-    offset: u64,
+    pub address: u64,
+    pub size: u64,
+    pub contents: Cow<'a, [u8]>,
+    /// For a table: the section that its entries refer to, and their size.
+    pub link: Option<&'static str>,
+    pub entry_size: u64,
+    /// It is part of the same segment as the one before.
+    pub joins: bool,
+    pub offset: u64,
 }
 
 impl<'a> Section<'a> {
-    fn new(name: &'static str, flags: SectionFlags, address: u64, contents: &'a [u8]) -> Section<'a> {
-        Section { name, kind: elf::SHT_PROGBITS, flags, address, size: contents.len() as u64, contents, offset: 0 }
+    pub fn new(
+        name: &'static str,
+        flags: SectionFlags,
+        address: u64,
+        contents: impl Into<Cow<'a, [u8]>>,
+    ) -> Section<'a> {
+        let (kind, contents) = (elf::SHT_PROGBITS, contents.into());
+        let size = contents.len() as u64;
+        Section { name, kind, flags, address, size, contents, link: None, entry_size: 0, joins: false, offset: 0 }
     }
 
-    fn segment(&self) -> ProgramHeader {
+    /// The segment that starts so many bytes before this section, and ends with the other.
+    fn segment(&self, p_type: elf::ProgramType, before: u64, last: &Section) -> ProgramHeader {
         let access = [(elf::SHF_WRITE, elf::PF_W), (elf::SHF_EXECINSTR, elf::PF_X)];
         let granted = access.into_iter().filter(|&(flag, _)| self.flags & flag == flag);
-        // The first segment takes in the headers, which the kernel shows to the program.
-        let before = if self.address == TEXT_BASE { TEXT_BASE - FILE_BASE } else { 0 };
+        let start = self.address - before;
         ProgramHeader {
-            p_type: elf::PT_LOAD,
+            p_type,
             p_flags: granted.fold(elf::PF_R, |flags: ProgramFlags, (_, flag)| flags | flag),
-            p_offset: self.offset - before,
-            p_vaddr: self.address - before,
-            p_paddr: self.address - before,
-            p_filesz: self.contents.len() as u64 + before,
-            p_memsz: self.size + before,
-            p_align: SEGMENT_ALIGNMENT,
+            p_offset: self.offset.saturating_sub(before),
+            p_vaddr: start,
+            p_paddr: start,
+            p_filesz: last.address - start + last.contents.len() as u64,
+            p_memsz: last.address - start + last.size,
+            p_align: if p_type == elf::PT_LOAD { SEGMENT_ALIGNMENT } else { 8 },
         }
     }
 }
 
-pub fn write(linked: &Linked, executable: &Executable, flavour: &Flavour) -> Vec<u8> {
-    let (attributes_name, attributes_kind, attributes) = (flavour.attributes)();
-    let debug = dwarf::sections(linked, executable);
-    let (unloaded, writable) = (SectionFlags(0), elf::SHF_ALLOC | elf::SHF_WRITE);
-    let state_address = STATE_BASE.0 & !(SEGMENT_ALIGNMENT - 1);
-    let state_size = STATE_BASE.0 + STATE_BYTES - state_address;
-    let mut sections = vec![
-        Section::new(".text", elf::SHF_ALLOC | elf::SHF_EXECINSTR, TEXT_BASE, &linked.text),
-        Section::new(".rodata", elf::SHF_ALLOC, linked.rodata_address, &linked.rodata),
-        Section { kind: elf::SHT_NOBITS, size: state_size, ..Section::new(".bss", writable, state_address, &[]) },
-        Section {
-            kind: if linked.image.is_empty() { elf::SHT_NOBITS } else { elf::SHT_PROGBITS },
-            size: executable.image.bytes.len() as u64,
-            ..Section::new(".data", writable, IMAGE_BASE.0, &linked.image)
-        },
-        Section { kind: attributes_kind, ..Section::new(attributes_name, unloaded, 0, &attributes) },
-    ];
-    sections.extend(debug.iter().map(|(name, contents)| Section::new(name, unloaded, 0, contents)));
+fn segments(sections: &[Section]) -> Vec<ProgramHeader> {
+    let part = |name: &str, kind| sections.iter().find(|it| it.name == name).map(|it| it.segment(kind, 0, it));
+    let runs = sections.chunk_by(|_, next| next.joins).filter(|run| run[0].address != 0).enumerate();
+    // The first segment takes in the headers, which the kernel shows to the program.
+    let loaded = runs.map(|(index, run)| {
+        run[0].segment(elf::PT_LOAD, if index == 0 { TEXT_BASE - FILE_BASE } else { 0 }, &run[run.len() - 1])
+    });
+    let (interpreter, dynamic) = (part(".interp", elf::PT_INTERP), part(".dynamic", elf::PT_DYNAMIC));
+    interpreter.into_iter().chain(loaded).chain(dynamic).chain([STACK]).collect()
+}
+
+pub struct File<'a> {
+    architecture: Architecture,
+    kind: elf::FileType,
+    pub entry: u64,
+    /// The text is the first, and the others that are loaded follow in order of address.
+    sections: Vec<Section<'a>>,
+    /// The name, type, address and size of each thing in the text.
+    symbols: Vec<(&'a str, elf::SymbolType, u64, u64)>,
+}
+
+impl<'a> File<'a> {
+    pub fn new(architecture: Architecture, kind: elf::FileType, mut sections: Vec<Section<'a>>) -> File<'a> {
+        let flavour = &architecture.machine().elf;
+        let (name, attributes_kind, attributes) = (flavour.attributes)();
+        sections.push(Section { kind: attributes_kind, ..Section::new(name, SectionFlags(0), 0, attributes) });
+        let symbols = vec![(flavour.mapping_symbol, elf::STT_NOTYPE, sections[0].address, 0)];
+        File { architecture, kind, entry: 0, sections, symbols }
+    }
+
+    /// A static executable.
+    pub fn of(linked: &'a Linked, executable: &Executable) -> File<'a> {
+        let writable = elf::SHF_ALLOC | elf::SHF_WRITE;
+        let state_address = STATE_BASE.0 & !(SEGMENT_ALIGNMENT - 1);
+        let state_size = STATE_BASE.0 + STATE_BYTES - state_address;
+        let sections = vec![
+            Section::new(".text", elf::SHF_ALLOC | elf::SHF_EXECINSTR, TEXT_BASE, &linked.text),
+            Section::new(".rodata", elf::SHF_ALLOC, linked.rodata_address, &linked.rodata),
+            Section { kind: elf::SHT_NOBITS, size: state_size, ..Section::new(".bss", writable, state_address, &[]) },
+            Section {
+                kind: if linked.image.is_empty() { elf::SHT_NOBITS } else { elf::SHT_PROGBITS },
+                size: executable.image.bytes.len() as u64,
+                ..Section::new(".data", writable, IMAGE_BASE.0, &linked.image)
+            },
+        ];
+        let mut file = File { entry: linked.entry, ..File::new(executable.architecture, elf::ET_EXEC, sections) };
+        let debug = dwarf::sections(linked, executable).into_iter();
+        file.add(debug.map(|(name, contents)| Section::new(name, SectionFlags(0), 0, contents)));
+        let functions = linked.functions.iter().filter(|placed| !placed.code.name.contains('\0'));
+        file.symbols
+            .extend(functions.map(|it| (it.code.name.as_str(), elf::STT_FUNC, it.address, it.code.bytes.len() as u64)));
+        file
+    }
+
+    pub fn add(&mut self, sections: impl IntoIterator<Item = Section<'a>>) {
+        self.sections.extend(sections);
+        self.sections.sort_by_key(|section| (section.address == 0, section.address));
+    }
+
+    pub fn write(self) -> Vec<u8> {
+        write(self)
+    }
+}
+
+fn write(File { architecture, kind, entry, mut sections, symbols }: File) -> Vec<u8> {
+    let flavour = &architecture.machine().elf;
     sections.retain(|section| section.size != 0);
-
-    let mut symbols = vec![(flavour.mapping_symbol, elf::STT_NOTYPE, TEXT_BASE, 0)];
-    let functions = linked.functions.iter().filter(|placed| !placed.code.name.contains('\0'));
-    symbols.extend(functions.map(|it| (it.code.name.as_str(), elf::STT_FUNC, it.address, it.code.bytes.len() as u64)));
-
     let mut bytes = Vec::new();
-    let mut writer = Writer::new(Endianness::Little, executable.runtime.layout.word_bytes == 8, &mut bytes);
+    let mut writer = Writer::new(Endianness::Little, architecture.layout().word_bytes == 8, &mut bytes);
     writer.reserve_file_header();
-    writer.reserve_program_headers(sections.iter().filter(|section| section.address != 0).count() as u32 + 1);
+    writer.reserve_program_headers(segments(&sections).len() as u32);
     writer.reserve_null_section_index();
     let mut indices = Vec::new();
     let mut names = Vec::new();
@@ -114,20 +171,17 @@ pub fn write(linked: &Linked, executable: &Executable, flavour: &Flavour) -> Vec
     let header = FileHeader {
         os_abi: elf::ELFOSABI_NONE,
         abi_version: 0,
-        e_type: elf::ET_EXEC,
+        e_type: kind,
         e_machine: flavour.machine,
-        e_entry: linked.entry,
+        e_entry: entry,
         e_flags: flavour.flags,
     };
     writer.write_file_header(&header).expect("the executable fits in memory");
     writer.write_align_program_headers();
-    for section in sections.iter().filter(|section| section.address != 0) {
-        writer.write_program_header(&section.segment());
-    }
-    writer.write_program_header(&STACK);
+    segments(&sections).iter().for_each(|segment| writer.write_program_header(segment));
     for section in sections.iter().filter(|section| !section.contents.is_empty()) {
         writer.pad_until(section.offset);
-        writer.write(section.contents);
+        writer.write(&section.contents);
     }
     writer.write_null_symbol();
     for (&(_, kind, address, size), name) in symbols.iter().zip(symbol_names) {
@@ -152,10 +206,10 @@ pub fn write(linked: &Linked, executable: &Executable, flavour: &Flavour) -> Vec
             sh_addr: section.address,
             sh_offset: section.offset,
             sh_size: section.size,
-            sh_link: 0,
-            sh_info: 0,
+            sh_link: sections.iter().position(|other| Some(other.name) == section.link).map_or(0, |at| indices[at].0),
+            sh_info: (section.kind == elf::SHT_DYNSYM).into(),
             sh_addralign: if section.address == 0 { 1 } else { 8 },
-            sh_entsize: 0,
+            sh_entsize: section.entry_size,
         });
     }
     writer.write_symtab_section_header(writer.symbol_count());

@@ -11,23 +11,38 @@ mod code;
 pub mod debug;
 mod dwarf;
 mod elf;
+mod foreign;
 mod link;
 mod syscall;
 pub mod unwind;
 
 pub use architecture::Architecture;
 pub use code::{CallRecord, Code, LineRow, Patch, Relocation, Routine, Target};
+pub use foreign::{Export, Library, object_file, shared_library};
 pub use link::{Executable, Mapped};
 
-/// The bytes of a static executable.
+/// The bytes of an executable.
 pub fn link(executable: &Executable) -> Vec<u8> {
-    link::link(executable, executable.architecture.machine(), |_| {})
+    link_and_note(executable, |_| {})
 }
 
 /// Also says where each piece of code is.
 pub fn link_and_map(executable: &Executable) -> (Vec<u8>, Vec<Mapped>) {
     let mut map = Vec::new();
-    let note =
-        |placed: &link::Placed| map.push(Mapped { id: placed.id, address: placed.address, code: placed.code.clone() });
-    (link::link(executable, executable.architecture.machine(), note), map)
+    let mapped = |placed: &link::Placed| Mapped {
+        id: placed.id.filter(|id| id.index() < executable.functions.len()),
+        address: placed.address,
+        code: placed.code.clone(),
+    };
+    (link_and_note(executable, |linked| map.extend(linked.functions.iter().map(mapped))), map)
+}
+
+fn link_and_note(executable: &Executable, note: impl FnOnce(&link::Linked)) -> Vec<u8> {
+    if executable.dynamic {
+        return foreign::dynamic_executable(executable, note);
+    }
+    link::link(executable, executable.architecture.machine(), |linked| {
+        note(linked);
+        elf::File::of(linked, executable).write()
+    })
 }

@@ -1,6 +1,7 @@
 //! Gives every function an address, builds the Message Types, and fills in the relocations.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use solder_parfait::layout::{IMAGE_BASE, STATE_BASE, message_type};
 use solder_parfait::{Address, Image, Layout};
@@ -20,6 +21,8 @@ pub struct Executable<'a> {
     pub files: &'a [String],
     /// What `-g` adds.
     pub debug: Option<&'a Debug>,
+    /// It calls C, and so needs the system's loader.
+    pub dynamic: bool,
 }
 
 /// Code in an executable. Only a routine has no id.
@@ -37,6 +40,7 @@ pub struct Machine {
     /// The instruction that fills gaps between functions.
     pub trap: u32,
     pub elf: elf::Flavour,
+    pub platform: crate::foreign::Platform,
 }
 
 /// Where the file's first byte is loaded.
@@ -61,11 +65,13 @@ pub struct Linked<'a> {
     pub text: Vec<u8>,
     pub rodata_address: u64,
     pub rodata: Vec<u8>,
+    /// The addresses of each Message Type, in no order.
+    pub message_types: Vec<Range<u64>>,
     /// Empty if it is packed.
     pub image: Vec<u8>,
 }
 
-pub fn link(executable: &Executable, machine: &Machine, note: impl FnMut(&Placed)) -> Vec<u8> {
+pub fn link<T>(executable: &Executable, machine: &Machine, finish: impl FnOnce(&Linked) -> T) -> T {
     let routines = Routine::ALL.map(|routine| (machine.routine)(routine, executable.runtime));
     let mut end = TEXT_BASE;
     let place = |(id, code)| {
@@ -75,7 +81,6 @@ pub fn link(executable: &Executable, machine: &Machine, note: impl FnMut(&Placed
     };
     let present = (0..).zip(executable.functions).filter_map(|(id, &code)| Some((Some(FunctionId(id)), code?)));
     let functions: Vec<Placed> = routines.iter().map(|code| (None, code)).chain(present).map(place).collect();
-    functions.iter().for_each(note);
 
     let routine_address = |routine: Routine| functions[routine as usize].address;
     let mut present = functions[routines.len()..].iter();
@@ -129,7 +134,8 @@ pub fn link(executable: &Executable, machine: &Machine, note: impl FnMut(&Placed
     assert!(rodata_address + rodata.len() as u64 <= STATE_BASE.0 & !(SEGMENT_ALIGNMENT - 1), "the code is too large");
 
     let entry = routine_address(Routine::Start);
-    elf::write(&Linked { functions, entry, text, rodata_address, rodata, image }, executable, &machine.elf)
+    let message_types = message_types.into_iter().map(|(bytes, at)| at..at + bytes.len() as u64).collect();
+    finish(&Linked { functions, entry, text, rodata_address, rodata, message_types, image })
 }
 
 /// Moves a function on a little from the first free address, if fewer of its loops then cross a page.
@@ -138,9 +144,8 @@ fn address_for(code: &Code, free: u64) -> u64 {
     let crossings = |address: u64| {
         let page = |offset: u32| (address + u64::from(offset)) / CODE_PAGE;
         // A short loop crosses more often in the same time.
-        let cost = |span: &std::ops::Range<u32>| {
-            (page(span.end - 1) - page(span.start)) * (1 << 24) / u64::from(span.end - span.start)
-        };
+        let cost =
+            |span: &Range<u32>| (page(span.end - 1) - page(span.start)) * (1 << 24) / u64::from(span.end - span.start);
         code.loops.iter().map(cost).sum::<u64>()
     };
     let starts_a_page = |offset: u32| (free + u64::from(offset)).next_multiple_of(CODE_PAGE) - u64::from(offset);

@@ -50,6 +50,7 @@ impl Handwritten {
             runtime,
             files: &[name],
             debug: None,
+            dynamic: false,
         })
     }
 

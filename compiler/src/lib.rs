@@ -4,6 +4,7 @@ mod archive;
 mod binder;
 mod cache;
 mod error;
+mod exports;
 mod facts;
 mod handwritten;
 mod infer;
@@ -20,6 +21,7 @@ mod world;
 
 use error::Error;
 pub use error::Failure;
+pub use exports::{ForC, HEADER_START, Packaging};
 pub use handwritten::Handwritten;
 pub use library::Sources;
 pub use program::{Built, Options, Program};

@@ -30,6 +30,7 @@ pub enum Primitive {
 pub enum Special {
     Address,
     CallBlock,
+    CallC,
     CallCode,
     CallEntry,
     Capacity,
@@ -96,6 +97,7 @@ impl Primitive {
             "double" => P::Literal(Repr::Double),
             "address" => P::Special(Special::Address),
             "call_block" => P::Special(Special::CallBlock),
+            "call_c" => P::Special(Special::CallC),
             "call_code" => P::Special(Special::CallCode),
             "call_entry" => P::Special(Special::CallEntry),
             "capacity" => P::Special(Special::Capacity),
@@ -177,6 +179,7 @@ impl Primitive {
             Primitive::Special(Code | JoinHalves | TwoWords) => 2..=2,
             Primitive::Special(MultiplyAddHigh) => 4..=4,
             Primitive::Special(Choose | Native | Pack | Part | Resume) => 3..=3,
+            Primitive::Special(CallC) => 1..=5,
             Primitive::Special(Syscall) => 1..=7,
             Primitive::Special(CallBlock | CallCode | TailCall) => 1..=9,
             Primitive::Special(CallEntry) => 2..=9,

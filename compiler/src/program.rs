@@ -32,6 +32,8 @@ pub struct Options {
     pub debug: bool,
     /// Records what `solder explain` shows.
     pub explain: bool,
+    /// It is to be a library for C.
+    pub guest: bool,
 }
 
 pub struct Built {
@@ -107,6 +109,9 @@ impl Program {
         let plan = Plan::of_program(&sol, &mut world, loaded.main, first_body);
         let hints = (options.optimise && !moves_objects(&sol)).then(|| Hints::infer(&sol, &world, &plan, loaded.main));
         set_main(&sol, &mut world, loaded.main);
+        if options.guest {
+            crate::exports::start_as_guest(&sol, &mut world);
+        }
         let mut lowering = Lowering::new(&sol, &mut world, &plan, hints.as_ref());
         lowering.regexps = regexps.flatten();
         (lowering.inspection.explains, lowering.inspection.keeps_variables) = (options.explain, options.debug);
@@ -146,6 +151,10 @@ impl Program {
         self.sources.iter().map(|(_, source)| source.path.as_path()).collect()
     }
 
+    pub fn calls_c(&self) -> bool {
+        self.sol.files.iter().any(|file| file.path.strip_prefix(solder_sol::BUILT_IN_ROOT) == Some("/ffi.rb"))
+    }
+
     pub fn own_function(&self, id: FunctionId) -> &Lowered {
         &self.functions[id.index() - self.library_function_count()]
     }
@@ -178,7 +187,7 @@ impl Program {
         &self,
         compile: impl Fn(FunctionId, &Function) -> Code + Sync,
         debug: impl FnOnce() -> Option<Debug>,
-        link: fn(&solder_arm::Executable) -> T,
+        link: impl FnOnce(&solder_arm::Executable) -> T,
     ) -> (T, Census) {
         let selection = self.select(|id, edges| match id.index() < self.library_function_count() {
             true => self.archive.code(id, edges),
@@ -197,6 +206,7 @@ impl Program {
             runtime: &selection.runtime,
             files: &file_names(&self.sol),
             debug: debug().as_ref(),
+            dynamic: self.calls_c(),
         });
         (linked, selection.census)
     }

@@ -37,13 +37,21 @@ pub struct Image {
     /// Loaded at `IMAGE_BASE`.
     pub bytes: Vec<u8>,
     pub code_references: Vec<CodeReference>,
+    /// The words that hold the address of an object. Only a linked image lists them.
+    pub object_references: Vec<Address>,
     /// If it is to be packed: the length of each run of like objects and the size of one, in words.
     pub runs: Vec<(u32, u32)>,
 }
 
 impl Image {
     pub fn new(layout: Layout) -> Image {
-        Image { layout, bytes: Vec::new(), code_references: Vec::new(), runs: Vec::new() }
+        Image {
+            layout,
+            bytes: Vec::new(),
+            code_references: Vec::new(),
+            object_references: Vec::new(),
+            runs: Vec::new(),
+        }
     }
 
     pub fn end(&self) -> Address {
@@ -80,6 +88,11 @@ impl Image {
     pub fn set_word(&mut self, object: Address, index: u32, bits: i64) {
         let size = self.layout.word_bytes as usize;
         self.write_bytes(object.plus(self.layout.offset(index)), &bits.to_le_bytes()[..size]);
+    }
+
+    pub fn set_reference(&mut self, object: Address, index: u32, target: Address) {
+        self.set_word(object, index, target.bits());
+        self.object_references.push(object.plus(self.layout.offset(index)));
     }
 
     pub fn set_code(&mut self, object: Address, index: u32, function: u32) {

@@ -165,7 +165,7 @@ impl Layout {
 /// The numbers that the Ruby library reads as `Risc::NAME`.
 pub fn constants(layout: Layout) -> Vec<(&'static str, i64)> {
     let bytes = |word: u32| i64::from(layout.offset(word));
-    vec![
+    let own = [
         ("WORD_BYTES", layout.word_bytes.into()),
         ("WORD_BITS", layout.word_bits().into()),
         ("WORD_SHIFT", layout.word_bytes.ilog2().into()),
@@ -193,5 +193,6 @@ pub fn constants(layout: Layout) -> Vec<(&'static str, i64)> {
         ("LINK_LIMIT_OFFSET", bytes(link::OUTER_LIMIT)),
         ("RUNS_OFFSET", bytes(state::RUNS)),
         ("FREE_STATE_OFFSET", bytes(state::FIRST_FREE)),
-    ]
+    ];
+    own.into_iter().chain(crate::foreign::constants(layout)).collect()
 }

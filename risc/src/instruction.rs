@@ -205,6 +205,9 @@ pub enum Callee {
     Direct(FunctionId),
     /// The last argument is the address to call.
     Indirect,
+    /// The same, for a C function that takes all its arguments in registers. It runs on C's stack, is never
+    /// unwound, and cannot be tail-called. The interpreter stops at one.
+    Foreign,
 }
 
 /// The most words and values that a function takes. It may take as many doubles besides.

@@ -291,7 +291,9 @@ fn check_test(test: Test, operands: &[Repr]) -> Check {
 
 fn check_call(callee: Callee, operands: &[Repr]) -> Check {
     match (callee, operands) {
-        (Callee::Direct(_), arguments) | (Callee::Indirect, [arguments @ .., Repr::Word]) => check_arguments(arguments),
+        (Callee::Direct(_), arguments) | (Callee::Indirect | Callee::Foreign, [arguments @ .., Repr::Word]) => {
+            check_arguments(arguments)
+        }
         _ => Err("the address that it calls is not a word".into()),
     }
 }

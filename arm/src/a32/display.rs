@@ -51,6 +51,7 @@ pub fn text(instruction: Instruction, names: &Names) -> String {
         Op::Jump(to) => ("b".into(), names.destination(to)),
         Op::Call(to) => ("bl".into(), names.destination(to)),
         Op::SystemCall => ("svc".into(), "#0".into()),
+        Op::ThreadPointer(t) => ("mrc".into(), format!("p15, #0, {}, c13, c0, #3", t.text())),
         Op::Undefined => ("udf".into(), "#0".into()),
         Op::FloatBinary(op, d, n, m) => (format!("v{}.f64", lower(op)), join(&[&d, &n, &m])),
         Op::FloatUnary(FloatUnary::Move, d, m) => ("vmov.f64".into(), join(&[&d, &m])),

@@ -48,6 +48,7 @@ pub fn encode(instruction: Instruction) -> u32 {
         Op::Jump(_) => 0x0a00_0000,
         Op::Call(_) => 0x0b00_0000,
         Op::SystemCall => 0x0f00_0000,
+        Op::ThreadPointer(t) => 0x0e1d_0f70 | t.number() << 12,
         Op::Undefined => UNDEFINED,
         Op::FloatBinary(FloatBinary::Add, d, n, m) => 0x0e30_0b00 | fields(d, n, m),
         Op::FloatBinary(FloatBinary::Sub, d, n, m) => 0x0e30_0b40 | fields(d, n, m),

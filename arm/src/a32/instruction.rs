@@ -138,6 +138,7 @@ pub enum Op {
     Jump(Destination),
     Call(Destination),
     SystemCall,
+    ThreadPointer(Reg),
     Undefined,
     FloatBinary(FloatBinary, Reg, Reg, Reg),
     FloatUnary(FloatUnary, Reg, Reg),
@@ -239,6 +240,7 @@ impl Op {
             | Op::StoreMany(a, _)
             | Op::FloatImmediate(a, _)
             | Op::FloatCompareZero(a)
+            | Op::ThreadPointer(a)
             | Op::FloatStatus(a) => visit(a),
             Op::Alu(_, a, b, _)
             | Op::AluSettingFlags(_, a, b, _)

@@ -20,6 +20,7 @@ use self::instruction::*;
 use crate::backend::{InstructionSet, Names, machine_environment};
 use crate::code::Patch;
 use crate::elf::Flavour;
+use crate::foreign::{self, CallsC, Platform};
 use crate::link::Machine;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,11 +41,21 @@ pub const V7_MACHINE: Machine = Machine {
         mapping_symbol: "$a",
         attributes: || attributes(A32::V7),
     },
+    platform: Platform {
+        interpreter: "/lib/ld-linux-armhf.so.3",
+        gates: |first| foreign::gates(&A32::V7, first),
+        doorway: foreign::doorway::<A32>,
+        imported: elf::R_ARM_GLOB_DAT,
+        relative: elf::R_ARM_RELATIVE,
+        absolute: elf::R_ARM_ABS32,
+        distance: elf::R_ARM_REL32,
+    },
 };
 
 pub const V6_MACHINE: Machine = Machine {
     routine: |routine, runtime| routines::code(A32::V6, routine, runtime),
     elf: Flavour { attributes: || attributes(A32::V6), ..V7_MACHINE.elf },
+    platform: Platform { gates: |first| foreign::gates(&A32::V6, first), ..V7_MACHINE.platform },
     ..V7_MACHINE
 };
 
@@ -65,6 +76,8 @@ impl InstructionSet for A32 {
     const DOUBLE_SCRATCH: Reg = D15;
     const ALLOCATED: RegSet = 0x0fff & !STATE.bit() | LR.bit() | 0x7fff << D0.0;
     const SYSTEM_CALL_NUMBER: Reg = Reg(7);
+    const KEPT_BY_C: RegSet = 0x0ff0 | 0xff00 << D0.0;
+    const TRANSFERS_STACK: bool = true;
 
     fn environment() -> &'static MachineEnv {
         static ENVIRONMENT: MachineEnv = machine_environment::<A32>();
@@ -147,6 +160,14 @@ impl InstructionSet for A32 {
     }
 }
 
+impl CallsC for A32 {
+    const C_ARGUMENTS: RegSet = 0xf;
+
+    fn read_thread_pointer(to: Reg) -> Instruction {
+        Op::ThreadPointer(to).into()
+    }
+}
+
 fn attributes(version: A32) -> (&'static str, elf::SectionType, Vec<u8>) {
     let is_v7 = version == A32::V7;
     let tags = [
@@ -154,6 +175,8 @@ fn attributes(version: A32) -> (&'static str, elf::SectionType, Vec<u8>) {
         (7, if is_v7 { b'A'.into() } else { 0 }), // CPU_arch_profile
         (8, 1),                                   // ARM_ISA_use
         (10, if is_v7 { 4 } else { 2 }),          // FP_arch: VFPv3-D16 or VFPv2
+        (24, 1),                                  // ABI_align_needed: eight bytes
+        (25, 1),                                  // ABI_align_preserved
         (28, 1),                                  // ABI_VFP_args: in VFP registers
         (34, 1),                                  // CPU_unaligned_access
     ];

@@ -33,7 +33,7 @@ pub fn code(version: A32, routine: Routine, runtime: &Runtime) -> Code {
 fn start(code: &mut Assembler, runtime: &Runtime) {
     const AT_HWCAP: u32 = 16;
     const HWCAP_IDIVA: u32 = 1 << 17;
-    code.put_all(Op::set(STATE, Wide::Number(STATE_BASE.bits())));
+    code.put_all(Op::set(STATE, Wide::Address(Target::Data(STATE_BASE))));
     code.put_all(Op::set(R1, Wide::Address(Target::PackedImage)));
     code.put(Op::Store(Size::Word, R1, state_word(state::PACKED_IMAGE)));
     code.put(Op::Load(Size::Word, R1, Memory::Offset(SP, 0)));

@@ -8,7 +8,7 @@ use super::instruction::*;
 use crate::backend::tests::{AT, agrees_with_capstone};
 
 fn samples() -> Vec<Op> {
-    let mut ops = vec![Op::SystemCall];
+    let mut ops = vec![Op::ThreadPointer(R1), Op::SystemCall];
     for [a, b, c, d] in [[0, 1, 2, 3], [14, 8, 7, 12], [5, 14, 11, 10]] {
         let [x, y, z] = [a, b, c].map(|number| Reg(D0.0 + number));
         let [a, b, c, d] = [a, b, c, d].map(Reg);

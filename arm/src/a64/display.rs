@@ -56,6 +56,7 @@ pub fn text(op: Op, names: &Names) -> String {
         Op::Branch(condition, label) => branch(condition, (names.offset_of)(label)),
         Op::Skip(condition, count) => branch(condition, names.here + (u32::from(count) + 1) * 4),
         Op::SystemCall => "svc #0".into(),
+        Op::ThreadPointer(t) => line("mrs", &[t], "tpidr_el0"),
         Op::Undefined => "udf #0".into(),
         Op::FloatBinary(op, d, n, m) => line(&format!("f{}", lower(op)), &[d, n, m], ""),
         Op::FloatUnary(op, d, n) => line(["fmov", "fabs", "fneg", "fsqrt"][op as usize], &[d, n], ""),

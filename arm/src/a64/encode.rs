@@ -51,6 +51,7 @@ pub fn encode(op: Op) -> u32 {
         Op::Branch(condition, _) => branch(condition),
         Op::Skip(condition, count) => branch(condition) | (u32::from(count) + 1) << 5,
         Op::SystemCall => 0xd400_0001,
+        Op::ThreadPointer(t) => 0xd53b_d040 | t.number(),
         Op::Undefined => UNDEFINED,
         Op::FloatBinary(FloatBinary::Add, d, n, m) => 0x1e60_2800 | three(d, n, m),
         Op::FloatBinary(FloatBinary::Sub, d, n, m) => 0x1e60_3800 | three(d, n, m),

@@ -197,6 +197,7 @@ pub enum Op {
     /// Passes over this many instructions if the condition holds.
     Skip(Condition, u8),
     SystemCall,
+    ThreadPointer(Reg),
     Undefined,
     FloatBinary(FloatBinary, Reg, Reg, Reg),
     FloatUnary(FloatUnary, Reg, Reg),
@@ -266,6 +267,7 @@ impl Op {
             | Op::MoveQuarter(_, a, ..)
             | Op::MoveLow(a, _)
             | Op::MoveHigh(a, _)
+            | Op::ThreadPointer(a)
             | Op::FloatImmediate(a, _) => visit(a),
             Op::Jump(_) | Op::Call(_) | Op::SystemCall | Op::Undefined => {}
             Op::Branch(condition, _) | Op::Skip(condition, _) => match condition {

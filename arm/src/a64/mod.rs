@@ -20,6 +20,7 @@ use self::instruction::*;
 use crate::backend::{InstructionSet, Names, machine_environment};
 use crate::code::Patch;
 use crate::elf::Flavour;
+use crate::foreign::{self, CallsC, Platform};
 use crate::link::Machine;
 
 pub struct A64;
@@ -37,7 +38,24 @@ pub const MACHINE: Machine = Machine {
         // It asks nothing special of the processor, and an empty section is left out.
         attributes: || (".ARM.attributes", elf::SHT_NULL, Vec::new()),
     },
+    platform: Platform {
+        interpreter: "/lib/ld-linux-aarch64.so.1",
+        gates: |first| foreign::gates(&A64, first),
+        doorway: foreign::doorway::<A64>,
+        imported: elf::R_AARCH64_GLOB_DAT,
+        relative: elf::R_AARCH64_RELATIVE,
+        absolute: elf::R_AARCH64_ABS64,
+        distance: elf::R_AARCH64_PREL32,
+    },
 };
+
+impl CallsC for A64 {
+    const C_ARGUMENTS: RegSet = 0x1ff;
+
+    fn read_thread_pointer(to: Reg) -> Op {
+        Op::ThreadPointer(to)
+    }
+}
 
 fn state_word(index: u32) -> Memory {
     Memory::Offset(STATE, LAYOUT.offset(index))
@@ -56,6 +74,8 @@ impl InstructionSet for A64 {
     const DOUBLE_SCRATCH: Reg = D31;
     const ALLOCATED: RegSet = !(IP.bit() | IP2.bit() | STATE.bit() | LR.bit() | SP.bit() | D31.bit());
     const SYSTEM_CALL_NUMBER: Reg = Reg(8);
+    const KEPT_BY_C: RegSet = 0x3ff8_0000 | 0xff00 << D0.0;
+    const TRANSFERS_STACK: bool = false;
 
     fn environment() -> &'static MachineEnv {
         static ENVIRONMENT: MachineEnv = machine_environment::<A64>();

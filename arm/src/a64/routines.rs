@@ -21,7 +21,7 @@ pub fn code(routine: Routine, runtime: &Runtime) -> Code {
 }
 
 fn start(code: &mut Assembler<A64>, runtime: &Runtime) {
-    code.put_all(Op::set(STATE, Wide::Number(STATE_BASE.bits())));
+    code.put_all(Op::set(STATE, Wide::Address(Target::Data(STATE_BASE))));
     code.put_all(Op::set(R1, Wide::Address(Target::PackedImage)));
     code.put_all([
         Op::store(Size::Word, R1, state_word(state::PACKED_IMAGE)),

@@ -70,7 +70,7 @@ fn transfers([a, b, c]: [Reg; 3], [x, y, _]: [Reg; 3]) -> Vec<Op> {
 }
 
 fn branches(a: Reg) -> Vec<Op> {
-    let mut ops = vec![Op::SystemCall, Op::Undefined];
+    let mut ops = vec![Op::ThreadPointer(R1), Op::SystemCall, Op::Undefined];
     for to in [Destination::Register(a), Destination::Label(Label(0x40)), Destination::Label(Label(0x700_0000))] {
         ops.extend([Op::Jump(to), Op::Call(to)]);
     }

@@ -46,6 +46,10 @@ pub trait InstructionSet: Sized + 'static {
     /// The registers that values are kept in. Every one is the caller's to save.
     const ALLOCATED: RegSet;
     const SYSTEM_CALL_NUMBER: Reg;
+    /// The registers that a C function leaves as they were.
+    const KEPT_BY_C: RegSet;
+    /// Whether `STACK` can be loaded and stored as any other register can.
+    const TRANSFERS_STACK: bool;
 
     fn environment() -> &'static MachineEnv;
     fn system_call_number(call: Syscall) -> u32;

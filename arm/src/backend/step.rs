@@ -94,12 +94,15 @@ pub struct Call {
     pub result: Option<(Reg, Reg)>,
     /// Whether the call ends its node, whose second edge is the handler.
     pub has_handler: bool,
+    /// The callee is C, and has a stack of its own.
+    pub foreign: bool,
 }
 
 impl<I: InstructionSet> allocation::Action for Action<I> {
     fn clobbers(&self) -> PRegSet {
         let Then::Call(call) = &self.then else { return PRegSet::empty() };
         let mut clobbers = match call.kind {
+            CallKind::Plain if call.foreign => const { register_set(I::ALLOCATED & !I::KEPT_BY_C) },
             CallKind::Plain => const { register_set(I::ALLOCATED) },
             CallKind::Preserving | CallKind::Tail => return PRegSet::empty(),
             CallKind::System(_) => {

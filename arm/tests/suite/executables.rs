@@ -99,6 +99,7 @@ fn a_function_that_was_left_out_traps() {
         let functions: Vec<_> = codes.iter().map(|code| (code.name != "helper").then_some(code)).collect();
         let bytes = solder_arm::link(&Executable {
             debug: None,
+            dynamic: false,
             architecture,
             functions: &functions,
             image: &program.image,

@@ -90,6 +90,7 @@ pub fn link(architecture: Architecture, program: &Program, runtime: &Runtime) ->
     let functions: Vec<Option<&Code>> = codes.iter().map(Some).collect();
     solder_arm::link(&Executable {
         debug: None,
+        dynamic: false,
         architecture,
         functions: &functions,
         image: &program.image,

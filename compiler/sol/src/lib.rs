@@ -1,5 +1,6 @@
 //! Sol: Ruby without the sugar, and the translation of Ruby's syntax tree into it.
 
+mod c_types;
 mod deferred;
 mod diagnostic;
 mod load;
@@ -8,6 +9,7 @@ mod source;
 mod translate;
 mod tree;
 
+pub use c_types::CType;
 pub use deferred::Deferred;
 pub use diagnostic::{Diagnostic, Severity};
 pub use load::{BUILT_IN_ROOT, Program, Search, load_program};

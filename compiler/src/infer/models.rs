@@ -83,6 +83,7 @@ impl<'a> Inference<'a> {
             Primitive::Binary(_) | Primitive::Literal(_) => Atom::Raw.into(),
             Primitive::Special(
                 Special::Address
+                | Special::CallC
                 | Special::Code
                 | Special::CurrentMessage
                 | Special::JoinHalves

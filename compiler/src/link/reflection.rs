@@ -39,6 +39,7 @@ fn names_taken_by(method: &str) -> Option<Names> {
         "instance_methods" | "public_instance_methods" | "protected_instance_methods" => Names::Unknown,
         "private_instance_methods" | "undefined_instance_methods" | "import_methods" => Names::Unknown,
         "constants" | "global_variables" | "all_symbols" | "to_proc" => Names::Unknown,
+        "read_array_of_type" | "write_array_of_type" => Names::Unknown,
         "each_object" | "subclasses" => Names::Unknown,
         _ => return None,
     })

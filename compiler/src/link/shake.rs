@@ -195,13 +195,16 @@ impl<'a> Trace<'a> {
             for word in 0..objects.value_words(object) {
                 if let Some(&(_, (_, next))) = weak_words.iter().find(|weak| weak.0 == word) {
                     let first = objects.list(object, word, next).find(|&member| self.marks[self.index(member)]);
-                    image.set_word(moved, word, first.map_or(NIL, |member| moves.address(member).bits()));
+                    match first {
+                        Some(member) => image.set_reference(moved, word, moves.address(member)),
+                        None => image.set_word(moved, word, NIL),
+                    }
                 } else if let Some(function) = objects.code(object, word) {
                     image
                         .code_references
                         .push(CodeReference { at: moved.plus(image.layout.offset(word)), function: function.0 });
                 } else if let Some(target) = objects.object(object, word) {
-                    image.set_word(moved, word, moves.address(target).bits());
+                    image.set_reference(moved, word, moves.address(target));
                 }
             }
         }

@@ -482,6 +482,8 @@ impl<'a> Survey<'a> {
         let mut arguments: Vec<Node> = operands.iter().map(|&operand| self.node(operand)).collect();
         let callee = match callee {
             Callee::Direct(function) => Node::Code(function),
+            // C can call back anything, so the analysis gives up.
+            Callee::Foreign => Node::Wild,
             Callee::Indirect => arguments.pop().expect("the last operand is the address"),
         };
         self.push(Step::Call { callee, arguments, to });

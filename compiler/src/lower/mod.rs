@@ -14,6 +14,7 @@ mod checks;
 mod cost;
 mod definitions;
 mod flow;
+mod foreign;
 mod functions;
 pub mod inspection;
 mod intrinsics;
@@ -388,6 +389,9 @@ impl<'a> Unit<'a, '_> {
             Kind::GivenBlock => {
                 let block = self.given_block();
                 self.materialise(block)
+            }
+            Kind::Runtime(name, operands) if self.text(*name).starts_with("c_") => {
+                self.shortcut_step(expression, self.text(*name), operands)
             }
             Kind::Runtime(name, operands) => self.runtime_call(expression, *name, operands),
             Kind::Lambda(body) => {

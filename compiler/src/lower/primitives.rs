@@ -273,6 +273,7 @@ impl<'a> Unit<'a, '_> {
                 let result = self.emit_call(callee, &operands, Repr::Value).into();
                 if special == Special::TailCall { self.finish(self.current, result) } else { Some(result) }
             }
+            Special::CallC => Some(self.call_c(operands, Repr::Word)),
             Special::IsLiteral => Some(self.boolean(self.constant(operands[0]).is_some())),
             Special::Unset => Some(self.unset()),
             Special::IsUnset => {

@@ -1,6 +1,6 @@
 //! What a program's code must do on top of its work, because of what the program mentions.
 //!
-//! Threads and signal handlers can only run where the code polls. Weak references and finalizers show
+//! Threads and signal handlers can only run where the code polls. Weak references, finalizers and C show
 //! when an object dies, so it must live as long as a variable names it, as it does in CRuby. A Ractor
 //! must know which variables a block shares with the code around it.
 
@@ -51,7 +51,7 @@ impl Wariness {
         match sol.names.text(name) {
             "Thread" | "Timeout" | "trap" | "Interrupt" | "SignalException" => self.polls = true,
             "Ractor" => (self.polls, self.isolates) = (true, true),
-            "WeakMap" | "WeakKeyMap" | "WeakRef" | "define_finalizer" => self.prolongs_variables = true,
+            "WeakMap" | "WeakKeyMap" | "WeakRef" | "FFI" | "define_finalizer" => self.prolongs_variables = true,
             _ => {}
         }
     }
@@ -107,6 +107,10 @@ impl Unit<'_, '_> {
             return;
         }
         let activation = &self.activations[id];
+        // Only a shortcut to C has a nameless rest. It keeps what it must, and its Array is never made.
+        if self.sol.body(activation.body).parameters.rest.is_some_and(|rest| rest.name.is_none()) {
+            return;
+        }
         let variables = activation.variables.iter().filter(|variable| variable.known != Known::Mixed);
         let values: Vec<_> = variables.map(|variable| variable.value).chain(activation.frame).collect();
         let (outer, offset) = (activation.outer, self.world().space.layout().offset(state::SCRATCH));

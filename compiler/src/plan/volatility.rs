@@ -381,7 +381,7 @@ impl<'a> Scan<'a> {
         self.sends_any_name |= SENDING.contains(&name) || matches!(name, "method" | "instance_method" | "alias_method");
         self.found.any_protected |= name == "protected";
         match name {
-            "define_method" | "alias_method" => self.change(first, receiver),
+            "define_method" | "alias_method" | "attach_function" => self.change(first, receiver),
             "define_singleton_method" => {
                 let class = self.class_of(&send.receiver, body, definee);
                 self.found.most_of_the_core |= first.is_none() && class == Definee::Unknown;
@@ -405,7 +405,8 @@ impl<'a> Scan<'a> {
             | "public"
             | "protected"
             | "module_function" => self.change(all, receiver),
-            "attr" | "attr_reader" | "attr_writer" | "attr_accessor" => {
+            "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "attach_variable" => {
+                let all = if name == "attach_variable" { first } else { all };
                 let writer = |name: Name| self.sol.names.find(&format!("{}=", self.sol.names.text(name)));
                 self.change(
                     all.map(|names| names.into_iter().flat_map(|name| [Some(name), writer(name)]).flatten().collect()),

@@ -250,7 +250,7 @@ impl<'a> Decoder<'a> {
             (Callee::Indirect, [arguments @ .., address]) => {
                 Step::CallIndirect { to, address: self.place(*address), arguments: self.list(arguments) }
             }
-            (Callee::Indirect, []) => Step::Unreachable,
+            (Callee::Indirect, []) | (Callee::Foreign, _) => Step::Unreachable,
         };
         self.push_call(step, handler);
     }

@@ -406,8 +406,11 @@ impl<'a, 'p> FunctionParser<'a, 'p> {
         Ok((access, operands))
     }
 
-    /// `name(arguments)` or `*address(arguments)`
+    /// `name(arguments)`, `*address(arguments)` or `foreign *address(arguments)`
     fn call(&mut self, line: &mut Line<'a>) -> Result<(Callee, Values)> {
+        if line.peek_at(1) == Some(Token::Sign("*")) && line.accept("foreign") {
+            return self.call(line).map(|(_, operands)| (Callee::Foreign, operands));
+        }
         let (callee, address) = if !line.accept("*") {
             (Callee::Direct(self.parser.function(line)?), None)
         } else if line.peek_at(3) == Some(Token::Sign(")")) && line.peek_at(4) == Some(Token::Sign("(")) {

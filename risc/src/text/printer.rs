@@ -201,6 +201,7 @@ impl Printer<'_> {
             (Callee::Indirect, [arguments @ .., address]) => {
                 format!("{verb} *{}({})", self.operand(*address), self.operands(arguments))
             }
+            (Callee::Foreign, _) => self.call(&format!("{verb} foreign"), Callee::Indirect, operands),
             (Callee::Indirect, []) => format!("{verb} *?()"),
         }
     }

@@ -1,6 +1,8 @@
 //! Calls of every kind.
 
 use smallvec::SmallVec;
+use solder_parfait::foreign::state;
+use solder_risc::Width;
 
 use super::{Emission, Emitter, Place};
 use crate::backend::SavedRegisters;
@@ -34,6 +36,12 @@ impl<I: Emission> Emitter<'_, I> {
                 }
                 self.code.put(I::jump(callee));
             }
+            (_, Some(callee)) if call.foreign => {
+                self.transfer_stack(Direction::Store, state::RUBY_STACK);
+                self.transfer_stack(Direction::Load, state::C_STACK);
+                self.code.put(I::call(callee));
+                self.transfer_stack(Direction::Load, state::RUBY_STACK);
+            }
             (_, Some(callee)) => {
                 self.code.put(I::call(callee));
                 let handler = call.has_handler.then(|| self.handler(saved));
@@ -50,6 +58,18 @@ impl<I: Emission> Emitter<'_, I> {
         }
         if call.has_handler {
             self.jump(self.successor(0));
+        }
+    }
+
+    /// Moves the stack pointer to or from a word of the state.
+    fn transfer_stack(&mut self, direction: Direction, word: u32) {
+        let (through, offset) = (if I::TRANSFERS_STACK { I::STACK } else { I::SCRATCH }, I::LAYOUT.offset(word));
+        if direction == Direction::Store {
+            self.code.copy(through, I::STACK);
+            self.code.put(I::store(Width::Word, through, I::STATE, offset));
+        } else {
+            self.code.put(I::load(Width::Word, through, I::STATE, offset));
+            self.code.copy(I::STACK, through);
         }
     }
 

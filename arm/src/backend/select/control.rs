@@ -104,7 +104,9 @@ impl<I: Selection> Selector<'_, I> {
         result: Option<Value>,
         has_handler: bool,
     ) {
-        let (values, address) = values.split_at(values.len() - usize::from(callee == Some(Callee::Indirect)));
+        let foreign = callee == Some(Callee::Foreign);
+        let (values, address) =
+            values.split_at(values.len() - usize::from(foreign || callee == Some(Callee::Indirect)));
         let preserving = kind == CallKind::Preserving;
         let mut arguments = Vec::with_capacity(values.len());
         for (&value, register) in values.iter().zip(self.argument_registers(values)) {
@@ -118,7 +120,7 @@ impl<I: Selection> Selector<'_, I> {
         }
         let callee = callee.map(|callee| match callee {
             Callee::Direct(function) => Destination::Target(Target::Function(function)),
-            Callee::Indirect => Destination::Register(self.read(address[0])),
+            Callee::Indirect | Callee::Foreign => Destination::Register(self.read(address[0])),
         });
         let result = result.map(|value| {
             let (held, returned) = (register_of(self.function, value), result_register(self.function.repr(value)));
@@ -126,6 +128,6 @@ impl<I: Selection> Selector<'_, I> {
                 if preserving { Operand::reg_def(held) } else { Operand::reg_fixed_def(held, physical(returned)) };
             (returned, self.operand(operand))
         });
-        self.end_step(Then::Call(Box::new(Call { kind, arguments, callee, result, has_handler })));
+        self.end_step(Then::Call(Box::new(Call { kind, arguments, callee, result, has_handler, foreign })));
     }
 }

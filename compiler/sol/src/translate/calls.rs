@@ -162,6 +162,7 @@ impl Translator<'_, '_> {
             _ => {
                 return self
                     .loading_call(call, on_kernel, span)
+                    .or_else(|| self.attaching_call(call))
                     .or_else(|| self.evaluating_call(call, on_kernel, span));
             }
         })

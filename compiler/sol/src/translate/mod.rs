@@ -7,6 +7,7 @@
 //! sits in the cells of `State`.
 
 mod assign;
+mod attaching;
 mod bodies;
 mod build;
 mod calls;

@@ -7,10 +7,15 @@ use solder::{Failure, Program};
 
 use crate::remote::{self, Waiting};
 
-pub fn debug(program: &Program, arguments: &[OsString], gdb_arguments: &[OsString]) -> Result<u8, Failure> {
+pub fn debug(
+    program: &Program,
+    libraries: &[OsString],
+    arguments: &[OsString],
+    gdb_arguments: &[OsString],
+) -> Result<u8, Failure> {
     let gdb = which::which("gdb-multiarch").or_else(|_| which::which("gdb"));
     let gdb = gdb.map_err(|_| Failure::plain("install gdb (`apt install gdb-multiarch`) first"))?;
-    let waiting = Waiting::start(program.target, &program.executable()?, arguments)?;
+    let waiting = Waiting::start(program.target, &program.executable()?, libraries, arguments)?;
     let mut command = Command::new(gdb);
     command.args(["-q", "-iex", &format!("add-auto-load-safe-path {}", waiting.executable().display())]);
     for step in [&format!("target remote {}", waiting.socket().display()), "tbreak -function '<main>'", "continue"] {

@@ -14,6 +14,9 @@ pub struct Invocation {
     /// Runs this code in place of a file; several make one line each
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
     code: Vec<OsString>,
+    /// Where QEMU finds the target's libraries, for a program that calls C [default: the cross compiler's]
+    #[arg(long, value_name = "DIR")]
+    pub sysroot: Option<PathBuf>,
     /// The program, unless -e gives it, and then its arguments
     #[arg(value_name = "FILE [-- ARGS]", required_unless_present = "code")]
     operands: Vec<OsString>,
@@ -21,12 +24,13 @@ pub struct Invocation {
 
 impl Invocation {
     /// The first argument is the program's name, which is that of its source.
-    pub fn read(mut self) -> Result<(Source, Vec<OsString>), Failure> {
+    pub fn read(&self) -> Result<(Source, Vec<OsString>), Failure> {
+        let mut operands = self.operands.clone();
         if self.code.is_empty() {
-            return Ok((read(Path::new(&self.operands[0]))?, self.operands));
+            return Ok((read(Path::new(&operands[0]))?, operands));
         }
-        self.operands.insert(0, "-e".into());
-        Ok((Source { path: "-e".into(), bytes: self.code.join("\n".as_ref()).into_encoded_bytes() }, self.operands))
+        operands.insert(0, "-e".into());
+        Ok((Source { path: "-e".into(), bytes: self.code.join("\n".as_ref()).into_encoded_bytes() }, operands))
     }
 }
 
@@ -82,6 +86,8 @@ pub struct Settings {
     pub debug: bool,
     #[arg(skip)]
     pub explain: bool,
+    #[arg(skip)]
+    pub guest: bool,
 }
 
 /// A file of the built-in libraries, which lie beside the core library.
@@ -137,6 +143,7 @@ impl Settings {
                 search: self.search()?,
                 debug: self.debug,
                 explain: self.explain,
+                guest: self.guest,
             },
         )?;
         eprint!("{}", program.warnings);

@@ -1,11 +1,13 @@
 //! The `solder` command.
 
 mod debug;
+mod emit;
 mod input;
 mod output;
 mod profile;
 mod remote;
 mod run;
+mod sysroot;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -15,6 +17,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use solder::Failure;
 use solder::inspect::{Selection, dump, explain, explore};
 
+use self::emit::Emit;
 use self::input::{Compiled, Invocation, Settings, is_risc, read};
 
 /// Deeply nested Ruby is compiled by deep recursion.
@@ -48,6 +51,9 @@ enum Command {
         /// Keeps every variable in memory, and describes the program for gdb
         #[arg(short = 'g')]
         for_gdb: bool,
+        /// What to write. A library for C comes with a header, FILE.h
+        #[arg(long, default_value = "exe", conflicts_with = "for_gdb")]
+        emit: Emit,
         #[command(flatten)]
         settings: Settings,
     },
@@ -136,7 +142,11 @@ enum Command {
 
 fn execute(command: Command) -> Result<u8, Failure> {
     match command {
-        Command::Build { file, output, for_gdb, mut settings } => {
+        Command::Build { file, output, emit: emit @ (Emit::Obj | Emit::Shared), mut settings, .. } => {
+            settings.guest = true;
+            emit::library(&settings.compile(&read(&file)?)?, &file, output, emit)?;
+        }
+        Command::Build { file, output, for_gdb, mut settings, .. } => {
             settings.debug = for_gdb;
             let compiled = settings.compile_either(read(&file)?)?;
             let output = output.unwrap_or_else(|| file.with_extension(""));
@@ -150,7 +160,7 @@ fn execute(command: Command) -> Result<u8, Failure> {
             (settings.in_place, settings.target) = (true, settings.target.or(run::NATIVE));
             let compiled = settings.compile_either(source)?;
             return match trace.then_some(Selection { method, library }) {
-                None if !interpret => run::run(&compiled, &arguments),
+                None if !interpret => run::run(&compiled, &arguments, invocation.sysroot.as_deref()),
                 traced => run::interpret(&compiled, &arguments, traced.as_ref()),
             };
         }
@@ -187,7 +197,9 @@ fn execute(command: Command) -> Result<u8, Failure> {
         Command::Debug { gdb_arguments, mut settings, invocation } => {
             let (source, arguments) = invocation.read()?;
             (settings.in_place, settings.debug) = (true, true);
-            return debug::debug(&settings.compile(&source)?, &arguments, &gdb_arguments);
+            let program = settings.compile(&source)?;
+            let libraries = sysroot::options(&program, invocation.sysroot.as_deref())?;
+            return debug::debug(&program, &libraries, &arguments, &gdb_arguments);
         }
         Command::Profile { output, mut settings, invocation } => {
             let (source, arguments) = invocation.read()?;
@@ -196,7 +208,8 @@ fn execute(command: Command) -> Result<u8, Failure> {
             let name = source.path.file_name().filter(|&name| name != "-e").unwrap_or("profile".as_ref());
             let output = output.unwrap_or_else(|| PathBuf::from(name).with_extension("svg"));
             output::refuse_source(&output, &program.source_paths())?;
-            return profile::profile(&program, &arguments, &output);
+            let libraries = sysroot::options(&program, invocation.sysroot.as_deref())?;
+            return profile::profile(&program, &libraries, &arguments, &output);
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -24,9 +24,14 @@ const SAMPLE_SIGNAL: &str = "1b";
 const PIECE_BYTES: u64 = 512;
 
 /// Gives the program's exit status.
-pub fn profile(program: &Program, arguments: &[OsString], flame_graph: &Path) -> Result<u8, Failure> {
+pub fn profile(
+    program: &Program,
+    libraries: &[OsString],
+    arguments: &[OsString],
+    flame_graph: &Path,
+) -> Result<u8, Failure> {
     let mut profile = Profile::of(program);
-    let mut waiting = Waiting::start(program.target, &profile.built.bytes, arguments)?;
+    let mut waiting = Waiting::start(program.target, &profile.built.bytes, libraries, arguments)?;
     remote::outlast_interrupts();
     let mut stub =
         Stub::connect(&mut waiting).map_err(|error| Failure::plain(format!("cannot reach QEMU: {error}")))?;

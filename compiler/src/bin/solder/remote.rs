@@ -21,14 +21,26 @@ pub struct Waiting {
 }
 
 impl Waiting {
-    pub fn start(target: Architecture, executable: &[u8], arguments: &[OsString]) -> Result<Waiting, Failure> {
+    pub fn start(
+        target: Architecture,
+        executable: &[u8],
+        libraries: &[OsString],
+        arguments: &[OsString],
+    ) -> Result<Waiting, Failure> {
         let mut command =
             run::emulator(target, arguments).map_err(|advice| Failure::plain(format!("{advice} first")))?;
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().permissions(private).tempdir().map_err(Failure::plain)?;
         let (socket, path) = (folder.path().join("socket"), folder.path().join("program"));
         output::write(&path, executable, output::EXECUTABLE)?;
-        let qemu = command.arg("-g").arg(&socket).arg(path).args(&arguments[1..]).spawn().map_err(Failure::plain)?;
+        let qemu = command
+            .args(libraries)
+            .arg("-g")
+            .arg(&socket)
+            .arg(path)
+            .args(&arguments[1..])
+            .spawn()
+            .map_err(Failure::plain)?;
         let mut waiting = Waiting { qemu, folder };
         while !socket.exists() {
             if let Some(status) = waiting.qemu.try_wait().map_err(Failure::plain)? {

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -49,7 +49,7 @@ pub fn emulator(target: Architecture, arguments: &[OsString]) -> Result<Command,
 }
 
 /// Gives the exit status, if it comes back.
-pub fn run(compiled: &Compiled, arguments: &[OsString]) -> Result<u8, Failure> {
+pub fn run(compiled: &Compiled, arguments: &[OsString], sysroot: Option<&Path>) -> Result<u8, Failure> {
     let is_native = NATIVE == Some(compiled.target());
     let emulator = match (!is_native).then(|| emulator(compiled.target(), arguments)).transpose() {
         Ok(emulator) => emulator,
@@ -60,6 +60,9 @@ pub fn run(compiled: &Compiled, arguments: &[OsString]) -> Result<u8, Failure> {
     };
     let executable = Unnamed::new(&compiled.executable()?)?;
     let mut command = emulator.unwrap_or_else(|| Command::new(executable.path()));
+    if let (Compiled::Ruby(program), false) = (compiled, is_native) {
+        command.args(crate::sysroot::options(program, sysroot)?);
+    }
     if is_native {
         command.arg0(&arguments[0])
     } else {
