@@ -192,8 +192,8 @@ class Date
   def place(day, seconds, offset, start)
     raise Error, "invalid date" unless day
 
-    @jd = day + seconds.div(DAY)
-    @seconds = Calendar.exact(seconds % DAY)
+    @jd = seconds == 0 ? day : day + seconds.div(DAY)
+    @seconds = seconds == 0 ? 0 : Calendar.exact(seconds % DAY)
     @offset = offset
     @start = Calendar.reform(start)
     @year, @month, @day = Calendar.fields(@jd, @start)

@@ -50,6 +50,15 @@ module JSON
     def load_file(path) = load(File.read(path, encoding: Encoding::UTF_8))
   end
 
+  # The names that the C extension gives these.
+  module Ext
+    Parser = JSON::Parser
+
+    module Generator
+      State = JSON::State
+    end
+  end
+
   class << self
     attr_writer :create_id
 

@@ -43,6 +43,8 @@ module Psych
   class Omap < Hash; end
 
   class << self
+    attr_writer :load_tags, :dump_tags
+
     def load_tags = @load_tags ||= {}
     def dump_tags = @dump_tags ||= {}
 

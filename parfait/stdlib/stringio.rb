@@ -33,7 +33,7 @@ class StringIO
   end
 
   def initialize(string = String.new(encoding: Encoding.default_external), mode = nil, **options)
-    string = text(string) unless string.nil?
+    string = as_string(string) unless string.nil?
     raise ArgumentError, "mode specified twice" if mode && options[:mode]
 
     @state = State.new
@@ -64,7 +64,7 @@ class StringIO
   def string = @state.string
 
   def string=(string)
-    @state.string = string.nil? ? nil : text(string)
+    @state.string = string.nil? ? nil : as_string(string)
     @state.appends = false
     @state.reads = @readable = true
     @state.writes = @writable = !@state.string.frozen?
@@ -74,24 +74,24 @@ class StringIO
   def lineno = @state.lineno
 
   def lineno=(number)
-    @state.lineno = integer(number)
+    @state.lineno = as_integer(number)
   end
 
   def pos = @state.position
   alias tell pos
 
   def pos=(position)
-    position = integer(position)
+    position = as_integer(position)
     raise Errno::EINVAL if position.negative?
 
     @state.position = position
   end
 
   def seek(amount, whence = SEEK_SET)
-    amount = integer(amount)
+    amount = as_integer(amount)
     raise IOError, "closed stream" if closed?
 
-    base = { SEEK_SET => 0, SEEK_CUR => pos, SEEK_END => size }[integer(whence || 0)]
+    base = { SEEK_SET => 0, SEEK_CUR => pos, SEEK_END => size }[as_integer(whence || 0)]
     self.pos = amount + (base || raise(Errno::EINVAL, "Invalid whence"))
     0
   end
@@ -112,7 +112,7 @@ class StringIO
   def binmode = set_encoding(Encoding::BINARY)
 
   def set_encoding(encoding, _inner = nil, _options = nil)
-    encoding = text(encoding).partition(":").first unless encoding.nil? || encoding.is_a?(Encoding)
+    encoding = as_string(encoding).partition(":").first unless encoding.nil? || encoding.is_a?(Encoding)
     @state.encoding = encoding.nil? ? Encoding.default_external : Encoding.find(encoding)
     string.force_encoding(@state.encoding) if @writable && !string.frozen?
     self
@@ -152,11 +152,11 @@ class StringIO
   private
 
   def release = @state.string = close
-  def text(object) = Parfait::Convert.to_str(object)
-  def integer(object) = Parfait::Convert.to_long(object)
+  def as_string(object) = Parfait::Convert.to_str(object)
+  def as_integer(object) = Parfait::Convert.to_long(object)
 
   def open_as(mode, options)
-    letters, _, encoding = Integer.try_convert(mode) ? "" : text(mode).partition(":")
+    letters, _, encoding = Integer.try_convert(mode) ? "" : as_string(mode).partition(":")
     flags = Integer.try_convert(mode) || flags_of(letters)
     @state.reads = @readable = flags & 3 != IO::WRONLY
     @state.writes = @writable = flags & 3 != IO::RDONLY

@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
 # Matches patterns at a position in a String, and moves the position on. Positions count bytes.
+#
+# Lexers often inherit from it, so its own variables and helpers have names that theirs will not.
 class StringScanner
   class Error < StandardError; end
 
@@ -9,179 +11,183 @@ class StringScanner
 
   def self.must_C_version = self
 
-  # After a match, `@start` and `@stop` are its ends and `@previous` is where the position was. `@match` is its
-  # MatchData if the pattern was a Regexp. After a failure `@stop` is nil.
+  # After a match, `@__start` and `@__stop` are its ends and `@__previous` is where the position was. `@__match` is its
+  # MatchData if the pattern was a Regexp. After a failure `@__stop` is nil.
   def initialize(string, _duplicate = nil, fixed_anchor: false)
-    @string = text(string)
-    @fixed_anchor = fixed_anchor ? true : false
-    @position = @previous = @start = 0
-    @stop = @match = nil
+    @__string = __text(string)
+    @__fixed_anchor = fixed_anchor ? true : false
+    @__position = @__previous = @__start = 0
+    @__stop = @__match = nil
   end
 
-  attr_reader :string
+  def string = @__string
 
   def string=(string)
-    @string = text(string)
+    @__string = __text(string)
     reset
   end
 
   def concat(string)
-    @string << text(string)
+    @__string << __text(string)
     self
   end
   alias << concat
 
-  def fixed_anchor? = @fixed_anchor
-  def pos = @position
+  def fixed_anchor? = @__fixed_anchor
+  def pos = @__position
   alias pointer pos
 
   def pos=(position)
-    position = integer(position)
-    position += @string.bytesize if position.negative?
-    raise RangeError, "index out of range" unless position.between?(0, @string.bytesize)
+    position = __integer(position)
+    position += @__string.bytesize if position.negative?
+    raise RangeError, "index out of range" unless position.between?(0, @__string.bytesize)
 
-    @position = position
+    @__position = position
   end
   alias pointer= pos=
 
-  def charpos = @string.byteslice(0, @position).length
-  def reset = forget_at(0)
-  def terminate = forget_at(@string.bytesize)
-  def unscan = @stop ? forget_at(@previous) : raise(Error, "unscan error: previous match record not exist")
+  def charpos = @__string.byteslice(0, @__position).length
+  def reset = __forget_at(0)
+  def terminate = __forget_at(@__string.bytesize)
+  def unscan = @__stop ? __forget_at(@__previous) : raise(Error, "unscan error: previous match record not exist")
 
-  def scan(pattern) = attempt(pattern, false) && consume
-  def skip(pattern) = attempt(pattern, false) && ((@position = @stop) - @previous)
-  def check(pattern) = attempt(pattern, false) && passed
-  def match?(pattern) = attempt(pattern, false) && (@stop - @previous)
-  def scan_until(pattern) = attempt(pattern, true) && consume
-  def skip_until(pattern) = attempt(pattern, true) && ((@position = @stop) - @previous)
-  def check_until(pattern) = attempt(pattern, true) && passed
-  def exist?(pattern) = attempt(pattern, true) && (@stop - @previous)
-  def scan_full(pattern, advances, as_text) = attempt(pattern, false) && outcome(advances, as_text)
-  def search_full(pattern, advances, as_text) = attempt(pattern, true) && outcome(advances, as_text)
+  def scan(pattern) = __attempt(pattern, false) && __consume
+  def skip(pattern) = __attempt(pattern, false) && ((@__position = @__stop) - @__previous)
+  def check(pattern) = __attempt(pattern, false) && __passed
+  def match?(pattern) = __attempt(pattern, false) && (@__stop - @__previous)
+  def scan_until(pattern) = __attempt(pattern, true) && __consume
+  def skip_until(pattern) = __attempt(pattern, true) && ((@__position = @__stop) - @__previous)
+  def check_until(pattern) = __attempt(pattern, true) && __passed
+  def exist?(pattern) = __attempt(pattern, true) && (@__stop - @__previous)
+  def scan_full(pattern, advances, as_text) = __attempt(pattern, false) && __outcome(advances, as_text)
+  def search_full(pattern, advances, as_text) = __attempt(pattern, true) && __outcome(advances, as_text)
 
   def getch
-    byte = peek_byte or return miss
-    width = byte < 0x80 && @string.encoding.ascii_compatible? ? 1 : @string.byteslice(@position, 4)[0].bytesize
-    found(@position, @position + width, nil) && consume
+    byte = peek_byte or return __miss
+    width = byte < 0x80 && @__string.encoding.ascii_compatible? ? 1 : @__string.byteslice(@__position, 4)[0].bytesize
+    __found(@__position, @__position + width, nil) && __consume
   end
 
-  def get_byte = eos? ? miss : found(@position, @position + 1, nil) && consume
+  def get_byte = eos? ? __miss : __found(@__position, @__position + 1, nil) && __consume
 
   def scan_byte
-    byte = peek_byte or return miss
-    @position = found(@position, @position + 1, nil)
+    byte = peek_byte or return __miss
+    @__position = __found(@__position, @__position + 1, nil)
     byte
   end
 
   def scan_integer(base: 10)
     raise ArgumentError, "Unsupported integer base: #{base.inspect}, expected 10 or 16" unless [10, 16].include?(base)
-    unless @string.encoding.ascii_compatible?
-      raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{@string.encoding}"
+    unless @__string.encoding.ascii_compatible?
+      raise Encoding::CompatibilityError, "ASCII incompatible encoding: #{@__string.encoding}"
     end
 
     scan(base == 10 ? /[-+]?\d+/ : /[-+]?(?:0x)?\h+/)&.to_i(base)
   end
 
-  def peek_byte = @string.getbyte(@position)
+  def peek_byte = @__string.getbyte(@__position)
 
   def peek(length)
-    length = integer(length)
+    length = __integer(length)
     raise ArgumentError, "negative string size (or size too big)" if length.negative?
 
-    part(@position, length)
+    __part(@__position, length)
   end
 
-  def eos? = @position >= @string.bytesize
+  def eos? = @__position >= @__string.bytesize
   def rest? = !eos?
-  def rest = part(@position, rest_size)
-  def rest_size = eos? ? 0 : @string.bytesize - @position
-  def beginning_of_line? = @position > @string.bytesize ? nil : @position.zero? || @string.getbyte(@position - 1) == 10
+  def rest = __part(@__position, rest_size)
+  def rest_size = eos? ? 0 : @__string.bytesize - @__position
+
+  def beginning_of_line?
+    @__position > @__string.bytesize ? nil : @__position.zero? || @__string.getbyte(@__position - 1) == 10
+  end
   alias bol? beginning_of_line?
 
-  def matched? = !@stop.nil?
-  def matched = @stop && part(@start, @stop - @start)
-  def matched_size = @stop && (@stop - @start)
-  def pre_match = @stop && part(0, @start)
-  def post_match = @stop && part(@stop, @string.bytesize)
-  def size = @stop && (@match ? @match.size : 1)
-  def captures = @stop && (@match ? @match.captures : [])
-  def values_at(*groups) = @stop && groups.map { |group| self[group] }
+  def matched? = !@__stop.nil?
+  def matched = @__stop && __part(@__start, @__stop - @__start)
+  def matched_size = @__stop && (@__stop - @__start)
+  def pre_match = @__stop && __part(0, @__start)
+  def post_match = @__stop && __part(@__stop, @__string.bytesize)
+  def size = @__stop && (@__match ? @__match.size : 1)
+  def captures = @__stop && (@__match ? @__match.captures : [])
+  def values_at(*groups) = @__stop && groups.map { |group| self[group] }
 
   def named_captures
-    return {} unless @pattern.is_a?(Regexp)
+    return {} unless @__pattern.is_a?(Regexp)
 
-    @pattern.names.to_h { |name| [name, @stop && @match && @match[name]] }
+    @__pattern.names.to_h { |name| [name, @__stop && @__match && @__match[name]] }
   end
 
   def [](group)
-    return nil unless @stop
+    return nil unless @__stop
 
     named = group.is_a?(String) || group.is_a?(Symbol)
-    return @match[named ? group : integer(group)] if @match
+    return @__match[named ? group : __integer(group)] if @__match
     raise IndexError, "undefined group name reference: #{group}" if named
 
-    [matched][integer(group)]
+    [matched][__integer(group)]
   end
 
   def inspect
-    return "#<#{self.class} >" unless @string
+    return "#<#{self.class} >" unless @__string
     return "#<#{self.class} fin>" if eos?
 
     after = "#{peek(5).b}#{"..." if rest_size > 5}".dump
-    before = "#{"..." if @position > 5}#{part([@position - 5, 0].max, [@position, 5].min).b}".dump
-    "#<#{self.class} #{@position}/#{@string.bytesize} #{"#{before} " if @position.positive?}@ #{after}>"
+    before = "#{"..." if @__position > 5}#{__part([@__position - 5, 0].max, [@__position, 5].min).b}".dump
+    "#<#{self.class} #{@__position}/#{@__string.bytesize} #{"#{before} " if @__position.positive?}@ #{after}>"
   end
 
   private
 
-  def text(object) = Parfait::Convert.to_str(object)
-  def integer(object) = Parfait::Convert.to_long(object)
+  def __text(object) = Parfait::Convert.to_str(object)
+  def __integer(object) = Parfait::Convert.to_long(object)
 
-  def part(at, length) = @string.byteslice(at, length) || @string.byteslice(0, 0)
-  def passed = @string.byteslice(@previous, @stop - @previous)
-  def miss = @stop = nil
+  def __part(at, length) = @__string.byteslice(at, length) || @__string.byteslice(0, 0)
+  def __passed = @__string.byteslice(@__previous, @__stop - @__previous)
+  def __miss = @__stop = nil
 
-  def consume
-    @position = @stop
-    passed
+  def __consume
+    @__position = @__stop
+    __passed
   end
 
-  def outcome(advances, as_text)
-    @position = @stop if advances
-    as_text ? passed : @stop - @previous
+  def __outcome(advances, as_text)
+    @__position = @__stop if advances
+    as_text ? __passed : @__stop - @__previous
   end
 
-  def forget_at(position)
-    @position = position
-    miss
+  def __forget_at(position)
+    @__position = position
+    __miss
     self
   end
 
-  def found(start, stop, match)
-    @previous = @position
-    @match = match
-    @start = start
-    @stop = stop
+  def __found(start, stop, match)
+    @__previous = @__position
+    @__match = match
+    @__start = start
+    @__stop = stop
   end
 
-  def attempt(pattern, searching)
-    @pattern = pattern
-    return attempt_text(text(pattern), searching) unless pattern.is_a?(Regexp)
-    return miss if @position > @string.bytesize
+  def __attempt(pattern, searching)
+    @__pattern = pattern
+    return __attempt_text(__text(pattern), searching) unless pattern.is_a?(Regexp)
+    return __miss if @__position > @__string.bytesize
 
-    match = Parfait::Bridge.match(pattern, @string, @fixed_anchor ? 0 : @position, @position, searching)
-    match ? found(match.bytebegin(0), match.byteend(0), match) : miss
+    match = Parfait::Bridge.match(pattern, @__string, @__fixed_anchor ? 0 : @__position, @__position, searching)
+    match ? __found(match.bytebegin(0), match.byteend(0), match) : __miss
   end
 
-  def attempt_text(pattern, searching)
-    unless Encoding.compatible?(@string, pattern)
+  def __attempt_text(pattern, searching)
+    unless Encoding.compatible?(@__string, pattern)
       raise Encoding::CompatibilityError,
-            "incompatible character encodings: #{@string.encoding} and #{pattern.encoding}"
+            "incompatible character encodings: #{@__string.encoding} and #{pattern.encoding}"
     end
 
-    start = searching ? @string.b.byteindex(pattern.b, @position) : (@position if peek(pattern.bytesize).b == pattern.b)
-    start ? found(start, start + pattern.bytesize, nil) : miss
+    start = @__string.b.byteindex(pattern.b, @__position) if searching
+    start = @__position if !searching && peek(pattern.bytesize).b == pattern.b
+    start ? __found(start, start + pattern.bytesize, nil) : __miss
   end
 end
 

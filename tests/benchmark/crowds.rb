@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
-# Starts a crowd of fibers, threads or ractors, and passes a token through them all three times.
+# Starts a crowd of fibers, threads or ractors, and passes a token round them all three times. Then it prints the
+# processor time and the peak size of its process, which under QEMU are QEMU's.
 # Usage: crowds.rb fibers|threads|ractors COUNT
 Warning[:experimental] = false
 count = Integer(ARGV.fetch(1))
@@ -18,3 +19,6 @@ when "ractors"
   count.times { first = Ractor.new(first) { |following| loop { following << (Ractor.receive + 1) } } }
   3.times { p first.send(0) && Ractor.receive }
 end
+
+puts "#{Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID).round(2)} s"
+puts "#{File.read("/proc/self/status")[/VmHWM:\s*(\d+)/, 1].to_i / 1024} MB"

@@ -7,19 +7,21 @@ class CGI
     NAMED = { "amp" => "&", "lt" => "<", "gt" => ">", "quot" => '"', "apos" => "'" }.freeze
     private_constant :ENTITIES, :NAMED
 
-    def escape(string)
-      Escape.percent(string, /[^a-zA-Z0-9._~ -]/n).tr(" ", "+").force_encoding(string.to_str.encoding)
-    end
-
+    def escape(string) = Parfait::Bridge.escaped(Escape.text(string), Escape.form_table)
     def unescape(string, encoding = Encoding::UTF_8) = Escape.unpercent(string, /%\h\h|\+/n, encoding)
 
-    def escapeURIComponent(string) = Escape.percent(string, /[^a-zA-Z0-9._~-]/n).force_encoding(string.to_str.encoding)
+    def escapeURIComponent(string) = Parfait::Bridge.escaped(Escape.text(string), Escape.uri_table)
     alias escape_uri_component escapeURIComponent
 
     def unescapeURIComponent(string, encoding = Encoding::UTF_8) = Escape.unpercent(string, /%\h\h/n, encoding)
     alias unescape_uri_component unescapeURIComponent
 
-    def escapeHTML(string) = Escape.bytewise(string) { |bytes| bytes.gsub(/[&<>"']/n, ENTITIES) }
+    def escapeHTML(string)
+      string = Escape.text(string)
+      return Parfait::Bridge.escaped(string, Escape.html_table) if string.encoding.ascii_compatible?
+
+      Escape.bytewise(string) { |bytes| Parfait::Bridge.escaped(bytes, Escape.html_table) }
+    end
     alias escape_html escapeHTML
     alias h escapeHTML
 
@@ -48,7 +50,10 @@ class CGI
 
     class << self
       def text(object) = Parfait::Convert.to_str(object)
-      def percent(string, unsafe) = text(string).b.gsub(unsafe) { |byte| format("%%%02X", byte.ord) }
+      def html_table = @html_table ||= Array.new(256) { |byte| ENTITIES[byte.chr] }.freeze
+      def form_table = @form_table ||= uri_table.map { |spelling| spelling == "%20" ? "+" : spelling }.freeze
+      def uri_table = @uri_table ||= Array.new(256) { |byte| percent(byte.chr) }.freeze
+      def percent(byte) = byte.count("a-zA-Z0-9._~-") == 0 ? "%#{byte.unpack1("H2").upcase}" : nil
 
       def unpercent(string, escapes, encoding)
         string = text(string)

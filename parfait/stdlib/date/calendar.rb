@@ -51,7 +51,7 @@ class Date
         return from_end(year, month, day, start) if day.negative?
 
         number = day_number(year, month, day, start = reform(start))
-        number if fields(number, start) == [year, month, day]
+        number if (day.between?(1, 28) && number - 31 > start) || fields(number, start) == [year, month, day]
       end
 
       def from_end(year, month, day, start)

@@ -78,6 +78,9 @@ class Date
     ].freeze
 
     def self.day(fields, start, timed)
+      year, month, day = fields.values_at(:year, :mon, :mday)
+      return Calendar.civil(year, month, day, start) if year && month && day
+
       form, *names = FORMS.max_by { |_, *wanted| wanted.count { |name| fields[name] } }
       return timed && fields.slice(:hour, :min, :sec).any? ? Date.today.jd : nil if form == :time
       return Date.today.then { |today| today.jd - today.wday + fields[:wday] } if form == :weekday
@@ -89,8 +92,8 @@ class Date
 
     def self.today(name)
       date = Date.today
-      directive = { wnum0: "%U", wnum1: "%W" }[name]
-      directive ? date.strftime(directive).to_i : date.public_send(name)
+      directive = { year: "%Y", mon: "%m", cwyear: "%G", cweek: "%V", wnum0: "%U", wnum1: "%W" }.fetch(name)
+      date.strftime(directive).to_i
     end
 
     def self.number(form, year, part, day = nil, start:)

@@ -17,15 +17,15 @@ class Date
     format = Parfait::Convert.to_str(format)
     time = as_time
     modern = @jd - 800 > @start
-    return time.strftime(format) if modern && format.b.count("QZ+").zero?
+    return time.strftime(format) if modern && !format.b.match?(/[QZ+]/)
 
     format.b.gsub(/%([-0^#_]*)(\d*):*[EO]?(.)/mn) do |directive|
       own_directive(directive, *Regexp.last_match.captures) || time.strftime(directive)
     end.force_encoding(format.encoding)
   end
 
-  def to_s = ascii("%Y-%m-%d")
-  def iso8601 = ascii("%Y-%m-%d")
+  def to_s = day_text
+  def iso8601 = day_text
   alias xmlschema iso8601
 
   def rfc3339 = ascii("%Y-%m-%dT%H:%M:%S%:z")
@@ -53,6 +53,12 @@ class Date
   def ascii(format) = strftime(format).force_encoding(Encoding::US_ASCII)
 
   private
+
+  def day_text
+    return ascii("%Y-%m-%d") if @year < 1000
+
+    "#{@year}-#{"0" if @month < 10}#{@month}-#{"0" if @day < 10}#{@day}".force_encoding(Encoding::US_ASCII)
+  end
 
   def as_time = Time.at(universal - (UNIX_EPOCH * DAY), in: @offset.clamp(1 - DAY, DAY - 1))
 

@@ -94,6 +94,8 @@ class IO
     out.write("\n")
   end
 
+  def ttyname = tty? ? File.readlink("/proc/self/fd/#{fileno}") : nil
+
   def winsize = String.new.tap { |bytes| ioctl(0x5413, bytes) }.unpack("S2")
 
   def winsize=(size)

@@ -9,12 +9,12 @@ class StringIO
 
   def read(length = nil, buffer = nil)
     check_readable
-    buffer = text(buffer) unless buffer.nil?
-    return deliver(take(size), buffer, nil) if length.nil?
+    buffer = as_string(buffer) unless buffer.nil?
+    return deliver(take_bytes(size), buffer, nil) if length.nil?
 
-    length = integer(length)
+    length = as_integer(length)
     raise ArgumentError, "negative length #{length} given" if length.negative?
-    return deliver(take(length), buffer, buffer ? buffer.encoding : Encoding::BINARY) unless length.positive? && eof?
+    return deliver(take_bytes(length), buffer, buffer&.encoding || Encoding::BINARY) unless length.positive? && eof?
 
     buffer&.clear
     nil
@@ -29,16 +29,16 @@ class StringIO
   def read_nonblock(length, buffer = nil, exception: true) = read(length, buffer) || (end_of_file if exception)
 
   def pread(length, offset, buffer = nil)
-    length = integer(length)
+    length = as_integer(length)
     raise ArgumentError, "negative string size (or size too big): #{length}" if length.negative?
     return buffer || String.new if length.zero?
 
-    offset = integer(offset)
+    offset = as_integer(offset)
     raise Errno::EINVAL, "pread: Invalid offset argument: #{offset}" if offset.negative?
 
     check_readable
     end_of_file if offset >= size
-    buffer = text(buffer) unless buffer.nil?
+    buffer = as_string(buffer) unless buffer.nil?
     deliver(string.byteslice(offset, length), buffer, buffer ? buffer.encoding : Encoding::BINARY)
   end
 
@@ -49,7 +49,7 @@ class StringIO
     byte
   end
 
-  def getc = eof? ? nil : take(character_width(@state.position))
+  def getc = eof? ? nil : take_bytes(character_width(@state.position))
   def readbyte = getbyte || end_of_file
   def readchar = getc || end_of_file
 
@@ -101,7 +101,7 @@ class StringIO
     buffer ? buffer.replace(data) : data
   end
 
-  def take(length)
+  def take_bytes(length)
     state = @state
     data = state.string&.byteslice(state.position, length) || String.new(encoding: external_encoding)
     state.position += data.bytesize
@@ -120,10 +120,10 @@ class StringIO
 
     separator, limit = arguments.empty? ? [$/] : arguments
     if arguments.size == 1 && separator
-      return [(given = String.try_convert(separator)) || $/, given ? nil : integer(separator)]
+      return [(given = String.try_convert(separator)) || $/, given ? nil : as_integer(separator)]
     end
 
-    [separator && text(separator), limit && integer(limit)]
+    [separator && as_string(separator), limit && as_integer(limit)]
   end
 
   def each_requested(arguments, chomp, name)
@@ -137,7 +137,7 @@ class StringIO
   end
 
   def next_line(separator, limit, chomp)
-    return take(0) if limit&.zero?
+    return take_bytes(0) if limit&.zero?
 
     paragraphs = separator&.empty?
     @state.position += 1 while paragraphs && string&.getbyte(pos) == 10
@@ -147,17 +147,17 @@ class StringIO
     separator = "\n\n" if paragraphs
     separator = separator.encode(external_encoding) if separator && !external_encoding.ascii_compatible?
     @state.lineno += 1
-    found = separator && find(separator, stop)
-    found ? line_through(found, separator, paragraphs, chomp) : take(stop - pos)
+    found = separator && find_separator(separator, stop)
+    found ? line_through(found, separator, paragraphs, chomp) : take_bytes(stop - pos)
   end
 
   def line_through(found, separator, paragraphs, chomp)
     stop = found + separator.bytesize
     stop += 1 while paragraphs && string.getbyte(stop) == 10
-    return take(stop - pos) unless chomp
+    return take_bytes(stop - pos) unless chomp
 
     found -= 1 if separator == "\n" && found > pos && string.getbyte(found - 1) == 13
-    line = take(found - pos)
+    line = take_bytes(found - pos)
     @state.position = stop
     line
   end
@@ -172,7 +172,7 @@ class StringIO
   end
 
   # The position may lie inside a character, so text that is not ASCII is searched as bytes, in growing pieces.
-  def find(separator, stop)
+  def find_separator(separator, stop)
     return string.byteindex(separator, pos) if stop == size && string.ascii_only? && separator.ascii_only?
 
     length = 128

@@ -39,13 +39,13 @@ class StringIO
 
   def putc(character)
     check_writable
-    write_one(character.is_a?(String) ? character[0, 1] : (integer(character) & 0xff).chr)
+    write_one(character.is_a?(String) ? character[0, 1] : (as_integer(character) & 0xff).chr)
     character
   end
 
   def truncate(length)
     check_writable
-    length = integer(length)
+    length = as_integer(length)
     raise Errno::EINVAL, "negative length" if length.negative?
 
     length < size ? splice(length, size - length, "") : splice(length, 0, "")
@@ -56,13 +56,13 @@ class StringIO
     check_readable
     return nil if character.nil?
 
-    character = character.is_a?(Integer) ? character.chr(external_encoding) : text(character)
+    character = character.is_a?(Integer) ? character.chr(external_encoding) : as_string(character)
     put_back(converted(character))
   end
 
   def ungetbyte(byte)
     check_readable
-    put_back(byte.is_a?(Integer) ? (byte & 0xff).chr : text(byte)) unless byte.nil?
+    put_back(byte.is_a?(Integer) ? (byte & 0xff).chr : as_string(byte)) unless byte.nil?
   end
 
   private

@@ -22,7 +22,8 @@ module Zlib
     end
 
     def widths
-      @heap = [nil, *@counts.each_index.select { |symbol| @counts[symbol] > 0 }]
+      @heap = [0]
+      @symbols.times { |symbol| @heap << symbol if @counts[symbol] > 0 }
       pad while @heap.size < 3
       @depths = Array.new(@symbols, 0)
       @parents = []

@@ -13,6 +13,24 @@ module Parfait
       regexp._run(string, start, at, at, searching)
     end
 
+    # A copy of a String in which each byte that has a String in the table of 256 is replaced by it.
+    def self.escaped(string, table)
+      result = String._buffer(string._bytesize + 16, string._encoding)
+      from = Risc.address(string._bytes)
+      stop = from + Risc.untag(string._bytesize)
+      at = from - 1
+      while (at += 1) != stop
+        next unless (spelling = table._at(Risc.tag(Risc.peek_u8(at))))
+
+        Texts.append(result, from, at - from)
+        Texts.append(result, Risc.address(spelling._bytes), Risc.untag(spelling._bytesize))
+        from = at + 1
+      end
+      Texts.append(result, from, stop - from)
+      result._ascii = string._ascii || nil
+      result
+    end
+
     # Sets the `$_` of whoever called `gets`.
     def self.read_line(line) = $_ = line
     def self.line_read = $_

@@ -12,41 +12,55 @@ module Parfait
         Risc.poke_u32(at, 0, Digests.left_turn(mixed, 1))
         at += 4
       end
-      rounds(state, words)
+      before_a = Risc.peek_u32(state, 0)
+      before_b = Risc.peek_u32(state, 4)
+      before_c = Risc.peek_u32(state, 8)
+      before_d = Risc.peek_u32(state, 12)
+      before_e = Risc.peek_u32(state, 16)
+      round(state, words, 0)
+      round(state, words + 80, 1)
+      round(state, words + 160, 2)
+      round(state, words + 240, 3)
+      Digests.add_to(state, 0, before_a)
+      Digests.add_to(state, 4, before_b)
+      Digests.add_to(state, 8, before_c)
+      Digests.add_to(state, 12, before_d)
+      Digests.add_to(state, 16, before_e)
     end
 
     signature %i[word word word word], :word, inline: true
     def self.mix(round, b, c, d)
-      return (d ^ (b & (c ^ d))) + 0x5a82_7999 if round < 80
-      return (b ^ c ^ d) + 0x6ed9_eba1 if round < 160
-      return ((b & c) | (d & (b | c))) + 0x8f1b_bcdc if round < 240
+      return (d ^ (b & (c ^ d))) + 0x5a82_7999 if round == 0
+      return (b ^ c ^ d) + 0x6ed9_eba1 if round == 1
+      return ((b & c) | (d & (b | c))) + 0x8f1b_bcdc if round == 2
 
       (b ^ c ^ d) + 0xca62_c1d6
     end
 
     # Five steps at a time, after which each word is back in its variable.
-    signature %i[word word], :value, inline: true
-    def self.rounds(state, words)
+    signature %i[word word word], :value, inline: true
+    def self.round(state, words, round)
       a = Risc.peek_u32(state, 0)
       b = Risc.peek_u32(state, 4)
       c = Risc.peek_u32(state, 8)
       d = Risc.peek_u32(state, 12)
       e = Risc.peek_u32(state, 16)
-      at = Risc.word(0)
-      while at < 320
-        e += Digests.left_turn(a, 5) + mix(at, b, c, d) + Risc.peek_u32(words + at, 0)
-        d += Digests.left_turn(e, 5) + mix(at, a, b = Digests.left_turn(b, 30), c) + Risc.peek_u32(words + at, 4)
-        c += Digests.left_turn(d, 5) + mix(at, e, a = Digests.left_turn(a, 30), b) + Risc.peek_u32(words + at, 8)
-        b += Digests.left_turn(c, 5) + mix(at, d, e = Digests.left_turn(e, 30), a) + Risc.peek_u32(words + at, 12)
-        a += Digests.left_turn(b, 5) + mix(at, c, d = Digests.left_turn(d, 30), e) + Risc.peek_u32(words + at, 16)
+      stop = words + 80
+      while words != stop
+        e += Digests.left_turn(a, 5) + mix(round, b, c, d) + Risc.peek_u32(words, 0)
+        d += Digests.left_turn(e, 5) + mix(round, a, b = Digests.left_turn(b, 30), c) + Risc.peek_u32(words, 4)
+        c += Digests.left_turn(d, 5) + mix(round, e, a = Digests.left_turn(a, 30), b) + Risc.peek_u32(words, 8)
+        b += Digests.left_turn(c, 5) + mix(round, d, e = Digests.left_turn(e, 30), a) + Risc.peek_u32(words, 12)
+        a += Digests.left_turn(b, 5) + mix(round, c, d = Digests.left_turn(d, 30), e) + Risc.peek_u32(words, 16)
         c = Digests.left_turn(c, 30)
-        at += 20
+        words += 20
       end
-      Digests.add_to(state, 0, a)
-      Digests.add_to(state, 4, b)
-      Digests.add_to(state, 8, c)
-      Digests.add_to(state, 12, d)
-      Digests.add_to(state, 16, e)
+      Risc.poke_u32(state, 0, a)
+      Risc.poke_u32(state, 4, b)
+      Risc.poke_u32(state, 8, c)
+      Risc.poke_u32(state, 12, d)
+      Risc.poke_u32(state, 16, e)
+      nil
     end
   end
 
