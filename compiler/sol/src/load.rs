@@ -76,6 +76,9 @@ pub(crate) struct Findings {
     pub asks_for_bindings: bool,
     /// Pathname is a core class, but is compiled from a built-in library, and only for a program that names it.
     pub names_pathname: bool,
+    /// The methods that `refine` blocks define, and whether any of them does more than that.
+    pub refined_names: std::collections::BTreeSet<String>,
+    pub refines_any_name: bool,
 }
 
 impl Loader {

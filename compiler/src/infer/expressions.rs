@@ -311,12 +311,27 @@ impl<'a> Inference<'a> {
     }
 
     fn constant(&mut self, mention: &'a Expr) -> Option<Set> {
-        let (core, body) = (self.world.core, self.contour(self.reading.contour).body);
+        let body = self.contour(self.reading.contour).body;
         let value = match self.reading.library {
             true => self.world.library_constant(self.sol, &self.world.library_nesting(self.sol, body), mention),
             false => self.plan.constant(self.sol, self.world, body, mention).map(|foreseen| foreseen.value),
         };
-        Some(match value {
+        let (None, Kind::Constant { scope: Some(scope), name }) = (value, &mention.kind) else {
+            return Some(self.constant_value(value));
+        };
+        let mut found = Set::default();
+        for atom in self.expression(scope)?.atoms() {
+            let class = self.type_of(atom).and_then(|base| self.world.class_with_type(base));
+            let inherited =
+                class.and_then(|class| self.world.inherited_constant(class, *name, crate::world::View::Planned));
+            found.absorb(&self.constant_value(inherited.map(|(_, value)| value)));
+        }
+        Some(found)
+    }
+
+    fn constant_value(&mut self, value: Option<ConstantValue>) -> Set {
+        let core = self.world.core;
+        match value {
             Some(ConstantValue::Class(class)) => self.class_object(class),
             Some(ConstantValue::Integer(number)) => self.integer(number),
             Some(ConstantValue::Float(_)) => core.float.into(),
@@ -328,13 +343,8 @@ impl<'a> Inference<'a> {
             Some(ConstantValue::Computed(_, assignment)) => {
                 self.world.type_of_constant(assignment).map_or(Set::unknown(), Set::from)
             }
-            None => {
-                if let Kind::Constant { scope: Some(scope), .. } = &mention.kind {
-                    self.expression(scope)?;
-                }
-                Set::unknown()
-            }
-        })
+            None => Set::unknown(),
+        }
     }
 
     fn conditional(&mut self, test: &'a Expr, then: &'a Expr, otherwise: &'a Expr) -> Option<Set> {

@@ -3,12 +3,12 @@
 use solder_parfait::layout::{UNSET, object, small_integer};
 use solder_parfait::{Address, ClassId};
 use solder_risc::{Callee, Repr};
-use solder_sol::{BodyId, BodyKind, Expr, Name};
+use solder_sol::{BodyId, BodyKind, Expr, Name, Sol};
 
 use super::values::Val;
 use super::{Mode, Unit};
 use crate::facts::has_fixed_nesting;
-use crate::world::{ConstantValue, FunctionKey};
+use crate::world::{ConstantValue, FunctionKey, World};
 
 const SITE: &str = "Parfait::ConstantSite";
 
@@ -82,7 +82,14 @@ impl<'a> Unit<'a, '_> {
             let scope = self.scope(self.current);
             return self.helper("Constants", "lexical", &[scope, symbol]);
         }
-        let site = self.constant_site(expression.id, name, owner.is_none().then_some(body));
+        // Each copy of a method may ask another class, as in `self.class::NAME`.
+        let site = match owner.is_some() && self.mode == Mode::Optimised && self.repeated && !self.cold {
+            true => constant_site(self.sol, self.shared.world, name, None),
+            false => self
+                .shared
+                .world
+                .site(expression.id, |world| constant_site(self.sol, world, name, owner.is_none().then_some(body))),
+        };
         let site = self.typed_object(site, self.library_type(SITE));
         match owner {
             Some(owner) => self.helper("Constants", "scoped", &[site, owner]),
@@ -90,17 +97,6 @@ impl<'a> Unit<'a, '_> {
                 unit.helper("Constants", "resolve", &[site])
             }),
         }
-    }
-
-    fn constant_site(&mut self, expression: u32, name: Name, body: Option<BodyId>) -> Address {
-        let sol = self.sol;
-        self.shared.world.site(expression, |world| {
-            let mut slots = vec![("site_name", world.symbol(sol, name, false).bits()), ("site_value", UNSET)];
-            let mut outward = std::iter::successors(body, |&body| sol.body(body).parent);
-            let around = outward.find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block));
-            slots.extend(around.map(|around| ("site_body", world.description(sol, around, None).bits())));
-            world.space.make(SITE, &slots)
-        })
     }
 
     /// The value of a constant whose one assignment is sure to have run.
@@ -240,4 +236,12 @@ impl<'a> Unit<'a, '_> {
         self.helper("Classes", "expect_record", &[class]);
         Some(planned)
     }
+}
+
+fn constant_site(sol: &Sol, world: &mut World, name: Name, body: Option<BodyId>) -> Address {
+    let mut slots = vec![("site_name", world.symbol(sol, name, false).bits()), ("site_value", UNSET)];
+    let mut outward = std::iter::successors(body, |&body| sol.body(body).parent);
+    let around = outward.find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block));
+    slots.extend(around.map(|around| ("site_body", world.description(sol, around, None).bits())));
+    world.space.make(SITE, &slots)
 }

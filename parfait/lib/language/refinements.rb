@@ -7,13 +7,27 @@ module Parfait
 
     undef ==, !=, !, equal?, __id__, __send__, instance_eval, instance_exec, initialize
 
-    # Without an entry, the send is one that names a method, such as `respond_to?`.
+    # The dispatcher calls the entry. Without one, the send is one that names a method, such as `respond_to?`.
     def method_missing(name, *arguments, **keywords, &block)
-      unless @refined_entry
-        return Refinements.reflect(@refining_scope, @true_receiver, name, arguments, keywords, block)
-      end
+      Refinements.reflect(@refining_scope, @true_receiver, name, arguments, keywords, block)
+    end
+  end
 
-      Dispatch.call_spread(@refined_entry, @true_receiver, block, arguments, keywords)
+  # What one send found when it was last made.
+  class RefinedSite
+    slots :refined_name, :refined_base, :refined_in, :refined_since, :found_entry
+
+    def _entry_for(scope, receiver)
+      base = Risc.type_of(receiver)._base
+      unless Risc.same?(@refined_base, base) && Risc.same?(@refined_in, scope._used_modules) &&
+             Risc.same?(@refined_since, Dispatch.changes)
+        Risc.cold
+        @found_entry = Refinements.entry_for(scope, base._lookup_class, @refined_name)
+        @refined_base = base
+        @refined_in = scope._used_modules
+        @refined_since = Dispatch.changes
+      end
+      @found_entry
     end
   end
 
@@ -71,7 +85,25 @@ module Parfait
       raise ArgumentError, "refinement module is not allowed" if Definitions.demand_module(mod)._refined_module
 
       added = Ancestry.list(mod).flat_map { |part| part._own_refinements || [] }
+      added.each { |refinement| admit_all(refinement) }
       scope._used_modules = added + (scope._used_modules || [])
+    end
+
+    # The compiler has made sends ask about these names alone.
+    def self.foresee(names) = @foreseen = names
+
+    def self.admit_all(refinement)
+      entry = refinement._first_method
+      while entry
+        admit(entry._entry_name)
+        entry = entry._next_entry
+      end
+    end
+
+    def self.admit(name)
+      return if @foreseen.nil? || @foreseen.include?(name)
+
+      raise NotImplementedError, "a compiled program must define '#{name}' inside the block of its `refine`"
     end
 
     def self.used(scope) = (scope&._used_modules || []).map { |mod| mod._refined_module ? mod._refiner : mod }.uniq
@@ -80,11 +112,19 @@ module Parfait
 
   # Sends where a refinement may be active.
   module Runtime
-    def self.refined(scope, receiver, name)
+    def self.foresee_refined_names(names) = Refinements.foresee(names)
+
+    def self.refined_site(name)
+      site = Risc.instantiate(RefinedSite)
+      site._refined_name = name
+      site
+    end
+
+    def self.refined(scope, receiver, site)
       return receiver unless scope._used_modules
 
-      entry = Refinements.entry_for(scope, Objects.lookup_class(receiver), name)
-      return receiver unless entry || Refinements.reflective?(receiver, name)
+      entry = site._entry_for(scope, receiver)
+      return receiver unless entry || Refinements.reflective?(receiver, site._refined_name)
 
       stand_in = Risc.instantiate(RefinedReceiver)
       stand_in._true_receiver = receiver
@@ -95,8 +135,9 @@ module Parfait
 
     # `&:name`
     def self.refined_sender(scope, name)
+      site = refined_site(name)
       lambda do |receiver, *arguments, **keywords, &block|
-        Sends.by_name(Runtime.refined(scope, receiver, name), name, :public, arguments, keywords, block)
+        Sends.by_name(Runtime.refined(scope, receiver, site), name, :public, arguments, keywords, block)
       end
     end
   end

@@ -76,6 +76,10 @@ class Integer
 
   def **(other)
     Risc.small_mul(self, self) { |square| return square } if Risc.same?(other, 2) && Risc.small?(self)
+    if Risc.small?(self) && Risc.small?(other) && !Risc.small_less?(other, 0)
+      power = Integers.small_power(self, other)
+      return power if Risc.small?(power)
+    end
     Risc.out_of_line
     return other < 0 ? Integers.inverse_power(self, -other) : Integers.power(self, other) if Integer === other
     return Coercion.arithmetic(self, other) { |left, right| left.__send__(:**, right) } unless Float === other

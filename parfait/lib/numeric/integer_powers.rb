@@ -3,6 +3,24 @@
 module Parfait
   # Powers and roots of Integers.
   module Integers
+    # Nil unless the power is small.
+    signature %i[value value], :value, inline: false
+    def self.small_power(base, exponent)
+      bits = Risc.untag(exponent)
+      power = 1
+      while true
+        power = small_product(power, base) if bits & 1 == 1
+        return power if power.nil? || (bits >>= 1) == 0
+        return nil unless (base = small_product(base, base))
+      end
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.small_product(left, right)
+      Risc.small_mul(left, right) { |product| return product }
+      nil
+    end
+
     # Every Integer below this is exact as a double, and so is the whole part of its root.
     EXACT_ROOT_BITS = 52
 

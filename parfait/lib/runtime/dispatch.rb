@@ -128,6 +128,10 @@ module Parfait
     signature %i[value value value value value value value value], :value
     def self.call_method_missing(receiver, entry, shape, block, first, second, third, fourth)
       Risc.counting
+      if RefinedReceiver === receiver && (refined = receiver._refined_entry)
+        Risc.tail_call(Risc.bits(refined._definition._code), receiver._true_receiver, refined, shape, block, first,
+                       second, third, fourth)
+      end
       @missing_reason = Symbol === entry._payload ? entry._payload : :protected
       name = entry._entry_name
       raise NoMethodError, "undefined method 'method_missing'" if Risc.same?(name, :method_missing)
@@ -216,6 +220,9 @@ module Parfait
       name._lacking_since = @changes
       true
     end
+
+    # Differs after any change to what a name reaches.
+    def self.changes = @changes
 
     # Whether `lacks?` has just said so.
     signature %i[value value], :value, inline: true

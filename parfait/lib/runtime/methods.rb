@@ -203,6 +203,7 @@ module Parfait
     def self.install(entry)
       mod = entry._entry_owner
       Classes.check_modifiable(mod)
+      Refinements.admit(entry._entry_name) if mod._refined_module
       unlink(mod, entry._entry_name)
       entry._next_entry = mod._first_method
       mod._first_method = entry

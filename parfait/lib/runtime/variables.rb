@@ -64,6 +64,7 @@ module Parfait
       type._set_variables._item_index(name) ? type : type._with_variable(name)
     end
 
+    signature %i[value value], :value, inline: true
     def self.fetch(object, place)
       return nil unless place
       return Risc.load_slot(object, place) if place >= 0
@@ -72,6 +73,7 @@ module Parfait
       extension._item(-1 - place) if extension && -1 - place < extension._item_count
     end
 
+    signature %i[value value value value], :value, inline: true
     def self.store(object, type, place, value)
       if place >= 0
         Risc.store_slot(object, place, value)

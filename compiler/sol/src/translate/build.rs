@@ -174,14 +174,6 @@ impl Translator<'_, '_> {
         self.make(Kind::Send(Box::new(Send { receiver: self.refined(send.receiver, send.name), ..send })))
     }
 
-    /// Where a refinement has the method, the runtime puts a stand-in in the receiver's place.
-    pub(super) fn refined(&self, receiver: Expr, name: Name) -> Expr {
-        if !self.frame(|frame| frame.refined) {
-            return receiver;
-        }
-        self.runtime("refined", [self.scope(), receiver, self.make(Kind::Symbol(name))])
-    }
-
     /// A send with no block. To `self`, it may reach a private method.
     pub(super) fn plain_send(&self, receiver: Expr, name: &str, arguments: Arguments) -> Send {
         let style = if matches!(receiver.kind, Kind::SelfValue) { Style::Function } else { Style::Public };

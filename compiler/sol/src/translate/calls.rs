@@ -82,7 +82,7 @@ impl Translator<'_, '_> {
 
     /// A call whose receiver has been translated.
     pub(super) fn call_on(&self, receiver: Expr, call: &Call) -> Expr {
-        self.at(call.message_offset, || {
+        let send = self.at(call.message_offset, || {
             let arguments = self.arguments(&call.arguments);
             let start = match self.may_match(&call.name, &arguments) {
                 _ if starts_stack(call) => BlockStart::OwnSpecials,
@@ -110,7 +110,8 @@ impl Translator<'_, '_> {
                 return self.after(steps, if may_restrict { self.runtime("drop_scope", [sent]) } else { sent });
             }
             self.watched_send(&call.name, send)
-        })
+        });
+        self.with_refined_names(call, send)
     }
 
     /// The calls that are about the code around them, or that the compiler must see through.
@@ -169,6 +170,7 @@ impl Translator<'_, '_> {
     }
 
     fn note_findings(&self, call: &Call, on_kernel: bool) {
+        self.note_refinement(call);
         match call.name.as_str() {
             "Pathname" => self.note_constant(&call.name),
             "binding" if !on_kernel => self.state.loader.borrow_mut().findings.asks_for_bindings = true,
@@ -295,7 +297,7 @@ impl Translator<'_, '_> {
                 BlockArgument::Literal(self.block(block, false, || self.start_block(start)))
             }
             Some(ast::BlockArgument::Pass(Some(value))) => match &value.kind {
-                NodeKind::Symbol(_) if self.frame(|frame| frame.refined) => {
+                NodeKind::Symbol(text) if self.may_be_refined(&String::from_utf8_lossy(&text.bytes)) => {
                     BlockArgument::Pass(Box::new(self.runtime("refined_sender", [self.scope(), self.value(value)])))
                 }
                 NodeKind::Symbol(text) if let Some(name) = self.symbol_name(text) => {

@@ -18,6 +18,7 @@ mod guesses;
 mod literals;
 mod loading;
 mod patterns;
+mod refinements;
 mod specials;
 
 use std::cell::{Cell, RefCell};
