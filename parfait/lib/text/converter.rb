@@ -228,6 +228,7 @@ module Parfait
     # Decorators work on the last text in the path that agrees with ASCII.
     def self.steps(coder)
       numbers = coder._from_number == coder._to_number ? [] : [coder._from_number, Codec::UTF_8, coder._to_number].uniq
+      numbers.delete(Codec::UTF_8) if numbers.size == 3 && (numbers - [Codec::EUC_JP, Codec::SHIFT_JIS]).size == 1
       steps = numbers.map { |number| Encoding._numbered(number) }.each_cons(2).to_a
       decorators = { text: %w[xml_text_escape], attr: %w[xml_attr_content_escape xml_attr_quote] }[coder._xml] || []
       decorators += ["#{coder._newline}_newline"] if coder._newline

@@ -108,7 +108,7 @@ module Parfait
       not_found(Codec.name_of(@from_number), Codec.name_of(@to_number))
     end
 
-    def convertible?(encoding) = encoding <= Codec::UTF_32 || Unicode.charset?(encoding)
+    def convertible?(encoding) = encoding <= Codec::UTF_32 || Codec.japanese?(encoding) || Unicode.charset?(encoding)
 
     def marked?(encoding) = encoding == Codec::UTF_16 || encoding == Codec::UTF_32
     def big_endian_form(encoding) = encoding == Codec::UTF_16 ? Codec::UTF_16BE : Codec::UTF_32BE
@@ -197,15 +197,28 @@ module Parfait
     # The block gives the character as a String.
     def write_character(code)
       unless Codec.unicode?(@from_number) || marked?(@from_number)
-        code = Unicode.charset?(@from_number) ? Unicode.from_byte(@from_number, code) : nil
+        code = to_unicode(code)
         return undefined(yield, nil) unless code
       end
       return Codec.append(@converted, code) if Codec.unicode?(@converted._encoding)
 
-      byte = Unicode.charset?(@to_number) ? Unicode.to_byte(@to_number, code) : nil
-      return @converted._append_byte(byte) if byte
+      native = from_unicode(code)
+      return Codec.append(@converted, native) if native
 
       @replaces_undefined && !@xml ? write_replacement : undefined(Codec.character(code, Codec::UTF_8), code)
+    end
+
+    def to_unicode(code)
+      return Japanese.to_unicode(@from_number, code) if Codec.japanese?(@from_number)
+
+      Unicode.from_byte(@from_number, code) if Unicode.charset?(@from_number)
+    end
+
+    def from_unicode(code)
+      return code if code < 0x80
+      return Japanese.from_unicode(@to_number, code) if Codec.japanese?(@to_number)
+
+      Unicode.to_byte(@to_number, code) if Unicode.charset?(@to_number)
     end
 
     def write_replacement
@@ -253,7 +266,7 @@ module Parfait
       "#{shown} to #{code ? path.last : "UTF-8"} in conversion from #{names.first} to #{path.drop(1).join(" to ")}"
     end
 
-    def converter_name(number) = (name = Codec.name_of(number))._starts_with?("Windows") ? name.upcase : name
+    def converter_name(number) = (name = Codec.name_of(number))._starts_with?("Windows-1") ? name.upcase : name
 
     # How far it had to read to see that a character is broken.
     def reread_bytes(source, at) = source._encoding == Codec::UTF_16LE && at + 1 < source._bytesize ? 2 : 1

@@ -46,3 +46,4 @@ p ObjectSpace.each_object(Class).select { _1 < Plugin }.map { _1.name || "" }.so
 p ObjectSpace.each_object(Reader.singleton_class).to_a.sort == [writer, Reader]
 p ([Tagged, nameless, Kernel, String] - ObjectSpace.each_object(Module).to_a), GC.config
 p %w[ab ./ Zz].product(["", "word", "longer than eight"]).map { |salt, key| key.crypt(salt) }
+p (..3).last(2), (...3).last(2), (1...4).last(9), [1, 2, 3][(-3...) % -2]

@@ -96,7 +96,7 @@ class Enumerator
       last = @end && Convert.to_long(@end)
       return Range._make(first, last, @exclusive) if step > 0
 
-      Range._make(last && @exclusive ? last + 1 : last, first, false)
+      Range._make(last && @exclusive ? last + 1 : last, first, @exclusive && !last)
     end
   end
 end

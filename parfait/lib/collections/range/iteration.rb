@@ -139,13 +139,15 @@ class Range
   def last(count = Risc.unset)
     raise RangeError, "cannot get the last element of endless range" if @end.nil?
     return @end if Risc.unset?(count)
-    return to_a.last(count) unless _integers? && Objects.stock?(self, :each)
+
+    beginless = @begin.nil? && Integer === @end
+    return to_a.last(count) unless (beginless || _integers?) && Objects.stock?(self, :each)
 
     count = Convert.to_long(count)
     raise ArgumentError, "negative array size" if count < 0
 
-    count = Array._smaller(count, _integer_count)
-    from = @begin + _integer_count - count
+    count = Array._smaller(count, _integer_count) unless beginless
+    from = (@exclusive ? @end : @end + 1) - count
     Array.new(count) { |offset| from + offset }
   end
 
