@@ -17,6 +17,7 @@ trials![
     build_finds_files_on_the_load_path,
     a_computed_name_loads_only_what_was_compiled_in,
     what_cannot_run_is_reported_and_raises,
+    calls_that_cruby_cannot_judge_work_or_say_why_not,
     the_same_source_gives_the_same_bytes_anywhere,
     an_executable_runs_on_a_core_without_a_divider,
     run_passes_on_arguments_input_and_status,
@@ -87,6 +88,14 @@ fn what_cannot_run_is_reported_and_raises() {
         assert_eq!((ran.stdout.as_str(), ran.status.code()), ("1\n", Some(1)));
         assert_in_order(&ran.stderr, &[warning, "--> app.rb:2", "app.rb:2:in", error, "NotImplementedError"]);
     }
+}
+
+fn calls_that_cruby_cannot_judge_work_or_say_why_not() {
+    let run = |code: &str| Project::of(code).solder(&["run", "-O0", "app.rb"]);
+    assert_eq!(run("syscall(4, 1, +'written', 5)").stdout, "writt");
+    assert_in_order(&run("TracePoint").stderr, &["app.rb:1", "TracePoint: solder does not have it", "NameError"]);
+    let ambiguous = run("def place(x) = binding\np eval('x -1', place(2))");
+    assert_in_order(&ambiguous.stderr, &["call of 'x'", "NotImplementedError", "app.rb:2"]);
 }
 
 fn the_same_source_gives_the_same_bytes_anywhere() {

@@ -117,6 +117,11 @@ module Parfait
       refuse_syntax(place._location_body._source_path, place._location_line, e.message)
     end
 
+    def self.refuse_ambiguous_name(name)
+      raise NotImplementedError, "this code was compiled as a call of '#{name}', but its Binding has such a variable; " \
+                                 "put spaces on both sides of the operator, or on neither"
+    end
+
     def self.refuse_syntax(file, line, reason)
       file = Features.shown(file)
       error = SyntaxError.new("#{file}:#{line}: syntax error found: #{reason}")

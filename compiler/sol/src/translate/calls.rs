@@ -54,6 +54,10 @@ impl Translator<'_, '_> {
         if call.vcall && self.belongs_to_binding(&call.name) {
             return self.branch(self.is_bound(&call.name), self.read_local(&call.name), self.call_on(receiver, call));
         }
+        if self.reads_otherwise_as_variable(call) {
+            let refusal = self.runtime("refuse_ambiguous_name", [self.symbol(&call.name)]);
+            return self.branch(self.is_bound(&call.name), refusal, self.call_on(receiver, call));
+        }
         if !call.safe_navigation {
             return self.call_on(receiver, call);
         }
@@ -69,6 +73,14 @@ impl Translator<'_, '_> {
         let ast::ConstantBase::Parent(parent) = &path.base else { return None };
         (is_constant(Some(parent), "Parfait") && self.unit.real_path.starts_with(BUILT_IN_ROOT))
             .then(|| format!("{}.{}", path.name, call.name))
+    }
+
+    /// `x -1` or `x [0]` in a string for a Binding, which would be an operator if the Binding had an `x`.
+    fn reads_otherwise_as_variable(&self, call: &Call) -> bool {
+        let bare = call.receiver.is_none() && !call.parenthesized && !call.vcall;
+        let after = self.unit.source.bytes.get(call.message_offset as usize + call.name.len()..).unwrap_or_default();
+        let sign = after.trim_ascii_start().first().is_some_and(|first| b"+-*/%&[<?:".contains(first));
+        bare && sign && self.belongs_to_binding(&call.name)
     }
 
     pub(super) fn receiver(&self, call: &Call) -> Expr {
