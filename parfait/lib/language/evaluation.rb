@@ -118,7 +118,7 @@ module Parfait
     end
 
     def self.refuse_ambiguous_name(name)
-      raise NotImplementedError, "this code was compiled as a call of '#{name}', but its Binding has such a variable; " \
+      raise NotImplementedError, "this was compiled as a call of '#{name}', but its Binding has such a variable; " \
                                  "put spaces on both sides of the operator, or on neither"
     end
 

@@ -7,8 +7,8 @@ module Parfait
       Binding# irb
       GC. auto_compact auto_compact= compact latest_compact_info latest_gc_info stat_heap verify_compaction_references
       GC. verify_internal_consistency
-      Kernel# set_trace_func syscall
-      Kernel. set_trace_func syscall
+      Kernel# set_trace_func
+      Kernel. set_trace_func
       Method# box
       ObjectSpace. _id2ref count_objects
       Process::Sys. issetugid setrgid setruid
