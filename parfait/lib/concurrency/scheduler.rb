@@ -199,7 +199,7 @@ module Parfait
       main = Scheduler.main
       text = "No live threads left. Deadlock?\n#{threads._size} threads, #{threads._size} sleeps " \
              "current:#{Descriptions.address(Scheduler.current)} main thread:#{Descriptions.address(main)}\n"
-      threads.each do |thread|
+      threads._each_own do |thread|
         text << "* #{thread._thread_description}\n"
         Threads.places(thread).each { |place| text << "   #{place}\n" }
       end
