@@ -31,8 +31,8 @@ module Parfait
     end
 
     # A name that starts with `=` or `(` was given to code in a string.
+    signature %i[value], :value, inline: false
     def self.path_of(name)
-      Risc.cold
       case name._peek_byte(0)
       when 61 then return part(name, 1)
       when 40 then return evaluated_name(name)
