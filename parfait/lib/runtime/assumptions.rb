@@ -9,7 +9,7 @@ module Parfait
   # answer.
   class Assumption
     # overridden   some instance has a singleton class with this name, so it never holds again
-    # assumed_definition   nil for no method; a block's for one that `define_method` made, whose Proc is then the payload
+    # assumed_definition   nil for no method, or a block's for one from `define_method`, whose Proc is then the payload
     slots :holds, :armed, :overridden, :assumed_class, :assumed_selector, :assumed_definition, :assumed_payload,
           :next_assumption
 

@@ -180,7 +180,7 @@ module Parfait
     signature %i[value value value value value value], :value, inline: false
     def self.enter(code, receiver, callable, block, arguments, keywords)
       keywords = Arguments.marked_keywords(arguments) if keywords.nil?
-      passed = keywords && (!keywords._empty? || (arguments._size == 1 && minds_empty_keywords?(callable, receiver)))
+      passed = keywords && (!keywords._empty? || minds_empty_keywords?(callable, receiver, arguments))
       flag = passed ? 1 : 0
       arguments._push(keywords) if flag == 1
       count = arguments._size
@@ -191,7 +191,8 @@ module Parfait
     end
 
     # A block that takes keywords leaves its lone argument whole after an empty `**`.
-    def self.minds_empty_keywords?(callable, receiver)
+    def self.minds_empty_keywords?(callable, receiver, arguments)
+      return false unless Risc.same?(arguments._size, 1)
       return callable._definition._takes_keywords? if Proc === callable
       return false unless Selector === callable && Proc === receiver && receiver._definition._takes_keywords?
 
