@@ -90,6 +90,8 @@ struct Contour {
     rebound: bool,
     /// It is called from somewhere out of sight.
     blind: bool,
+    /// Only a method that is called from out of sight leads to it.
+    conjectural: bool,
     runs_once: bool,
     stale: bool,
     running: bool,
@@ -235,6 +237,10 @@ impl Hints {
         self.contour(contour).blind
     }
 
+    pub fn is_conjectural(&self, contour: ContourId) -> bool {
+        self.contour(contour).conjectural
+    }
+
     pub fn runs_once(&self, contour: ContourId) -> bool {
         self.contour(contour).runs_once
     }
@@ -311,6 +317,7 @@ impl Inference<'_> {
             entered: false,
             rebound: false,
             blind: false,
+            conjectural: self.blind_methods > 0,
             runs_once: false,
             stale: true,
             running: false,

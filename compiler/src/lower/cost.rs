@@ -104,6 +104,10 @@ pub fn mostly_calls(function: &Function) -> bool {
 }
 
 impl Lowering<'_> {
+    pub(super) fn is_conjectural(&self, contour: Option<ContourId>) -> bool {
+        self.hints.zip(contour).is_some_and(|(hints, contour)| hints.is_conjectural(contour))
+    }
+
     fn cost(&mut self, situation: Situation) -> Cost {
         if let Some(&cost) = self.costs.0.get(&situation) {
             return cost;
@@ -361,7 +365,13 @@ impl<'a> Unit<'a, '_> {
         let own =
             self.activations[0].contour.filter(|_| self.sol.body(self.activations[0].body).kind == BodyKind::Method);
         let doubtful = self.shared.hints.zip(own).is_some_and(|(hints, contour)| hints.is_blind(contour));
-        let thrift = if doubtful || self.shared.size > PROGRAM_LIMIT { THRIFT } else { 1 };
+        // The unused parts of a library must not take the allowance of the program that loads it.
+        let spent = if self.shared.is_conjectural(self.activations[0].contour) {
+            self.shared.size
+        } else {
+            self.shared.certain_size
+        };
+        let thrift = if doubtful || spent > PROGRAM_LIMIT { THRIFT } else { 1 };
         size - self.size_outside_loops > times * LOOP_LIMIT / thrift || size > times * FUNCTION_LIMIT
     }
 

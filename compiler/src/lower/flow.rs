@@ -137,6 +137,17 @@ impl<'a> Unit<'a, '_> {
         }
     }
 
+    /// In code that runs once, a statement such as `require` may be cold on every path. The loops after it are not.
+    pub(super) fn statement(&mut self, code: &'a Expr) -> Option<Val> {
+        let (was_cold, first) = (self.cold, self.builder.function.blocks.len());
+        let value = self.expression(code)?;
+        if self.cold && !was_cold && !self.repeated && !self.activation().library {
+            self.builder.function.blocks[first..].iter_mut().for_each(|block| block.cold = false);
+            self.cold = false;
+        }
+        Some(value)
+    }
+
     pub(super) fn unreachable(&mut self) -> Option<Val> {
         self.builder.end(End::Unreachable, &[], []);
         None

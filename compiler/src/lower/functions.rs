@@ -136,7 +136,10 @@ impl<'a> Lowering<'a> {
         }
         let mut function = unit.builder.function;
         function.compact = mode == Mode::Library && (is_cold(self.sol, body) || mostly_calls(&function));
-        self.size += if mode == Mode::Optimised { function.values.len() } else { 0 };
+        if mode == Mode::Optimised {
+            self.size += function.values.len();
+            self.certain_size += if self.is_conjectural(contour) { 0 } else { function.values.len() };
+        }
         let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
         if instructions
             .into_iter()

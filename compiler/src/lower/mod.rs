@@ -70,8 +70,9 @@ pub struct Lowering<'a> {
     sites: FxHashMap<u32, Site>,
     costs: cost::Costs,
     ignoring_class: FxHashMap<BodyId, bool>,
-    /// How many risc values the functions that inference has reached have so far.
+    /// How many risc values the optimised functions have so far, and those of them that are seen to run.
     size: usize,
+    certain_size: usize,
     assumptions: assumptions::Assumptions,
     /// Integer literals that are not small, by their value and by their object.
     large_literals: FxHashMap<i128, Address>,
@@ -180,6 +181,7 @@ impl<'a> Lowering<'a> {
             costs: cost::Costs::default(),
             ignoring_class: FxHashMap::default(),
             size: 0,
+            certain_size: 0,
             assumptions: assumptions::Assumptions::default(),
             large_literals: FxHashMap::default(),
             large_values: FxHashMap::default(),
@@ -344,7 +346,7 @@ impl<'a> Unit<'a, '_> {
             }
             Kind::Object => Some(self.class(self.world().core.object)),
             Kind::Scope => Some(self.scope(self.current)),
-            Kind::Sequence(items) => items.iter().try_fold(self.nil(), |_, item| self.expression(item)),
+            Kind::Sequence(items) => items.iter().try_fold(self.nil(), |_, item| self.statement(item)),
             Kind::If { test, then, otherwise } => self.conditional(test, then, otherwise),
             Kind::Same(left, right) => {
                 let (left, right) = (self.operand(left)?, self.operand(right)?);

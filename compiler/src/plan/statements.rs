@@ -248,7 +248,8 @@ impl<'a> Reader<'a> {
         code.each_operand(|operand| operands.push(operand));
         for operand in operands {
             match operand.kind {
-                Kind::Open { .. } | Kind::Def { .. } | Kind::SetConstant { .. } if self.declaration(body, operand, context).is_some() => {}
+                Kind::Open { .. } | Kind::Def { .. } | Kind::SetConstant { .. }
+                    if self.declaration(body, operand, context).is_some() => {}
                 Kind::SetConstant { scope: None, name, .. } => {
                     self.assign(operand, context, name, ConstantValue::Computed(body, operand.id))
                 }

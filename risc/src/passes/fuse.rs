@@ -179,6 +179,7 @@ impl Fuser<'_> {
         is_plain_slot(access)
             && match later.find(|instruction| instruction.result == Some(base)) {
                 Some(source) => matches!(source.op, Op::Load(access) if is_type(access)),
+                None if matches!(self.function.constant_of(base), Some(Constant::Data(_))) => true,
                 None => self.objects.get(base.index()).is_some_and(|known| known.iter().rev().take(REACH).any(shown)),
             }
     }
