@@ -8,6 +8,7 @@ module Parfait
   module KeyedSort
     RECORD = Ranks::RECORD
     INSERTION_LIMIT = 16
+    RUN_SHIFT = 3
     # CRuby's Integers are immediate up to here.
     FIXNUM_LIMIT = 0x4000_0000_0000_0000
 
@@ -17,7 +18,8 @@ module Parfait
       return values._copy if count < 2
       return stable(keys, values) unless (exact = all_small?(keys)) || uniform?(keys)
 
-      list = Ranks.list(keys, count)
+      list = Ranks.list(count)
+      Ranks.fill(list, keys)
       low = Ranks.at(list, 0)
       high = Ranks.at(list, Risc.untag(count))
       keys = nil if exact
@@ -29,10 +31,29 @@ module Parfait
     signature %i[value value], :value, inline: false
     def self.stable(keys, values)
       count = keys._size
-      list = Ranks.list(keys, count)
-      Array._each_merge(0, count) { |low, middle, high| merge(keys, list, count, low, middle, high) }
+      list = Ranks.list(count)
+      shift = Ranks.fill(list, keys) ? sort_runs(keys, list, count) : 0
+      Array._each_merge(0, ((count - 1) >> shift) + 1) do |low, middle, high|
+        merge(keys, list, count, scaled(low, shift), scaled(middle, shift), Array._smaller(scaled(high, shift), count))
+      end
       values._in_order_of(list, count)
     end
+
+    # Sorts each short run by itself, and gives the power of two that is their length.
+    signature %i[value value value], :value, inline: true
+    def self.sort_runs(keys, list, count)
+      low = Ranks.at(list, 0)
+      stop = Ranks.at(list, Risc.untag(count))
+      while low != stop
+        high = stop - low > RECORD << RUN_SHIFT ? low + (RECORD << RUN_SHIFT) : stop
+        insertion_sort(keys, low, high, stop)
+        low = high
+      end
+      RUN_SHIFT
+    end
+
+    signature %i[value value], :value, inline: true
+    def self.scaled(index, shift) = Risc.tag(Risc.untag(index) << Risc.untag(shift))
 
     def self.all_small?(keys)
       keys._each_unguarded { |key| return false unless Risc.small?(key) }

@@ -12,17 +12,20 @@ module Parfait
     RECORD = 3 * Risc::WORD_BYTES
 
     # Room for half as many again follows the `count` records.
+    signature %i[value], :value, inline: true
+    def self.list(count) = Bytes.unfilled((count + (count >> 1) + 1) * RECORD)
+
+    # Tells whether the keys are numbers or texts, so that no program can see in what order they are compared.
     signature %i[value value], :value, inline: false
-    def self.list(keys, count)
-      list = Bytes.unfilled((count + (count >> 1) + 1) * RECORD)
+    def self.fill(list, keys)
       place = Comparison.tuple?(keys._at(0)) ? 0 : nil
-      if rank_integers(list, 0, keys, place)
+      if (ranked = rank_integers(list, 0, keys, place))
         rank_integers(list, MINOR, keys, 1) || rank_others(list, MINOR, keys, 1) if place
       else
-        rank_others(list, 0, keys, place)
+        ranked = rank_others(list, 0, keys, place)
       end
       keys._each_indexed { |_, index| Risc.poke_word(at(list, Risc.untag(index)), INDEX, Risc.untag(index)) }
-      list
+      ranked && !place
     end
 
     signature %i[value word], :word, inline: true
@@ -62,8 +65,10 @@ module Parfait
     end
 
     def self.rank_others(list, offset, keys, place)
-      rank_numbers(list, offset, keys, place) || rank_texts(list, offset, keys, place) ||
-        keys._each_indexed { |_, index| put(list, index, offset, 0, 0) }
+      return true if rank_numbers(list, offset, keys, place) || rank_texts(list, offset, keys, place)
+
+      keys._each_indexed { |_, index| put(list, index, offset, 0, 0) }
+      false
     end
 
     def self.rank_numbers(list, offset, keys, place)

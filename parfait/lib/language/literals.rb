@@ -46,7 +46,7 @@ module Parfait
       pairs = Convert.to_hash(pairs)
       return hash._become(pairs) if hash._empty? && !pairs._identity
 
-      pairs._each_pair { |key, value| hash._store(key, value) }
+      Keys.store_all(hash, pairs)
     end
 
     # `[*value]`

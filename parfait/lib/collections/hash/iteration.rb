@@ -134,9 +134,10 @@ class Hash
 
   def _update(other)
     return _become(other) if empty? && @depth == 0 && !@identity && !other._identity && other._size > 0
+    return Keys.store_all(self, other) && self unless block_given?
 
     other._each_pair do |key, value|
-      entry = block_given? && _entry(key)
+      entry = _entry(key)
       entry ? self[key] = yield(_key_at(entry), _value_at(entry), value) : _store(key, value)
     end
     self

@@ -54,6 +54,26 @@ module Parfait
       entry_by_sends(hash, key, code) || admit(hash, code, key, value, copies)
     end
 
+    # Stores all the pairs of `other`. The code of a key that cannot have changed is not worked out again.
+    signature %i[value value], :value, inline: false
+    def self.store_all(hash, other)
+      other._each_entry do |entry|
+        key = other._key_at(entry)
+        value = other._value_at(entry)
+        next hash._store(key, value) unless constant?(key) && plain_table?(hash) && plain_table?(other)
+
+        found = Table.first_with_code(hash, other._entry_code(entry))
+        next Table.admit(hash, other._entry_code(entry), key, value) unless found
+
+        stored = hash._key_at(found)
+        alike = Comparison.unique?(key) ? Risc.same?(key, stored) : same_text?(key, stored)
+        alike ? hash._put_value(found, value) : hash._store(key, value)
+      end
+    end
+
+    signature %i[value], :value, inline: true
+    def self.constant?(key) = Comparison.unique?(key) || (Stock.exactly?(key, String) && Risc.frozen?(key))
+
     signature %i[value value value value value], :value, inline: false
     def self.admit(hash, code, key, value, copies)
       Table.admit(hash, code, copies && changeable_string?(key) && !hash._identity ? Texts.snapshot(key) : key, value)
@@ -100,9 +120,10 @@ module Parfait
     end
 
     signature %i[value value value], :value, inline: true
-    def self.plain?(hash, key, klass)
-      Risc.object?(key) && Stock.exactly?(key, klass) && hash._identity.nil? && hash._salt.nil?
-    end
+    def self.plain?(hash, key, klass) = Risc.object?(key) && Stock.exactly?(key, klass) && plain_table?(hash)
+
+    signature %i[value], :value, inline: true
+    def self.plain_table?(hash) = hash._identity.nil? && hash._salt.nil?
 
     signature %i[value], :value, inline: true
     def self.text_code(string) = Hashing.identity(Hashing.run(string._bytes, string._bytesize, 0))

@@ -88,8 +88,8 @@ class Set
 
   def _include_all(source)
     return Set._walk(source) { |member| __send__(:add, member) } unless Objects.stock?(self, :add)
-
     return Set._walk(source) { |member| _add?(member) } if _iterating?
+    return Keys.store_all(@table, source._table) if Set === source && Objects.stock?(source, :each)
 
     @table._rebuild(Array._smaller(source._size, 1024)) if Array === source && empty?
     Set._each_member(source) { |member| @table._add(member, true, true) }
