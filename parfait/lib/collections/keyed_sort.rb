@@ -3,7 +3,7 @@
 module Parfait
   # Sorts values by their keys, which are two private Arrays, and gives a new one. Only their Ranks move.
   #
-  # When the keys of `sort_by` are all Integers or all Floats, CRuby uses an introsort, which is not stable. The pivots
+  # When the keys of `sort_by` are all Integers or Floats, CRuby uses an introsort, which is not stable. The pivots
   # and thresholds here are the same, so that ties come out in the same order.
   module KeyedSort
     RECORD = Ranks::RECORD
@@ -61,12 +61,11 @@ module Parfait
     end
 
     def self.uniform?(keys)
-      floats = Float === keys._at(0)
-      keys._each_own { |key| return false unless floats ? Float === key : Integer === key && fixnum?(key) }
+      keys._each_own { |key| return false unless Float === key || (Integer === key && fixnum?(key)) }
       true
     end
 
-    def self.fixnum?(number) = number < FIXNUM_LIMIT && number >= -FIXNUM_LIMIT
+    def self.fixnum?(number) = Risc.small?(number) || (number < FIXNUM_LIMIT && number >= -FIXNUM_LIMIT)
 
     # Merges two sorted neighbours, after setting the first aside.
     signature %i[value value value value value value], :value, inline: true

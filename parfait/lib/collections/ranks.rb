@@ -72,6 +72,8 @@ module Parfait
     end
 
     def self.rank_numbers(list, offset, keys, place)
+      return false unless Stock.order?
+
       keys._each_indexed do |key, index|
         number = part(key, place)
         return false unless Float === number || Integer === number

@@ -4,7 +4,8 @@ module Parfait
   # Floats to decimal digits.
   #
   # `shortest`, `fixed` and `significant` take a finite Float and give `[digits, point]` for its
-  # magnitude, which is `0.digits * 10**point`. The digits end in no zero; zero itself is `["0", 1]`.
+  # magnitude, which is `0.digits * 10**point`. The digits end in no zero, but see `even_half`; zero itself
+  # is `["0", 1]`.
   module Decimal
     # The largest power of ten that is exact as a double.
     EXACT_POWERS = 22
@@ -39,7 +40,7 @@ module Parfait
 
     # What `Float#to_s` gives.
     def self.float_text(float)
-      text = String._buffer(24, Codec::US_ASCII)
+      text = Texts.make(Texts.blank(24), 0, Codec::US_ASCII, true, true)
       return text._append("NaN") if Floats.nan?(Risc.unbox(float))
 
       text._append_byte(Digits::MINUS) if Floats.signed?(Risc.unbox(float))
@@ -59,16 +60,25 @@ module Parfait
     def self.append_plain(text, digits, places)
       count = Risc.untag(digits._bytesize)
       point = Risc.untag(places)
-      index = point > 0 ? Risc.word(0) : point - 1
-      stop = count > point ? count : point + 1
-      to = Texts.lengthen(text, stop - index + 1) - index
-      Risc.poke_u8(to, point, NumberScanner::POINT)
-      while index < stop
-        byte = Risc.below?(index, count) ? Risc.load_u8(digits._bytes, index) : Risc.word(Digits::ZERO)
-        Risc.poke_u8(to, index < point ? index : index + 1, byte)
+      whole = point > 0 ? point : Risc.word(1)
+      decimals = count > point ? count - point : Risc.word(1)
+      to = Texts.lengthen(text, whole + 1 + decimals)
+      copy_digits(to, digits, point - whole, point)
+      Risc.poke_u8(to + whole, 0, NumberScanner::POINT)
+      copy_digits(to + whole + 1, digits, point, point + decimals)
+      text
+    end
+
+    # Those beyond either end are zeros.
+    signature %i[word value word word], :value, inline: true
+    def self.copy_digits(to, digits, index, stop)
+      from = Risc.address(digits._bytes)
+      count = Risc.untag(digits._bytesize)
+      to -= index
+      while index != stop
+        Risc.poke_u8(to, index, Risc.below?(index, count) ? Risc.peek_u8(from, index) : Risc.word(Digits::ZERO))
         index += 1
       end
-      text
     end
 
     # The fewest digits that read back as the same Float, and of those the nearest.
@@ -80,7 +90,7 @@ module Parfait
       places = 14 - floor_log10(Floats.exponent(double))
       if places >= 0 && places <= EXACT_POWERS
         scale = exact_power(Risc.untag(places))
-        whole = Floats.truncate((double * scale) + 0.5)
+        whole = (double * scale) + Floats::ROUNDER - Floats::ROUNDER
         return whole_pair(whole, Risc.untag(places)) if whole / scale == double
       end
       Scaling.shortest(double, Risc.untag(places) + 3) ||
@@ -88,7 +98,7 @@ module Parfait
     end
 
     # The decimal exponent of `2**count`. 78913 / 2**18 is near enough to log10(2) for every double.
-    signature %i[word], :value
+    signature %i[word], :value, inline: true
     def self.floor_log10(count) = Risc.tag((count * 78_913) >> 18)
 
     # Scales the numbers that read back as the Float to whole numbers of 17 or 18 digits, from `least`
@@ -177,8 +187,24 @@ module Parfait
         rest *= 10.0
         count -= 1
       end
-      whole += 1 if rest >= Risc.double(0.5) - error && (whole.odd? || rest > error + 0.5)
-      pair(whole, places)
+      return pair(whole, places) if rest < Risc.double(0.5) - error
+
+      whole.odd? || rest > error + 0.5 ? pair(whole + 1, places) : even_half(double, whole, places)
+    end
+
+    # Where CRuby has thus rounded down a whole number, or what is really more than a half, it leaves the zeros at
+    # the end, and `%g` shows them.
+    signature %i[double value value], :value
+    def self.even_half(double, whole, places)
+      return pair(whole, places) unless whole % 10 == 0
+
+      exponent = Floats.unit_exponent(double)
+      doubled = Floats.significand(double) * numerator(exponent, places) * 2
+      integral = double < 1e15 && Floats.truncate(double) == double
+      return pair(whole, places) unless integral || doubled > ((whole * 2) + 1) * numerator(-exponent, -places)
+
+      digits = Digits.decimal(whole)
+      [digits, digits._bytesize - places]
     end
 
     # `double / 10**count`, with the roundings that CRuby makes.
@@ -211,14 +237,20 @@ module Parfait
         lower -= Digits::BILLION
         upper += 1
       end
-      return pair(Risc.tag(upper), Risc.tag(places - 9)) if lower == 0
-      return pair(Risc.tag(lower), Risc.tag(places)) if upper == 0
-
-      bytes = Bytes.unfilled(20)
+      padded = Risc.word(9)
+      if lower == 0 || upper == 0
+        places -= 9 if lower == 0
+        upper |= lower
+        padded = 0
+      end
       count = Digits.length(upper, 10)
-      Digits.write_limb(bytes, count, upper, 10)
-      Digits.write_padded(bytes, count, 9, lower)
-      trimmed(String._from_bytes(bytes, Risc.tag(count + 9), Codec::US_ASCII), Risc.tag(places))
+      point = count + padded - places
+      bytes = Texts.blank(20)
+      Digits.write_decimal(Risc.address(bytes), count, upper)
+      Digits.write_decimal(Risc.address(bytes) + count, padded, lower)
+      count += padded
+      count -= 1 while Risc.load_u8(bytes, count - 1) == Digits::ZERO
+      [Texts.make(bytes, Risc.tag(count), Codec::US_ASCII, true, true), Risc.tag(point)]
     end
 
     # The digits and point of `number / 10**places`.

@@ -71,7 +71,7 @@ module Parfait
     end
 
     # The least power of two above a finite double that is not zero.
-    signature %i[double], :word
+    signature %i[double], :word, inline: true
     def self.exponent(double)
       field = top(double) >> 20
       field = (top(double * power_of_two(54)) >> 20) - 54 if field == 0

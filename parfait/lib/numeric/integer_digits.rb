@@ -47,7 +47,7 @@ module Parfait
       while upper != 0
         shorter = Risc.divide_unsigned(upper, BILLION)
         quotient = Limbs.divide_pair(upper - (shorter * BILLION), lower, BILLION)
-        write_padded(bytes, start -= 9, 9, lower - (quotient * BILLION))
+        write_decimal(Risc.address(bytes) + (start -= 9), 9, lower - (quotient * BILLION))
         upper = shorter
         lower = quotient
       end
@@ -59,11 +59,11 @@ module Parfait
     end
 
     # Writes the last `count` decimal digits of a limb.
-    signature %i[value word word word], :value, inline: true
-    def self.write_padded(bytes, start, count, limb)
-      while count > 0
+    signature %i[word word word], :value, inline: true
+    def self.write_decimal(to, count, limb)
+      while (count -= 1) >= 0
         shorter = Risc.divide_unsigned(limb, 10)
-        Risc.store_u8(bytes, start + (count -= 1), limb - (shorter * 10) + ZERO)
+        Risc.poke_u8(to, count, limb - (shorter * 10) + ZERO)
         limb = shorter
       end
     end

@@ -180,7 +180,6 @@ module Parfait
     def self.general(value, count, alternate)
       digits, point = value == 0 ? ["0", 1] : Decimal.significant(value, count)
       shown = alternate ? count : digits._bytesize
-      shown -= 1 while !alternate && shown > 1 && digits._byte(shown - 1) == 48
       return scientific(digits, point, shown - 1, alternate) if point < -3 || point > count
 
       positional(digits, point, shown > point ? shown - point : 0, alternate)
@@ -188,24 +187,21 @@ module Parfait
 
     # `point` of the digits come before the decimal point. Those beyond either end are zeros.
     def self.positional(digits, point, decimals, alternate)
-      bytes = SharedBytes.room_for((point > 0 ? point : 0) + decimals + 8)
-      index = point > 0 ? Risc.word(0) : Risc.untag(point) - 1
-      stop = Risc.untag(point) + Risc.untag(decimals)
-      to = Risc.address(bytes) - 1
-      while index < stop
-        Risc.poke_u8(to += 1, 0, 46) if index == Risc.untag(point)
-        byte = Risc.below?(index, Risc.untag(digits._bytesize)) ? Risc.load_u8(digits._bytes, index) : Risc.word(48)
-        Risc.poke_u8(to += 1, 0, byte)
-        index += 1
-      end
-      Risc.poke_u8(to += 1, 0, 46) if decimals == 0 && alternate
-      Texts.make(bytes, Risc.tag(to + 1 - Risc.address(bytes)), Codec::US_ASCII, true, true)
+      whole = point > 0 ? Risc.untag(point) : Risc.word(1)
+      bytes = SharedBytes.room_for(Risc.tag(whole) + decimals + 8)
+      to = Risc.address(bytes) + whole
+      Decimal.copy_digits(to - whole, digits, Risc.untag(point) - whole, Risc.untag(point))
+      Risc.poke_u8(to, 0, NumberScanner::POINT)
+      Decimal.copy_digits(to + 1, digits, Risc.untag(point), Risc.untag(point) + Risc.untag(decimals))
+      length = decimals > 0 || alternate ? Risc.tag(whole) + 1 + decimals : Risc.tag(whole)
+      Texts.make(bytes, length, Codec::US_ASCII, true, true)
     end
 
     def self.scientific(digits, point, decimals, alternate)
       exponent = point - 1
       out = positional(digits, 1, decimals, alternate)._append(exponent < 0 ? "e-" : "e+")
-      out._append_bytes(48, exponent.abs < 10 ? 1 : 0)._append(exponent.abs.to_s)
+      exponent = -exponent if exponent < 0
+      (exponent < 10 ? out._append("0") : out)._append_integer(exponent)
     end
 
     def self.hexadecimal(value, precision, alternate)

@@ -27,7 +27,7 @@ module Parfait
       magnitude = negative ? -Risc.untag(value) : Risc.untag(value)
       if Risc.same?(base, 10)
         length = Digits.length(magnitude, 10)
-        write_decimal(pad(field, sign(field, negative), length, true), length, magnitude)
+        Digits.write_decimal(pad(field, sign(field, negative), length, true), length, magnitude)
       else
         return false if negative
 
@@ -57,9 +57,9 @@ module Parfait
       length = Digits.length(whole, 10)
       point = decimals > 0 ? Risc.word(1) : Risc.word(0)
       to = pad(field, sign(field, Floats.signed?(Risc.unbox(value))), length + point + decimals, true)
-      write_decimal(to, length, whole)
+      Digits.write_decimal(to, length, whole)
       Risc.poke_u8(to + length, 0, NumberScanner::POINT) if decimals > 0
-      write_decimal(to + length + 1, decimals, fraction)
+      Digits.write_decimal(to + length + 1, decimals, fraction)
       true
     end
 
@@ -93,16 +93,6 @@ module Parfait
       while to != stop
         Risc.poke_u8(to, 0, byte)
         to += 1
-      end
-    end
-
-    # Writes the last `count` digits.
-    signature %i[word word word], :value, inline: true
-    def self.write_decimal(to, count, magnitude)
-      while (count -= 1) >= 0
-        tens = Risc.divide_unsigned(magnitude, 10)
-        Risc.poke_u8(to, count, magnitude - (tens * 10) + Digits::ZERO)
-        magnitude = tens
       end
     end
 

@@ -36,6 +36,9 @@ p table[first], table[node.new], table[String], table[Symbol]
 node.define_method(:hash) { 7 }
 p table.rehash[node.new], Struct.new(:a).then { |kind| { kind.new(1) => 3 }[kind.new(1)] }
 
+p({ "a" => 1, 1 => 2, [1] => 3 }.merge({ "a".b => 4, "b" => 5, 1 => 6, [1] => 7 }), { 1 => 1 }.compare_by_identity.merge({ "a" => 1 })["a"])
+p Set["a", 1] | Set["b", "a", 1.0], attempt { table.each { table.merge!({ 5 => 5 }) } }
+
 puts "-- copies"
 p Set[1].freeze.dup.add(2), Set[1].compare_by_identity.dup.compare_by_identity?
 list = [1, 2].freeze
@@ -49,6 +52,7 @@ random = Random.new(5)
 makers = [
   -> { random.rand(9) }, -> { random.rand(-3..3) * (2**40) }, -> { random.rand(-4..4) / 4.0 }, -> { 1 + (random.rand(9) * 1e-12) },
   -> { [0.0, -0.0, 5e-324, -5e-324, Float::INFINITY, -Float::INFINITY].sample(random:) }, -> { [1, 1.0, 2**70, 0.5].sample(random:) },
+  -> { random.rand(2) == 0 ? random.rand(4) : random.rand(4).to_f },
   -> { "item#{random.rand(200)}" }, -> { ["", "\0", "a", "a\0", "é", "abcd", "abce", "abcda"].sample(random:) },
   -> { :"s#{random.rand(20)}" }, -> { [random.rand(3), "w#{random.rand(3)}"] }, -> { [random.rand(3) / 2.0, [random.rand(3)]] },
   -> { [random.rand(2), -random.rand(3) / 2.0] }, -> { [random.rand(2), 1].first(random.rand(1..2)) }, -> { "\xff#{random.rand(3)}234567#{random.rand(3)}".b[random.rand(2)..] },

@@ -13,6 +13,7 @@ floats += Array.new(40) { random.rand(-1.0..1.0) * (10**random.rand(10)) } + Arr
   puts "#{flags.inspect} #{digest(fields)}"
 end
 p((0..10).map { |decimals| digest(floats.map { |float| format("%.*f", decimals, float) }) })
+p([109.3605, 118.1005, 0.1000005, 1000005.0, 2.500005e-7, 100.0].map { |float| format("%g %g", float, float.next_float) })
 p((1..15).map { |decimals| digest(floats.map { |float| float.round(decimals) }) })
 text = format("é%5s|%-4s|%3d|%<x>s".sub("%<x>s", "%4s"), "ab", "c", 7, "ü")
 p text, text.length, format("%<a>-5s|%<b>+07.2f|%<a>s", a: "x", b: 1.234)

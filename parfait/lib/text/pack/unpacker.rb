@@ -63,7 +63,7 @@ module Parfait
       present = amount if amount < present
       missing = @pads ? amount - present : Risc.word(0)
       present = 1 if @lone && present > 1
-      @unpacked._reserve(Risc.tag(present)) if present > 6
+      @unpacked._grow(Risc.tag(present)) if present > Risc.untag(@unpacked._room_behind) + 6
       short = width <= 4 && !_trait?(FLOAT)
       while (present -= 1) >= 0
         @unpacked._push(short ? Unpacker.integer(self, width, _trait?(SIGNED)) : long_number(_field_bytes))
