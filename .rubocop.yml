@@ -9,6 +9,7 @@ AllCops:
     # Compiler input, much of it odd on purpose.
     - compiler/**/*
     - tests/programs/**/*
+    - tests/c/**/*
     - tests/workloads/**/*
     - tests/generator/**/*
 
@@ -19,7 +20,8 @@ Style/Documentation: { Enabled: false }
 Style/StringLiterals: { EnforcedStyle: double_quotes }
 Style/StringLiteralsInInterpolation: { EnforcedStyle: double_quotes }
 Style/HashSyntax: { EnforcedShorthandSyntax: either }
-Style/FrozenStringLiteralComment: { Exclude: [examples/*] }
+Style/FrozenStringLiteralComment: { Exclude: [examples/**/*] }
+Style/FormatStringToken: { Exclude: [examples/c/*] } # The format is for C.
 Style/ModuleFunction: { Enabled: false }
 Style/SpecialGlobalVars: { EnforcedStyle: use_perl_names }
 Naming/MethodParameterName: { MinNameLength: 1 }

@@ -172,7 +172,6 @@ pub fn constants(layout: Layout) -> Vec<(&'static str, i64)> {
         ("SMALL_MAX", layout.small_max()),
         ("SMALL_MIN", -layout.small_max() - 1),
         ("IMMEDIATE_MASK", IMMEDIATE_MASK),
-        ("IMAGE_BASE", IMAGE_BASE.0 as i64),
         ("CARD_SHIFT", CARD_SHIFT.into()),
         ("MAX_INLINE_WORDS", MAX_INLINE_WORDS.into()),
         ("FIRST_SLOT", object::FIRST_SLOT.into()),

@@ -18,6 +18,7 @@ macro_rules! trials {
 }
 
 mod arithmetic;
+mod c;
 mod command;
 mod debugging;
 mod examples;
@@ -43,6 +44,7 @@ const WORD_SIZES: [Architecture; 2] = [Architecture::Arm, Architecture::Aarch64]
 fn main() {
     let modules = [
         arithmetic::trials,
+        c::trials,
         command::trials,
         debugging::trials,
         examples::trials,

@@ -151,6 +151,7 @@ module Parfait
     end
 
     def self.check_transferable(fiber)
+      Callbacks.refuse_switch(FiberError) if Foreign.in_callback?
       refuse("attempt to transfer to a resuming fiber") if fiber._resumed_fiber
       refuse("attempt to transfer to a yielding fiber") if fiber._yielding
       check_thread(fiber)
@@ -170,6 +171,7 @@ module Parfait
     def self.resumable?(fiber) = fiber._yielding && Risc.same?(fiber._root_fiber, @current._root_fiber)
 
     def self.resume(fiber, value)
+      Callbacks.refuse_switch(FiberError) if Foreign.in_callback?
       from = @current
       fiber._yielding = false
       fiber._resumer = from
@@ -185,6 +187,7 @@ module Parfait
     end
 
     def self.give_way(value)
+      Callbacks.refuse_switch(FiberError) if Foreign.in_callback?
       from = @current
       to = from&._resumer
       refuse("attempt to yield on a not resumed fiber") unless to

@@ -85,6 +85,7 @@ module Parfait
     # Stops the current thread until it is woken or the deadline, which may be nil, has passed. A wait that is `shared`
     # is one that only another thread can end, and so can be part of a deadlock.
     def self.block(deadline, shared)
+      Callbacks.refuse_switch(ThreadError) if Foreign.in_callback?
       thread = @current
       Interrupts.deliver(thread, true) if thread._interrupts
       thread._run_state = :blocked
@@ -111,6 +112,8 @@ module Parfait
     end
 
     def self.pass
+      return if Foreign.in_callback?
+
       thread = current
       attend(Timers.now) unless @first_ready
       if @first_ready
@@ -165,6 +168,7 @@ module Parfait
       @current._active_fiber = Fibers.current
       @current._child_status = Children.last_status
       Children.last_status = thread._child_status
+      Foreign.exchange_errno(@current, thread)
       @slice_end = nil
       @current = thread
       thread._active_fiber

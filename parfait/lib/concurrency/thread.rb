@@ -13,7 +13,7 @@ class Thread
   slots :run_state, :next_ready, :life, :first_fiber, :active_fiber, :patient_wait, :roused, :wake_time, :timer_place,
         :interrupts, :interrupt_masks, :dying, :held_mutex, :joiners, :thread_body, :body_arguments, :thread_result,
         :thread_error, :thread_name, :thread_priority, :thread_group, :thread_values, :own_ractor, :reports, :aborts,
-        :child_status
+        :child_status, :saved_errno
 
   class << self
     def new(...)

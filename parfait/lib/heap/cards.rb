@@ -33,7 +33,7 @@ module Parfait
     # Marks from the cards of the image that have one of these bits.
     signature %i[word], :value, inline: false, checks_stack: false, allocates: false
     def self.mark_image(wanted)
-      group = of(Risc::IMAGE_BASE)
+      group = of(Start.image_base)
       last = of(State.get(State::IMAGE_END) - 1)
       pattern = wanted * EACH_BYTE
       while group <= last

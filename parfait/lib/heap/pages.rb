@@ -32,19 +32,19 @@ module Parfait
     def self.try_map(bytes, flags)
       flags |= PRIVATE_ANONYMOUS
       address = Risc::WORD_BITS == 64 ? map_low(kernel_pages(bytes), flags) : Risc.word(0)
-      address = Risc.syscall(:mmap, 0, bytes, READ_WRITE, flags, -1, 0) while Risc.below?(address, Risc::IMAGE_BASE)
+      address = Risc.syscall(:mmap, 0, bytes, READ_WRITE, flags, -1, 0) while Risc.below?(address, Start.image_base)
       Risc.below?(Risc.word(-4096), address) ? Risc.word(0) : address
     end
 
     # Proposes addresses from the top down, going on from the last one that was granted, until it has been all round.
     signature %i[word word], :word, inline: true
     def self.map_low(bytes, flags)
-      return NO_MEMORY unless Risc.below?(bytes + Risc::IMAGE_BASE, CEILING)
+      return NO_MEMORY unless Risc.below?(bytes + Start.image_base, CEILING)
 
       stop = State.get(State::LAST_MAPPED)
       searched = Risc.word(0)
       while Risc.below?(searched, CEILING)
-        stop = CEILING if Risc.below?(stop, bytes + Risc::IMAGE_BASE)
+        stop = CEILING if Risc.below?(stop, bytes + Start.image_base)
         address = Risc.syscall(:mmap, stop - bytes, bytes, READ_WRITE, flags, -1, 0)
         return address if address < 0
 

@@ -61,6 +61,7 @@ module Parfait
         Marker.add_segment(current_segment)
         message = State.get(State::MAIN_MESSAGE)
       end
+      Marker.scan(State.get(Risc::C_STACK_OFFSET), State.get(Foreign::C_STACK_TOP)) if Foreign.in_callback?
       Marker.scan(message, State.get(Start::STACK_TOP))
       State.get(Start::STACK_TOP) - message
     end

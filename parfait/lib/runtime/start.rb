@@ -25,13 +25,23 @@ module Parfait
     signature [], :word, inline: true
     def self.initial_stack = Risc.peek_word(Risc.state, INITIAL_STACK)
 
+    # It is no constant, since a library for C is moved when it is loaded.
+    signature [], :word, inline: true
+    def self.image_base = Risc.state + Risc::IMAGE_OFFSET
+
+    # What ends the process in place of the system call.
+    def self.ending=(block)
+      @ending = block
+    end
+
     # The compiler fills `@program` with the main file's Definition, and `@image_bytes`.
     signature %i[value], :value, inline: false
     def self.main(_nothing)
-      Heap.start(Risc.untag(@image_bytes) + Risc::IMAGE_BASE)
+      Heap.start(Risc.untag(@image_bytes) + image_base)
       System.start
       status = Exit.run { run_file(@program) }
       System.flush
+      @ending&.call(status)
       Risc.syscall(:exit_group, Risc.untag(status))
       Risc.unreachable
     end

@@ -9,7 +9,7 @@ module Parfait
 
     signature %i[word], :value, inline: false, checks_stack: false, allocates: false
     def self.expand(from)
-      to = Risc.word(Risc::IMAGE_BASE)
+      to = Start.image_base
       back = Risc.word(-1)
       while back != 0
         step = Risc.peek_u8(from)

@@ -37,7 +37,22 @@ module Parfait
     end
 
     def self.get(name) = shown(table[checked(name, "name")])
-    def self.remove(name) = shown(table.delete(checked(name, "name")))
+
+    def self.remove(name)
+      key = checked(name, "name")
+      note_change(key, nil)
+      shown(table.delete(key))
+    end
+
+    def self.clear = table.each_key { |key| note_change(key, nil) }.clear
+
+    # Gives the block each change, those so far too, for C's copy of the environment.
+    def self.mirror(&block)
+      @mirror = block
+      @changed&.each_key { |key| yield key, table[key] }
+    end
+
+    def self.note_change(key, bytes) = @mirror ? @mirror.call(key, bytes) : (@changed ||= {})[key] = true
 
     def self.set(name, value)
       return remove(name) && nil if value.nil?
@@ -46,6 +61,7 @@ module Parfait
       bytes = checked(value, "value")
       raise System.error(System::EINVAL, "setenv(#{key})") if key.empty? || key._find_byte(61, 0)
 
+      note_change(key, bytes)
       table[key] = bytes
       value
     end
@@ -146,7 +162,7 @@ module Parfait
 
     def delete_if(&) = block_given? ? reject!(&) || self : _enumerate(:delete_if) { size }
     def keep_if(&) = block_given? ? select!(&) || self : _enumerate(:keep_if) { size }
-    def clear = Environment.table.clear && self
+    def clear = Environment.clear && self
 
     def shift
       pair = Environment.pairs.first

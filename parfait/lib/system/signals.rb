@@ -27,8 +27,11 @@ module Parfait
     def self.names = NAMES
     def self.list = names.each_with_index.to_h.except(nil).merge!("IOT" => 6, "CLD" => CHLD, "POLL" => 29)
 
-    # The signals that CRuby turns into exceptions.
-    def self.raises?(signal) = Risc.small_below?(signal, TERM + 1) && (RAISING >> Risc.untag(signal)) & 1 == 1
+    # The signals that CRuby turns into exceptions. A library leaves them to its C program.
+    def self.raises?(signal)
+      Risc.small_below?(signal, TERM + 1) && (RAISING >> Risc.untag(signal)) & 1 == 1 && !Foreign.guest?
+    end
+
     def self.untrapped?(signal) = raises?(signal) && (@commands.nil? || @commands.fetch(signal, "DEFAULT") == "DEFAULT")
 
     # Gives each of those that has no `trap` and is not ignored to the block, which sets what it does.
@@ -50,7 +53,7 @@ module Parfait
 
     # One that does not is ended at once, but keeps its output.
     def self.guard_output
-      return if @raising || @default_action
+      return if @raising || @default_action || Foreign.guest?
 
       @default_action = Bytes.make(32)
       prepare_stack
