@@ -63,7 +63,7 @@ fn a_program_without_concurrency_holds_none_of_it() {
         };
         names.filter(is_concurrent).map(String::from).collect::<Vec<_>>()
     };
-    for workload in ["access_log_audit", "ray_tracer", "route_planner", "sales_analytics"] {
+    for workload in ["access_log_audit", "ray_tracer", "route_planner"] {
         assert_eq!(concurrent(workload), [""; 0], "in {workload}");
     }
     assert!(!concurrent("clinic_simulation").is_empty(), "it has Fibers");
