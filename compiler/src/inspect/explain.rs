@@ -335,7 +335,8 @@ fn sizes(program: &Program, built: &crate::Built) -> String {
     for (&class, (count, bytes)) in objects.into_iter().take(LARGEST_CLASSES) {
         let _ = writeln!(out, "{bytes:9}    {count} of {}", program.world.space.class(class).name);
     }
-    let _ = writeln!(out, "{LABEL}{:9}  Message Types, symbols, line tables and padding{LABEL:#}", rest - total);
+    let (rest, packed) = if built.census.packed { (rest, "those objects packed, ") } else { (rest - total, "") };
+    let _ = writeln!(out, "{LABEL}{rest:9}  {packed}Message Types, symbols, line tables and padding{LABEL:#}");
     let choice = match &built.census.precision {
         Precision::Flow => "only what the program's values can reach".to_owned(),
         Precision::Names(None) => "every method whose name is mentioned".to_owned(),

@@ -56,6 +56,8 @@ pub struct Census {
     pub precision: Precision,
     /// How many objects of each class the image has, and their bytes.
     pub objects: FxHashMap<ClassId, (u32, u32)>,
+    /// Whether the file holds the image in less room than that.
+    pub packed: bool,
 }
 
 /// How the linker chose the library's methods and constants.
@@ -152,7 +154,8 @@ impl Program {
             (*count, *bytes) = (*count + 1, *bytes + objects.bytes(object));
         }
         let runtime = self.runtime.renamed(&mut moves);
-        Selection { functions, image, runtime, census: Census { causes, precision, objects: census } }
+        let census = Census { causes, precision, objects: census, packed: !image.runs.is_empty() };
+        Selection { functions, image, runtime, census }
     }
 
     fn compile_found(
