@@ -103,20 +103,25 @@ impl Fuser<'_> {
         let Some((mut demand, (_, exit))) = self.demand(first).zip(self.edges(first)) else { return };
         let exit = exit.clone();
         let mut passed = vec![first];
-        let mut tested_objects: SmallVec<[Value; 4]> = self.tested_object(first).into_iter().collect();
+        // A value may be unset or garbage until all the guards before its own have passed.
+        let mut shown: SmallVec<[(Value, BlockId); 4]> = SmallVec::new();
+        let mut last_left = first;
+        shown.extend(self.tested_object(first).zip(Some(first)));
         while let Some(next) = self.next_guard(passed[passed.len() - 1], &exit).filter(|_| passed.len() <= REACH) {
             passed.push(next);
-            let Some(other) = self.demand(next) else { continue };
-            let Some(moved) = self.movable(&passed) else { continue };
-            tested_objects.extend(self.tested_object(next));
+            let Some((other, moved)) = self.demand(next).and_then(|other| Some((other, self.movable(&passed)?))) else {
+                last_left = if self.edges(next).is_some() { next } else { last_left };
+                continue;
+            };
+            shown.extend(self.tested_object(next).zip(Some(last_left)));
             self.move_up(&passed, &moved);
             let Some((onward, _)) = self.edges(next) else { unreachable!("it is a guard") };
             let jump = Terminator::jump(onward.clone(), self.function.block(next).terminator.position);
             self.function.block_mut(next).terminator = jump;
             demand = self.end_with_both(first, demand, other);
         }
-        if let Some(next) = self.sole_successor(first) {
-            tested_objects.into_iter().for_each(|value| self.note_object(value, next, false));
+        for (value, guard) in shown {
+            self.sole_successor(guard).into_iter().for_each(|next| self.note_object(value, next, false));
         }
     }
 
@@ -173,8 +178,11 @@ impl Fuser<'_> {
     fn is_safe(&self, access: Access, base: Value, blocks: &[BlockId]) -> bool {
         let is_type = |access: Access| access.offset == self.layout.offset(object::TYPE);
         let mut later = blocks[1..].iter().flat_map(|&block| &self.function.block(block).instructions);
+        // Only a test for equality can show that an object has more slots than it was known to.
+        let may_grow = |&block: &BlockId| self.function.block(block).terminator.end == End::Branch(Test::Equal);
+        let keeps_layout = !blocks[..blocks.len() - 1].iter().any(may_grow);
         let shown = |&(block, has_slots): &(BlockId, bool)| {
-            (has_slots || is_type(access)) && self.dominators.dominates(block, blocks[0])
+            (is_type(access) || has_slots && keeps_layout) && self.dominators.dominates(block, blocks[0])
         };
         is_plain_slot(access)
             && match later.find(|instruction| instruction.result == Some(base)) {
