@@ -5,6 +5,10 @@ module Zlib
   class BlockWriter
     include Codes
 
+    # A bit for each control character that marks data as binary, or as text.
+    BINARY_CONTROLS = 0xf3ff_c07f
+    TEXT_CONTROLS = 0x2600
+
     attr_reader :data_type
     attr_writer :fixed, :output
 
@@ -43,11 +47,13 @@ module Zlib
       @counts = counts.first(286)
       @counts[END_OF_BLOCK] = 1
       @distance_counts = counts.drop(286)
+      @used = []
+      286.times { |symbol| @used << symbol if @counts[symbol] > 0 }
     end
 
     def text?
-      [0..6, 14..25, 28..31].all? { |bytes| @counts[bytes].sum == 0 } &&
-        [9..10, 13..13, 32..255].any? { |bytes| @counts[bytes].sum > 0 }
+      @used.none? { |byte| byte < 32 && BINARY_CONTROLS[byte] == 1 } &&
+        @used.any? { |byte| byte < 32 ? TEXT_CONTROLS[byte] == 1 : byte < 256 }
     end
 
     def put(value, width)
@@ -63,7 +69,7 @@ module Zlib
     def align = put(0, -@bit_count % 8)
 
     def cost(widths, distance_widths)
-      weighted(@counts, widths) + weighted(@counts.drop(257), LENGTH_BITS) +
+      @used.sum { |symbol| @counts[symbol] * (widths[symbol] + (symbol > 256 ? LENGTH_BITS[symbol - 257] : 0)) } +
         weighted(@distance_counts, distance_widths) + weighted(@distance_counts, DISTANCE_BITS)
     end
 

@@ -30,7 +30,10 @@ module Zlib
 
     def data_type = @blocks.data_type
 
+    # A finished Compressor has no tables.
     def tune(level, strategy)
+      return unless @tables
+
       close_block(false) if @level && (place > @block_start || place < @window.bytesize)
       restart if @level == 0
       @level = level
@@ -39,6 +42,8 @@ module Zlib
     end
 
     def prime(dictionary)
+      raise StreamError, "stream error" unless @tables
+
       close_block(false) if place > @block_start || place < @window.bytesize
       restart if @window.bytesize > @reach
       @window.append_as_bytes(dictionary.byteslice([dictionary.bytesize - @reach, 0].max..))
@@ -47,6 +52,8 @@ module Zlib
 
     # Places have sixteen bits, so a window with chains never holds more than twice its reach.
     def compress(bytes)
+      raise StreamError, "stream error" unless @tables
+
       at = 0
       while at < bytes.bytesize
         slide if place >= (2 * @reach) - LOOKAHEAD && @level > 0
@@ -58,7 +65,7 @@ module Zlib
 
     def flush(kind)
       close_block(kind == FINISH)
-      return if kind == FINISH
+      return @tables = Parfait::Deflating.recycle(@tables) if kind == FINISH
 
       @blocks.stored("", false)
       restart if kind == FULL_FLUSH

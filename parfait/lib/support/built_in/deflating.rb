@@ -40,10 +40,17 @@ module Parfait
       items = links + (2 << window_bits)
       capacity = (1 << (memory_level + 6)) - 1
       length = items + (capacity * 4) + 4
-      tables = Channel.lengthen(String._buffer(length, Codec::BINARY), length)
+      tables = @spare&._bytesize == length ? @spare : Channel.lengthen(String._buffer(length, Codec::BINARY), length)
+      @spare = nil
       ByteRuns.fill(base_of(tables), 0, Risc.untag(links))
       put_fields(tables, LENGTH, [2, 0, 0, 0, capacity, 1 << window_bits, (memory_level + 9) / 3,
                                   (1 << (memory_level + 7)) - 1, links, items])
+    end
+
+    # Keeps the tables of a finished stream for the next, since making them takes longer than a short text does.
+    def self.recycle(tables)
+      @spare = tables
+      nil
     end
 
     # `effort` is the fields from GOOD to TRIES.
@@ -279,7 +286,9 @@ module Parfait
         Digests.add_to(Risc.address(counts), (item < 256 ? item : length_symbol(item & 0xff)) << 2, 1)
         Digests.add_to(Risc.address(counts), (code_of((item >> 8) - 1, 1) + 286) << 2, 1) if item >= 256
       end
-      Array.new(316) { |symbol| Risc.tag(Risc.load_u32(counts, symbol)) }
+      list = Array._with_capacity(316)
+      list._push(Risc.tag(Risc.load_u32(counts, list._size))) while Risc.small_less?(list._size, 316)
+      list
     end
 
     def self.forget_items(tables) = put_fields(tables, COUNT, [0])

@@ -43,10 +43,24 @@ module Parfait
     signature %i[word], :word, inline: true
     def self.swapped(word) = (right(word, 8) & 0xff00) | right(word, 24) | ((word & 0xff00) << 8) | (word << 24)
 
+    signature %i[word word word], :value, inline: true
+    def self.copy_swapped(to, from, offset)
+      Risc.poke_u32(to + offset, 0, swapped(Risc.peek_u32(from + offset)))
+      nil
+    end
+
     # Copies `count` words and reverses the bytes of each.
     signature %i[word word word], :value, inline: true
-    def self.copy_swapped(to, from, count)
-      Risc.poke_u32(to + (count << 2), 0, swapped(Risc.peek_u32(from + (count << 2)))) while (count -= 1) >= 0
+    def self.copy_all_swapped(to, from, count)
+      while (count -= 4) >= 0
+        copy_swapped(to, from, 0)
+        copy_swapped(to, from, 4)
+        copy_swapped(to, from, 8)
+        copy_swapped(to, from, 12)
+        to += 16
+        from += 16
+      end
+      copy_swapped(to, from, (count + 4) << 2) while (count -= 1) >= -4
     end
 
     signature %i[word word word], :value, inline: true
@@ -59,11 +73,11 @@ module Parfait
     def self.over_blocks(state, text, block_bytes, room)
       words = Bytes.make(state._bytesize)
       count = state._bytesize / 4
-      copy_swapped(Risc.address(words), Risc.address(state._bytes), Risc.untag(count))
+      copy_all_swapped(Risc.address(words), Risc.address(state._bytes), Risc.untag(count))
       work = Bytes.unfilled(room)
       offset = -block_bytes
       yield offset, words, work while (offset += block_bytes) + block_bytes <= text._bytesize
-      copy_swapped(Risc.address(words), Risc.address(words), Risc.untag(count))
+      copy_all_swapped(Risc.address(words), Risc.address(words), Risc.untag(count))
       String._from_bytes(words, state._bytesize, Codec::BINARY)
     end
 

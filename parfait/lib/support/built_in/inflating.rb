@@ -20,14 +20,33 @@ module Parfait
 
     # For each of the widths, its code as it is sent, above the four bits of that width.
     def self.codes(widths)
-      following = Bytes.make(17 * 4)
-      widths._each_own { |width| Digests.add_to(Risc.address(following), (Risc.untag(width) + 1) << 2, 1) }
-      Risc.store_u32(following, 1, 0)
-      at = Risc.word(1)
-      while (at += 1) < 16
-        Risc.store_u32(following, at, (Risc.load_u32(following, at) + Risc.load_u32(following, at - 1)) << 1)
+      following = first_codes(tally(widths, Bytes.make(32), 0), 0)
+      codes = Array._with_capacity(widths._size)
+      widths._each_own { |width| codes._push(Risc.same?(width, 0) ? 0 : next_code(following, Risc.untag(width))) }
+      codes
+    end
+
+    # Counts the codes of each width in the 16-bit numbers from the byte `at`.
+    signature %i[value value word], :value, inline: true
+    def self.tally(widths, bytes, at)
+      index = Risc.untag(widths._size)
+      while (index -= 1) >= 0
+        count = Risc.address(bytes) + at + (Risc.untag(widths._at(Risc.tag(index))) << 1)
+        Risc.poke_u16(count, 0, Risc.peek_u16(count) + 1)
       end
-      widths.map { |width| width == 0 ? 0 : next_code(following, Risc.untag(width)) }
+      bytes
+    end
+
+    # The first code of each width. That of width 16 is 2**16 if the code is complete.
+    signature %i[value word], :value, inline: true
+    def self.first_codes(bytes, at)
+      codes = Bytes.make(17 * 4)
+      width = Risc.word(0)
+      while (width += 1) < 16
+        count = Risc.peek_u16(Risc.address(bytes) + at + (width << 1))
+        Risc.store_u32(codes, width + 1, (Risc.load_u32(codes, width) + count) << 1)
+      end
+      codes
     end
 
     signature %i[value word], :value, inline: true
@@ -44,20 +63,26 @@ module Parfait
     # Nil if the widths make no code.
     def self.table(widths)
       bytes = Bytes.make(TABLE_BYTES)
-      used = widths.sum { |width| width == 0 ? 0 : 1 << (15 - width) }
-      return nil if used > 1 << 15 || (used < 1 << 15 && widths.max > 1)
+      following = first_codes(tally(widths, bytes, TALLY), TALLY)
+      longest = Risc.word(15)
+      longest -= 1 while longest > 0 && Risc.peek_u16(Risc.address(bytes) + (longest << 1), TALLY) == 0
+      used = Risc.load_u32(following, 16)
+      return nil if used > 1 << 16 || (used < 1 << 16 && longest > 1)
 
-      codes(widths)._each_indexed { |code, symbol| enter(Risc.address(bytes), Risc.untag(code), Risc.untag(symbol)) }
-      sort(Risc.address(bytes), widths) if widths.max > QUICK_BITS
+      symbol = Risc.word(-1)
+      while (symbol += 1) < Risc.untag(widths._size)
+        width = Risc.untag(widths._at(Risc.tag(symbol)))
+        next if width == 0 || width > QUICK_BITS
+
+        enter(Risc.address(bytes), Risc.untag(next_code(following, width)), symbol)
+      end
+      sort(Risc.address(bytes), widths) if longest > QUICK_BITS
       String._from_bytes(bytes, TABLE_BYTES, Codec::BINARY)
     end
 
     signature %i[word word word], :value, inline: true
     def self.enter(table, code, symbol)
       width = code & 15
-      Risc.poke_u16(table + (width << 1), TALLY, Risc.peek_u16(table + (width << 1), TALLY) + 1)
-      return if width == 0 || width > QUICK_BITS
-
       at = (code >> 4) << 1
       while at < TALLY
         Risc.poke_u16(table + at, 0, (symbol << 4) | width)

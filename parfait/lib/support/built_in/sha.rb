@@ -3,14 +3,23 @@
 module Parfait
   # One block of each SHA, on the addresses of the state, the block and room for the schedule of words.
   module Sha1
+    signature %i[word], :value, inline: true
+    def self.extend_schedule(at)
+      mixed = Risc.peek_u32(at, -12) ^ Risc.peek_u32(at, -32) ^ Risc.peek_u32(at, -56) ^ Risc.peek_u32(at, -64)
+      Risc.poke_u32(at, 0, Digests.left_turn(mixed, 1))
+      nil
+    end
+
     signature %i[word word word], :value, inline: false
     def self.compress(state, block, words)
-      Digests.copy_swapped(words, block, 16)
+      Digests.copy_all_swapped(words, block, 16)
       at = words + 64
       while at != words + 320
-        mixed = Risc.peek_u32(at, -12) ^ Risc.peek_u32(at, -32) ^ Risc.peek_u32(at, -56) ^ Risc.peek_u32(at, -64)
-        Risc.poke_u32(at, 0, Digests.left_turn(mixed, 1))
-        at += 4
+        extend_schedule(at)
+        extend_schedule(at + 4)
+        extend_schedule(at + 8)
+        extend_schedule(at + 12)
+        at += 16
       end
       before_a = Risc.peek_u32(state, 0)
       before_b = Risc.peek_u32(state, 4)
@@ -83,14 +92,23 @@ module Parfait
     signature %i[word word word], :word, inline: true
     def self.majority(a, b, c) = big(a, 2, 13, 22) + (b ^ ((a ^ b) & (b ^ c)))
 
+    signature %i[word], :value, inline: true
+    def self.extend_schedule(at)
+      mixed = small(Risc.peek_u32(at, -60), 7, 18, 3) + small(Risc.peek_u32(at, -8), 17, 19, 10)
+      Risc.poke_u32(at, 0, mixed + Risc.peek_u32(at, -64) + Risc.peek_u32(at, -28))
+      nil
+    end
+
     signature %i[word word word], :value, inline: false
     def self.compress(state, block, words)
-      Digests.copy_swapped(words, block, 16)
+      Digests.copy_all_swapped(words, block, 16)
       at = words + 64
       while at != words + 256
-        Risc.poke_u32(at, 0, small(Risc.peek_u32(at, -60), 7, 18, 3) + small(Risc.peek_u32(at, -8), 17, 19, 10) +
-                             Risc.peek_u32(at, -64) + Risc.peek_u32(at, -28))
-        at += 4
+        extend_schedule(at)
+        extend_schedule(at + 4)
+        extend_schedule(at + 8)
+        extend_schedule(at + 12)
+        at += 16
       end
       rounds(state, words)
     end
@@ -212,7 +230,7 @@ module Parfait
 
     signature %i[word word word], :value, inline: false
     def self.compress(state, block, words)
-      Digests.copy_swapped(words, block, 32)
+      Digests.copy_all_swapped(words, block, 32)
       at = words + 120
       extend_schedule(at) while (at += 8) != words + STEPS_BYTES
       row = at + STEPS_BYTES
