@@ -19,6 +19,7 @@ pub fn numbers(call: Syscall) -> (u32, u32) {
         Syscall::Preadv => (361, 69),
         Syscall::Pwritev => (362, 70),
         Syscall::Ftruncate => (194, 46),
+        Syscall::MemfdCreate => (385, 279),
         Syscall::Fsync => (118, 82),
         Syscall::Fdatasync => (148, 83),
         Syscall::Flock => (143, 32),

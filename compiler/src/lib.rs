@@ -17,6 +17,7 @@ mod plan;
 mod primitives;
 mod program;
 mod regexps;
+mod rehearsal;
 mod world;
 
 use error::Error;

@@ -1,6 +1,6 @@
 //! Takes a program from its source to risc, and from there to an executable or the interpreter.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use solder_arm::debug::Debug;
@@ -34,6 +34,8 @@ pub struct Options {
     pub explain: bool,
     /// It is to be a library for C.
     pub guest: bool,
+    /// Is told what the compiler turns to.
+    pub progress: Box<dyn Fn(&'static str)>,
 }
 
 pub struct Built {
@@ -53,6 +55,10 @@ pub struct Program {
     pub functions: Vec<Lowered>,
     /// The files that it was compiled from.
     pub sources: Vec<(FileId, Source)>,
+    /// What happened in its rehearsal, if it had one.
+    pub rehearsal: Vec<String>,
+    /// The data files that it holds.
+    pub embedded: Vec<PathBuf>,
     pub(crate) library: Sources,
     pub(crate) inspection: Inspection,
     pub(crate) summaries: Vec<Summary>,
@@ -98,10 +104,23 @@ impl Lowered {
 impl Program {
     pub fn compile(sources: Sources, source: &Source, options: &Options) -> Result<Program, Failure> {
         let target = options.target;
-        let (Library { mut sol, mut world, runtime }, archive) = Library::load(&sources, target)?;
-        let (first_body, first_function) = (sol.bodies.len(), world.functions.len());
-        let loaded = solder_sol::load_program(&mut sol, source, &options.search)
+        let (mut library, archive) = Library::load(&sources, target)?;
+        let (first_body, first_function) = (library.sol.bodies.len(), library.world.functions.len());
+        let mut rehearsal = Vec::new();
+        let loaded = match solder_sol::load_program(&mut library.sol, source, &options.search) {
+            Ok(mut first) if first.needs_rehearsal() => {
+                (options.progress)("rehearsing");
+                let discoveries = crate::rehearsal::rehearse(library, &archive, first_body, &mut first);
+                library = Library::load(&sources, target)?.0;
+                rehearsal.clone_from(&discoveries.report);
+                first.with(&mut library.sol, &discoveries)
+            }
+            other => other,
+        };
+        let Library { mut sol, mut world, runtime } = library;
+        let loaded = loaded
             .map_err(|diagnostics| Failure::of_all(diagnostics.iter().map(|diagnostic| diagnostic.render(&sol))))?;
+        (options.progress)("analysing");
         intern_attribute_names(&mut sol, first_body);
 
         let archive = Arc::new(archive);
@@ -120,7 +139,7 @@ impl Program {
             return Err(Failure::of_all(lowering.errors.iter().map(|error| loaded.render(&sol, &error.diagnostic()))));
         }
         let inspection = lowering.inspection;
-        world.space.set_variable("Parfait::Start", "@image_bytes", small_integer(world.space.image.bytes.len() as i64));
+        set_image_size(&mut world);
 
         let missing = crate::missing::warnings(&sol, &world, &plan, first_body);
         let warnings =
@@ -135,6 +154,8 @@ impl Program {
             first_body,
             functions,
             sources,
+            rehearsal,
+            embedded: loaded.embedded,
             library,
             inspection,
             summaries,
@@ -148,7 +169,11 @@ impl Program {
     }
 
     pub fn source_paths(&self) -> Vec<&Path> {
-        self.sources.iter().map(|(_, source)| source.path.as_path()).collect()
+        self.sources
+            .iter()
+            .map(|(_, source)| source.path.as_path())
+            .chain(self.embedded.iter().map(PathBuf::as_path))
+            .collect()
     }
 
     pub fn calls_c(&self) -> bool {
@@ -221,7 +246,11 @@ impl Program {
     }
 }
 
-fn set_main(sol: &Sol, world: &mut World, main: BodyId) {
+pub(crate) fn set_image_size(world: &mut World) {
+    world.space.set_variable("Parfait::Start", "@image_bytes", small_integer(world.space.image.bytes.len() as i64));
+}
+
+pub(crate) fn set_main(sol: &Sol, world: &mut World, main: BodyId) {
     let definition = world.definition(sol, main, None);
     let label = world.space.symbol("<main>", false);
     world.space.set("Parfait::Definition", definition, "body_name", label.bits());

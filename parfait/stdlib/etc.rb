@@ -93,6 +93,8 @@ module Etc
     def nprocessors
       mask = File.foreach("/proc/self/status").find { |line| line.start_with?("Cpus_allowed:") }.split.last
       [mask.delete(",").hex.to_s(2).count("1"), processors("online")].min
+    rescue Errno::ENOENT
+      1
     end
 
     def confstr(name) = Parfait::Convert.to_long(name) == CS_PATH ? +"/bin:/usr/bin" : raise(Errno::EINVAL, "confstr")

@@ -36,6 +36,7 @@ syscalls! {
     Preadv "preadv",
     Pwritev "pwritev",
     Ftruncate "ftruncate",
+    MemfdCreate "memfd_create",
     Fsync "fsync",
     Fdatasync "fdatasync",
     Flock "flock",

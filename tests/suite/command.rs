@@ -84,7 +84,7 @@ fn what_cannot_run_is_reported_and_raises() {
         ("eval(ARGV.join)", "only known at run time", "was not known when the program was compiled"),
         ("set_trace_func(nil)", "does not have `Kernel#set_trace_func`", "does not have Kernel#set_trace_func"),
     ] {
-        let ran = Project::of(&format!("puts 1\n{code}")).solder(&["run", "-O0", "app.rb"]);
+        let ran = Project::of(&format!("puts 1\n{code}")).solder(&["run", "-O0", "app.rb", "2"]);
         assert_eq!((ran.stdout.as_str(), ran.status.code()), ("1\n", Some(1)));
         assert_in_order(&ran.stderr, &[warning, "--> app.rb:2", "app.rb:2:in", error, "NotImplementedError"]);
     }
@@ -95,7 +95,7 @@ fn calls_that_cruby_cannot_judge_work_or_say_why_not() {
     assert_eq!(run("syscall(4, 1, +'written', 5)").stdout, "writt");
     assert_in_order(&run("TracePoint").stderr, &["app.rb:1", "TracePoint: solder does not have it", "NameError"]);
     let ambiguous = run("def place(x) = binding\np eval('x -1', place(2))");
-    assert_in_order(&ambiguous.stderr, &["call of 'x'", "NotImplementedError", "app.rb:2"]);
+    assert_eq!(ambiguous.output(), "1\n");
 }
 
 fn the_same_source_gives_the_same_bytes_anywhere() {

@@ -25,11 +25,14 @@ mod examples;
 mod explorer;
 mod generated;
 mod inspection;
+mod libraries;
 mod linking;
+mod loading;
 mod object_model;
 mod programs;
 mod project;
 mod reference;
+mod rehearsal;
 mod round_trip;
 mod snapshots;
 
@@ -51,9 +54,12 @@ fn main() {
         explorer::trials,
         generated::trials,
         inspection::trials,
+        libraries::trials,
         linking::trials,
+        loading::trials,
         object_model::trials,
         programs::trials,
+        rehearsal::trials,
         round_trip::trials,
         snapshots::trials,
     ];

@@ -20,6 +20,7 @@ pub struct Diagnostic {
     pub line: u32,
     /// One plain sentence, in lower case and without a full stop.
     pub message: String,
+    pub notes: Vec<String>,
     pub help: Option<String>,
     excerpt: Option<Box<Excerpt>>,
 }
@@ -36,7 +37,15 @@ struct Excerpt {
 impl Diagnostic {
     /// An error about a whole line. `quoting` adds the line's text.
     pub fn error(file: FileId, line: u32, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, file, line, message: message.into(), help: None, excerpt: None }
+        Diagnostic {
+            severity: Severity::Error,
+            file,
+            line,
+            message: message.into(),
+            notes: Vec::new(),
+            help: None,
+            excerpt: None,
+        }
     }
 
     pub fn warning(file: FileId, line: u32, message: impl Into<String>) -> Diagnostic {
@@ -90,6 +99,9 @@ impl Diagnostic {
             let _ = writeln!(text, "{line} | {before}{marked}{after}\n{margin} | {indent}{carets}");
         } else {
             let _ = writeln!(text, "{margin}--> {}:{line}", sol.file(self.file).path);
+        }
+        for note in &self.notes {
+            let _ = writeln!(text, "{margin} = note: {note}");
         }
         if let Some(help) = &self.help {
             let _ = writeln!(text, "{margin} = help: {help}");

@@ -1,18 +1,13 @@
 //! Finds the files of a program, and has each translated once.
-//!
-//! Invariant: no path of the build machine reaches Sol, except with `Search::in_place`. A file of the application is named relative
-//! to the main file's folder, and one found on the load path elsewhere lies under `VIRTUAL_ROOT`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::translate::{Role, translate_file};
-use crate::{BodyId, Diagnostic, File, FileId, Severity, Sol, Source};
-
-const VIRTUAL_ROOT: &str = "/solder/lib";
-/// Where the built-in libraries seem to lie. It is the last folder of the load path.
-pub const BUILT_IN_ROOT: &str = "/solder/stdlib";
+use crate::discoveries::{Code, Discoveries, Site};
+use crate::places::{Places, absolute};
+use crate::translate::{Job, Role, translate_file};
+use crate::{BodyId, Diagnostic, Expr, File, FileId, Kind, Severity, Sol, Source};
 
 type Reader = fn(&Path) -> Option<Vec<u8>>;
 
@@ -20,10 +15,16 @@ type Reader = fn(&Path) -> Option<Vec<u8>>;
 #[derive(Clone, Default)]
 pub struct Search {
     pub include_dirs: Vec<PathBuf>,
-    /// Files for a `require` or `load` whose name is computed.
+    /// Files for a `require` or `load` whose name is computed, by their absolute paths.
     pub extra_files: Vec<PathBuf>,
+    /// The same, by what `require` would be given.
+    pub extra_features: Vec<PathBuf>,
+    /// Data files and their folders, by their absolute paths.
+    pub embedded: Vec<PathBuf>,
     /// Gives the source of a built-in library's file, such as `json.rb`.
     pub built_in: Option<Reader>,
+    /// What is found nowhere else is looked for where the `ruby` on the PATH would.
+    pub asks_ruby: bool,
     /// The executable is run at once and thrown away, so `__FILE__` and `__dir__` lead to the source.
     pub in_place: bool,
 }
@@ -33,16 +34,11 @@ pub struct Program {
     pub warnings: Vec<Diagnostic>,
     /// The files that it was read from.
     pub sources: Vec<(FileId, Source)>,
-}
-
-impl Program {
-    /// Renders a diagnostic, quoting its line if that is in one of the program's files.
-    pub fn render(&self, sol: &Sol, diagnostic: &Diagnostic) -> String {
-        match self.sources.iter().find(|(file, _)| *file == diagnostic.file) {
-            Some((_, source)) => diagnostic.clone().quoting(source).render(sol),
-            None => diagnostic.render(sol),
-        }
-    }
+    /// The data files that it holds.
+    pub embedded: Vec<PathBuf>,
+    pub(crate) loader: Loader,
+    /// How many of the files that were found have been translated.
+    done: usize,
 }
 
 /// A file that the program loads.
@@ -54,15 +50,25 @@ pub(crate) struct Found {
     pub body: BodyId,
     /// The program names it in so many words.
     pub certain: bool,
+    /// The first call that was seen to load it.
+    pub loaded_at: Option<Site>,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Loader {
-    root: PathBuf,
-    pub search: Search,
-    pub load_path: Vec<PathBuf>,
+    pub places: Places,
     pub found: Vec<Found>,
     pub findings: Findings,
+    /// This translation is for a rehearsal, if the program needs one.
+    pub is_first: bool,
+    /// The calls that need a rehearsal.
+    pub open: Vec<crate::discoveries::Open>,
+    /// The roots of the gems that use `__FILE__` or `__dir__`.
+    pub asking_gems: std::collections::BTreeSet<PathBuf>,
+    /// The file and line of each `require` that is reached whenever its file runs to its end.
+    pub sure_lines: FxHashSet<(FileId, u32)>,
+    /// The names that the latest string of code would mean otherwise, were they variables of its Binding.
+    pub doubtful: Vec<String>,
 }
 
 /// What one place in a program says about how every file must be translated.
@@ -74,79 +80,36 @@ pub(crate) struct Findings {
     pub redefined: FxHashSet<&'static str>,
     /// `binding` is sent to something that may be a Proc.
     pub asks_for_bindings: bool,
-    /// Pathname is a core class, but is compiled from a built-in library, and only for a program that names it.
-    pub names_pathname: bool,
     /// The methods that `refine` blocks define, and whether any of them does more than that.
     pub refined_names: std::collections::BTreeSet<String>,
     pub refines_any_name: bool,
+    /// The program names the classes of `pp`, which the core library's `pp` does without.
+    pub names_pp: bool,
+    /// Some call needs a rehearsal.
+    pub is_open: bool,
+    /// Some file names TOPLEVEL_BINDING, through which it sees the main file's variables.
+    pub shares_top_binding: bool,
+    /// The built-in libraries that CRuby has loaded at its start. Each is compiled only for a program that names it.
+    pub preloaded: std::collections::BTreeSet<&'static str>,
+    /// The instance variables that are evaluated, each with the name of its file.
+    pub evaluated_variables: FxHashSet<(String, String)>,
 }
 
 impl Loader {
-    /// The file that `require` or `load` means by a name. An absolute name stands for itself.
-    pub fn find(&self, name: &Path, add_extension: bool) -> Option<PathBuf> {
-        let mut name = name.as_os_str().to_owned();
-        if add_extension && Path::new(&name).extension().is_none_or(|extension| extension != "rb") {
-            name.push(".rb");
+    pub fn rehearses(&self) -> bool {
+        self.is_first && self.findings.is_open
+    }
+
+    pub fn compiled(&mut self, sol: &mut Sol, real_path: PathBuf, certain: bool, loaded_at: Option<Site>) -> Found {
+        if let Some(found) = self.found.iter().find(|found| found.real_path == real_path) {
+            return found.clone();
         }
-        let name = Path::new(&name);
-        let direct = name.is_absolute() || name.starts_with(".") || name.starts_with("..");
-        let folders = self.load_path.iter().map(PathBuf::as_path).chain([Path::new(BUILT_IN_ROOT)]);
-        let on_load_path = folders.filter(|_| !direct).map(|folder| folder.join(name));
-        let beside_main = (direct || !add_extension).then(|| self.root.join(name));
-        on_load_path.chain(beside_main).map(|path| normalize(&path)).find_map(|path| match self.built_in(&path) {
-            Some(_) => Some(path),
-            None => path.canonicalize().ok().filter(|path| path.is_file()),
-        })
+        let name = self.places.name_of(&real_path);
+        let file = sol.add_file(name.clone(), false);
+        let found = Found { real_path, body: sol.reserve_body(file), name, certain, loaded_at };
+        self.found.push(found.clone());
+        found
     }
-
-    fn built_in(&self, path: &Path) -> Option<Vec<u8>> {
-        self.search.built_in?(path.strip_prefix(BUILT_IN_ROOT).ok()?)
-    }
-
-    /// The folder that `__FILE__` starts from, unless that is the executable's.
-    pub fn run_folder(&self) -> Option<String> {
-        self.search.in_place.then(|| self.root.to_string_lossy().into_owned())
-    }
-
-    /// What `$LOAD_PATH` starts as.
-    pub fn named_load_path(&self) -> Vec<String> {
-        let own = self.load_path.iter().filter(|folder| self.search.in_place || folder.starts_with(&self.root));
-        own.map(|folder| self.name_of(folder)).chain([VIRTUAL_ROOT, BUILT_IN_ROOT].map(String::from)).collect()
-    }
-
-    /// A relative path is taken from the main file's folder.
-    pub fn resolve(&self, path: &str) -> PathBuf {
-        normalize(&self.root.join(path))
-    }
-
-    pub fn name_of(&self, real_path: &Path) -> String {
-        let library = self.load_path.iter().find_map(|folder| real_path.strip_prefix(folder.canonicalize().ok()?).ok());
-        let name = match library {
-            _ if real_path.starts_with(BUILT_IN_ROOT) => real_path.to_owned(),
-            Some(feature) if !self.search.in_place && !real_path.starts_with(&self.root) => {
-                Path::new(VIRTUAL_ROOT).join(feature)
-            }
-            _ => {
-                let shared = self.root.components().zip(real_path.components()).take_while(|(a, b)| a == b).count();
-                let up = self.root.components().skip(shared).map(|_| Component::ParentDir);
-                up.chain(real_path.components().skip(shared)).collect()
-            }
-        };
-        name.to_string_lossy().into_owned()
-    }
-}
-
-/// Takes out `.` and `..` without looking at the disk, as `File.expand_path` does.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            normal.pop();
-        } else {
-            normal.push(component);
-        }
-    }
-    normal
 }
 
 impl Sol {
@@ -154,7 +117,8 @@ impl Sol {
         let source = Source { path: path.into(), bytes: source.to_vec() };
         let file = self.add_file(path.to_owned(), true);
         let body = self.reserve_body(file);
-        let diagnostics = translate_file(self, &mut Loader::default(), &source, &source.path, Role::Library, body);
+        let job = Job::File(Role::Library);
+        let diagnostics = translate_file(self, &mut Loader::default(), &source, &source.path, job, body);
         diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error).map_or(Ok(body), Err)
     }
 
@@ -164,59 +128,108 @@ impl Sol {
     }
 }
 
-/// Translates a program and all that it loads. `Diagnostic::render` shows the errors.
+/// Translates a program and all that it is seen to load. `Diagnostic::render` shows the errors.
 pub fn load_program(sol: &mut Sol, main: &Source, search: &Search) -> Result<Program, Vec<Diagnostic>> {
-    let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
     let real_path = absolute(&main.path);
-    let mut loader = Loader {
-        root: real_path.parent().unwrap_or(&real_path).to_owned(),
-        load_path: search.include_dirs.iter().map(|folder| absolute(folder)).collect(),
-        search: Search {
-            extra_files: search.extra_files.iter().map(|file| absolute(file)).collect(),
-            ..search.clone()
-        },
-        ..Loader::default()
-    };
-    let (start, body_count, file_count) = (loader.clone(), sol.bodies.len(), sol.files.len());
-    let program = translate_all(sol, &mut loader, main, &real_path)?;
-    if loader.findings == Findings::default() {
-        return Ok(program);
-    }
-    // Files that were translated before a finding was made may depend on it.
-    sol.bodies.truncate(body_count);
-    sol.files.truncate(file_count);
-    translate_all(sol, &mut Loader { findings: loader.findings, ..start }, main, &real_path)
+    let places = Places::new(real_path.parent().unwrap_or(&real_path), search);
+    translate_all(sol, main, Loader { places, is_first: true, ..Loader::default() }, &Discoveries::default())
 }
 
 fn translate_all(
     sol: &mut Sol,
-    loader: &mut Loader,
     main: &Source,
-    real_path: &Path,
+    mut start: Loader,
+    discoveries: &Discoveries,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let file = sol.add_file(loader.name_of(real_path), false);
-    let body = sol.reserve_body(file);
-    let mut diagnostics = translate_file(sol, loader, main, real_path, Role::Main, body);
-    let mut sources = vec![(file, main.clone())];
+    let (real_path, body_count, file_count) = (absolute(&main.path), sol.bodies.len(), sol.files.len());
+    loop {
+        let mut loader = start.clone();
+        let file = sol.add_file(loader.places.name_of(&real_path), false);
+        let body = sol.reserve_body(file);
+        let warnings = translate_file(sol, &mut loader, main, &real_path, Job::File(Role::Main), body);
+        let sources = vec![(file, main.clone())];
+        let mut program = Program { main: body, warnings, sources, embedded: Vec::new(), loader, done: 0 };
+        program.translate_found(sol);
+        program.add_prelude(sol, discoveries);
+        if program.warnings.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            return Err(program.warnings);
+        }
+        if program.loader.findings == start.findings {
+            return Ok(program);
+        }
+        // Files that were translated before a finding was made may depend on it.
+        sol.bodies.truncate(body_count);
+        sol.files.truncate(file_count);
+        start.findings = program.loader.findings;
+    }
+}
 
-    let mut done = 0;
-    while let Some(Found { real_path, name, body, certain }) = loader.found.get(done).cloned() {
-        done += 1;
-        let shown = if name.starts_with('/') { real_path.clone() } else { main.path.with_file_name(&name) };
-        let file = sol.body(body).file;
-        match loader.built_in(&real_path).map_or_else(|| std::fs::read(&real_path), Ok) {
-            Ok(bytes) => {
-                let source = Source { path: shown, bytes };
-                let role = if certain { Role::Loaded } else { Role::Guessed };
-                diagnostics.extend(translate_file(sol, loader, &source, &real_path, role, body));
-                sources.push((file, source));
-            }
-            Err(error) => diagnostics.push(Diagnostic::error(file, 1, format!("this file cannot be read: {error}"))),
+impl Program {
+    /// Renders a diagnostic, quoting its line if that is in one of the program's files.
+    pub fn render(&self, sol: &Sol, diagnostic: &Diagnostic) -> String {
+        match self.sources.iter().find(|(file, _)| *file == diagnostic.file) {
+            Some((_, source)) => diagnostic.clone().quoting(source).render(sol),
+            None => diagnostic.render(sol),
         }
     }
 
-    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
-        return Err(diagnostics);
+    pub fn places(&self) -> &Places {
+        &self.loader.places
     }
-    Ok(Program { main: body, warnings: diagnostics, sources })
+
+    /// Translates the program again, into a Sol that lacks it, with what its rehearsal found.
+    pub fn with(self, sol: &mut Sol, discoveries: &Discoveries) -> Result<Program, Vec<Diagnostic>> {
+        let Loader { mut places, findings, .. } = self.loader;
+        places.reset_load_path();
+        let mut program =
+            translate_all(sol, &self.sources[0].1, Loader { places, findings, ..Loader::default() }, discoveries)?;
+        program.complain(sol, discoveries);
+        let failed = program.warnings.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        if failed { Err(program.warnings) } else { Ok(program) }
+    }
+
+    pub(crate) fn translate_found(&mut self, sol: &mut Sol) {
+        while let Some(Found { real_path, name, body, certain, .. }) = self.loader.found.get(self.done).cloned() {
+            self.done += 1;
+            let main = &self.sources[0].1.path;
+            let shown = if name.starts_with('/') { real_path.clone() } else { main.with_file_name(&name) };
+            let file = sol.body(body).file;
+            match self.places().built_in(&real_path).map_or_else(|| std::fs::read(&real_path), Ok) {
+                Ok(bytes) => {
+                    let source = Source { path: shown, bytes };
+                    let job = Job::File(if certain { Role::Loaded } else { Role::Guessed });
+                    self.warnings.extend(translate_file(sol, &mut self.loader, &source, &real_path, job, body));
+                    self.sources.push((file, source));
+                }
+                Err(error) => {
+                    self.warnings.push(Diagnostic::error(file, 1, format!("this file cannot be read: {error}")));
+                }
+            }
+        }
+    }
+
+    /// A body that no file holds, and all that it loads.
+    pub(crate) fn synthesise(&mut self, sol: &mut Sol, real_path: &Path, job: Job) -> BodyId {
+        let body = sol.reserve_body(self.sources[0].0);
+        let source = Source { path: PathBuf::new(), bytes: Vec::new() };
+        self.warnings.extend(translate_file(sol, &mut self.loader, &source, real_path, job, body));
+        self.translate_found(sol);
+        body
+    }
+
+    /// A body that gives the runtime the block for a string.
+    pub(crate) fn keeper(&mut self, sol: &mut Sol, code: &Code) -> BodyId {
+        let real_path = code.real_path.clone().unwrap_or_else(|| absolute(&self.sources[0].1.path));
+        self.synthesise(sol, &real_path, Job::Code(code))
+    }
+
+    /// Runs a body right after the first step of the main file, which starts the program.
+    pub(crate) fn run_first(&self, sol: &mut Sol, body: BodyId) {
+        let mut code = Expr::clone(&sol.body(self.main).code);
+        if let Kind::Sequence(steps) = &mut code.kind {
+            steps.insert(1, Expr { id: sol.expression_count, line: 1, kind: Kind::RunFile(body) });
+            sol.expression_count += 1;
+        }
+        sol.bodies[self.main.0 as usize].code = code.into();
+    }
 }

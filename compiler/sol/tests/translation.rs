@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use solder_sol::{Diagnostic, Search, Sol, Source, load_program, print_body};
+use solder_sol::{Diagnostic, Discoveries, Search, Sol, Source, load_program, print_body};
 
 fn translated(source: &Source, include_dirs: &[PathBuf]) -> (Sol, String) {
     let mut sol = Sol::default();
-    let text = match load_program(&mut sol, source, &Search { include_dirs: include_dirs.into(), ..Search::default() })
-    {
+    let first = load_program(&mut sol, source, &Search { include_dirs: include_dirs.into(), ..Search::default() });
+    let text = match first.and_then(|program| {
+        sol = Sol::default();
+        program.with(&mut sol, &Discoveries::default())
+    }) {
         Ok(program) => {
             let warnings = program.warnings.iter().map(|warning| program.render(&sol, warning));
             warnings.chain([print_body(&sol, program.main)]).collect()

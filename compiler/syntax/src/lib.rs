@@ -30,6 +30,8 @@ pub struct Options {
     pub locals: Vec<String>,
     /// Likewise the anonymous parameters, by their signs: `*`, `**`, `&` and `...`.
     pub anonymous: Vec<&'static str>,
+    /// The code may be run in a method, so it may `yield`.
+    pub yields: bool,
 }
 
 /// The first fault in a source that is not Ruby.
@@ -63,7 +65,7 @@ pub fn parse(source: &[u8], options: &Options) -> Result<Program, SyntaxError> {
     let work = || {
         let source = Source::new(source)?;
         let (tree, findings) = hooks::parse(&source, &options.locals)?;
-        build::program(&source, &tree, findings, &options.anonymous)
+        build::program(&source, &tree, findings, options)
     };
     // A thread of its own makes the deepest source that parses independent of the caller's stack.
     thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {

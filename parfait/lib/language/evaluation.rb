@@ -3,46 +3,75 @@
 module Parfait
   # A string of code, and the block that the compiler made of it.
   class CodeOffer
-    # takes_binding   whether the block's parameter is the Binding that holds its variables
-    slots :offered_text, :takes_binding, :offered_code, :next_offer
+    # doubtful_locals   nil unless the block's parameter is the Binding that holds its variables, which must lack these
+    # needed_locals     nil, or those that the Binding must have
+    # offered_place     the file's name and the line that it was compiled for, if it is kept
+    slots :offered_text, :doubtful_locals, :needed_locals, :offered_place, :offered_code, :next_offer
 
     def keep(&code) = @offered_code = code
+
+    def _fits?(binding)
+      return true unless @doubtful_locals && binding
+
+      @doubtful_locals.none? { |name| binding._local?(name) } &&
+        (@needed_locals.nil? || @needed_locals.all? { |name| binding._local?(name) })
+    end
+
+    def _written_at?(file, line)
+      name = @offered_place._at(0)
+      @offered_place._at(1) == line && (file ? Features.file_of(name) == file : name.start_with?("(eval at "))
+    end
   end
 
   # Runs strings of code. The compiler makes a block of each string that it can see, and the program offers
   # those blocks just before the call that is given a string.
   module Evaluator
-    def self.withdraw = @offers = nil
+    def self.withdraw = @offers = @around = nil
 
-    def self.offer(text, bound)
+    # The Binding of the call, for a string that was not foreseen there.
+    def self.offer_binding(binding) = @around = binding
+
+    def self.new_offer(text, doubtful)
       offer = Risc.instantiate(CodeOffer)
       offer._offered_text = text
-      offer._takes_binding = bound
+      offer._doubtful_locals = doubtful
+      offer
+    end
+
+    def self.offer(text, doubtful)
+      offer = new_offer(text, doubtful)
       offer._next_offer = @offers
       @offers = offer
     end
 
-    def self.take(source)
+    def self.take(source, binding, file, line)
       offer = @offers
       withdraw
       text = Convert.to_str(source)
-      offer = offer._next_offer until offer.nil? || offer._offered_text._same_bytes?(text)
+      file = Convert.to_str(file) unless file.nil?
+      line = line.nil? ? 1 : Convert.to_int(line)
+      offer = offer._next_offer until offer.nil? || (offer._offered_text._same_bytes?(text) && offer._fits?(binding))
+      offer ||= binding && KeptCode.find(text, binding, file, line)
       return offer if offer
 
       raise NotImplementedError, "this code was not known when the program was compiled, so it cannot be evaluated"
     end
 
-    def self.run(source, binding, receiver)
-      offer = take(source)
+    def self.run(source, given, receiver, file, line)
+      binding = given || @around
+      offer = take(source, binding, file, line)
       code = offer._offered_code
-      unless offer._takes_binding
-        object = binding ? binding._binding_self : receiver
+      unless offer._doubtful_locals
+        object = given ? given._binding_self : receiver
         return Dispatch.call_spread(Procs.rescoped(code, apart(code._scope)), object, nil, [], nil)
       end
       raise NotImplementedError, "this call of eval needs a Binding" unless binding
 
-      moved = Procs.rescoped(code, apart(binding._binding_scope))
-      Dispatch.call_spread(moved, binding._binding_self, nil, [binding], nil)
+      run_bound(code, binding, apart(binding._binding_scope))
+    end
+
+    def self.run_bound(code, binding, scope)
+      Dispatch.call_spread(Procs.rescoped(code, scope), binding._binding_self, nil, [binding], nil)
     end
 
     # `private` and `using` in a string end with it.
@@ -76,24 +105,24 @@ module Parfait
       return Sends.evaluate(block, definee, object, [object], false) if block
 
       Errors.arity(source._size, 1, 3) if source._size == 0 || source._size > 3
-      check_place(source._element(1), source._element(2))
-      code = take(source._at(0))._offered_code
+      binding = @around
+      offer = take(source._at(0), binding, source._element(1), source._element(2))
+      code = offer._offered_code
       definee ||= Classes.singleton_of(object) unless Copies.unique?(object)
-      scope = Scope.evaluating(code._scope, definee, object)
+      scope = Scope.evaluating(offer._doubtful_locals ? binding._binding_scope : code._scope, definee, object)
       scope._lexical = !definee.nil?
-      Dispatch.call_spread(Procs.rescoped(code, scope), object, nil, [], nil)
-    end
+      return Dispatch.call_spread(Procs.rescoped(code, scope), object, nil, [], nil) unless offer._doubtful_locals
 
-    def self.check_place(file, line)
-      Convert.to_str(file) unless file.nil?
-      Convert.to_int(line) unless line.nil?
+      binding._binding_self = object
+      run_bound(code, binding, binding._binding_scope = scope)
     end
   end
 
   # `eval` and `binding`.
   module Runtime
     def self.withdraw_code = Evaluator.withdraw
-    def self.offer_code(text, bound) = Evaluator.offer(text, bound)
+    def self.offer_code(text, doubtful) = Evaluator.offer(text, doubtful)
+    def self.offer_binding(binding) = Evaluator.offer_binding(binding)
     def self.evaluated_directory(name) = name.start_with?("(eval at ") ? nil : File.dirname(Features.path_of(name))
     def self.keep_bindings = Evaluator.keep_bindings
     def self.binding_wanted? = Evaluator.binding_wanted?
@@ -103,6 +132,12 @@ module Parfait
     def self.bound_local?(binding, name) = binding._local?(name)
     def self.set_bound_local(binding, name, value) = binding._set_local(name, value)
     def self.declare_local(binding, name) = binding._local?(name) || binding._set_local(name, nil)
+
+    def self.bound_block(binding) = binding._binding_place._element(3)
+
+    def self.demand_block(block)
+      block || raise(Unwind.explain(LocalJumpError.new("no block given (yield)"), :noreason, nil))
+    end
 
     def self.make_binding(object, scope, names, reader, writer, place)
       Risc.instantiate(Binding)._bind(object, scope, names, reader, writer, place)
@@ -117,11 +152,6 @@ module Parfait
       refuse_syntax(place._location_body._source_path, place._location_line, e.message)
     end
 
-    def self.refuse_ambiguous_name(name)
-      raise NotImplementedError, "this was compiled as a call of '#{name}', but its Binding has such a variable; " \
-                                 "put spaces on both sides of the operator, or on neither"
-    end
-
     def self.refuse_syntax(file, line, reason)
       file = Features.shown(file)
       error = SyntaxError.new("#{file}:#{line}: syntax error found: #{reason}")
@@ -134,7 +164,8 @@ end
 # The variables, `self` and modules of one place in a program.
 class Binding
   # local_reader, local_writer   lambdas that take the index of a name in `local_names`
-  # binding_place                the file, the line, and the implicit parameters, whose indices follow the names'
+  # binding_place                the file, the line, the implicit parameters, whose indices follow the names', and
+  #                              the method's block
   # added_locals                 a Hash from the names of new variables to an Array of their one value
   slots :binding_self, :binding_scope, :local_names, :local_reader, :local_writer, :binding_place, :added_locals
 
@@ -167,11 +198,7 @@ class Binding
     raise NameError.new("implicit parameter '#{name}' is not defined for #{inspect}", name, receiver: self)
   end
 
-  def eval(source, file = nil, line = nil)
-    Evaluator.check_place(file, line)
-    Evaluator.run(source, self, nil)
-  end
-
+  def eval(source, file = nil, line = nil) = Evaluator.run(source, self, nil, file, line)
   def initialize_copy(original) = _bind_like(original)
 
   def _bind(object, scope, names, reader, writer, place)
@@ -237,8 +264,7 @@ module Kernel
       raise TypeError, "wrong argument type #{Convert.describe(binding)} (expected binding)"
     end
 
-    Evaluator.check_place(file, line)
-    Evaluator.run(source, binding, self)
+    Evaluator.run(source, binding, self, file, line)
   end
 
   def binding = Sends.refuse_indirect(:binding)

@@ -14,6 +14,9 @@ module Parfait
     end
 
     def self.folder = @folder ||= parent(System.link_target("/proc/self/exe"))
+    def self.search(folders) = @folders = folders
+    def self.uses_installation? = !@folders.end_with?("/solder/stdlib")
+    def self.in_place? = @given ? true : false
 
     # The parent of the root is empty here, since a slash will follow it.
     def self.parent(path)
@@ -66,6 +69,11 @@ module Parfait
     def self.loaded = @loaded ||= []
     def self.load_path = @load_path ||= first_load_path
     def self.offered = @offered ||= {}
+    def self.offer(path, runner) = offered[@latest_offer = path] = runner
+    def self.latest_offer = @latest_offer
+
+    # The path of a file that was compiled in, by each other path that leads to it.
+    def self.aliases = @aliases ||= {}
 
     def self.rename_program(name)
       Linux.retitle(@program_name = Convert.to_str(name)._unfrozen_copy)
@@ -110,19 +118,26 @@ module Parfait
 
     # The path of the file that is compiled in or loaded under one of these, or nil.
     def self.first_known(paths)
-      paths.each do |path|
-        return path if offered.key?(path) || loaded.include?(path) || loading.key?(path)
+      paths.each do |given|
+        path = aliases[given] || given
+        return path if on_hand?(path)
         return File.realpath(path) if File.file?(path)
       end
       nil
     end
 
-    def self.resolve(feature) = first_known(candidates(feature.end_with?(".rb") ? feature : "#{feature}.rb"))
+    def self.resolve(feature)
+      return first_known(["/solder/stdlib/#{feature.delete_suffix(".so")}.rb"]) if feature.end_with?(".so")
+
+      first_known(candidates(feature.end_with?(".rb") ? feature : "#{feature}.rb"))
+    end
 
     def self.loaded?(feature)
       path = resolve(feature)
       path ? loaded.include?(path) || Risc.same?(loading[path], Scheduler.mark) : false
     end
+
+    def self.on_hand?(path) = offered.key?(path) || loaded.include?(path) || loading.key?(path)
 
     def self.require(feature)
       stem = feature.delete_suffix(".rb")
@@ -130,6 +145,8 @@ module Parfait
 
       path = resolve(feature)
       return false if path.nil? && (loaded.include?(feature) || @built_in.include?(" #{stem} "))
+
+      path = Rehearsal.find(path ? "load" : "require", path || feature) if Rehearsal.on? && !on_hand?(path)
       return false unless start_once(path || missing(feature))
 
       begin
@@ -161,8 +178,9 @@ module Parfait
 
     # `wrap` is the module that the file's definitions go to, or nil.
     def self.load(name, wrap)
-      path = first_known(candidates(name)._push(File.expand_path(name))) || missing(name)
-      run(path, wrap)
+      path = first_known(candidates(name)._push(File.expand_path(name)))
+      path = Rehearsal.find("load", path || name) if Rehearsal.on? && !offered.key?(path)
+      run(path || missing(name), wrap)
       true
     end
 
@@ -206,13 +224,15 @@ module Parfait
 
     def self.source_file(name) = Features.file_of(name)
     def self.source_directory(name) = File.dirname(Features.path_of(name))
-    def self.offer_file(name, runner) = Features.offered[Features.path_of(name)] = runner
+    def self.offer_file(name, runner) = Features.offer(Features.path_of(name), runner)
+    def self.alias_file(other, name) = Features.aliases[Features.path_of(other)] = Features.path_of(name)
+    def self.set_load_path(folders) = Features.search(folders)
     def self.first_require?(name) = Features.start_once(Features.path_of(name))
     def self.finish_require(name, error) = Features.finish(Features.path_of(name), error.nil?)
 
     # `DATA` is a file without a name that holds the source from `offset` on.
     def self.define_data(text)
-      file = File.open("/tmp", File::RDWR | File::TMPFILE, 0o600)
+      file = File.for_fd(System.check(Linux.memory_file), "r+")
       file.write(text)
       file.rewind
       Constants.set(Object, :DATA, file)

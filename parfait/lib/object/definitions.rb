@@ -46,9 +46,10 @@ module Parfait
       new_name
     end
 
+    # Objects had `=~` until Ruby 3.2, and the libraries of those Rubies undefine it.
     def self.undefine(mod, name)
       Classes.check_modifiable(mod)
-      unless Methods.lookup(mod, name)
+      unless Methods.lookup(mod, name) || (name == :=~ && Features.uses_installation?)
         no_method(mod._singleton && Module === mod._attached_object ? mod._attached_object : mod, name)
       end
       warn_of_loss("undefining", name)

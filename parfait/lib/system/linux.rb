@@ -115,8 +115,15 @@ module Parfait
     end
 
     def self.open(path, flags, mode)
-      Risc.tag(Risc.syscall(:openat, AT_FDCWD, c_string(path), word(flags) | O_LARGEFILE | O_CLOEXEC, word(mode)))
+      file = Risc.syscall(:openat, AT_FDCWD, c_string(path), word(flags) | O_LARGEFILE | O_CLOEXEC, word(mode))
+      absent?(Risc.tag(file)) ? Embedded.files._open_embedded(path, flags) : Risc.tag(file)
     end
+
+    # Whether the executable may have the file that the disk has not.
+    def self.absent?(result) = Embedded.files && result == -System::ENOENT
+
+    # A file that has no name and is on no disk.
+    def self.memory_file = open("/tmp", File::RDWR | File::TMPFILE, 0o600)
 
     def self.seek(file, offset, whence)
       return Integers.from_word(Risc.syscall(:llseek, word(file), word(offset), word(whence))) if Risc::WORD_BITS == 64

@@ -82,11 +82,17 @@ class StringIO
     return 0 if length.zero?
 
     state.position = string.bytesize if state.appends
-    if state.position == string.bytesize && addition.encoding == string.encoding then string << addition
+    if state.position == string.bytesize && joins?(string, addition) then string << addition
     else splice(state.position, length, addition)
     end
     state.position += length
     length
+  end
+
+  # Bytes are added as they are, while text may change the String's encoding.
+  def joins?(string, addition)
+    string.encoding == addition.encoding ||
+      (string.encoding != Encoding::BINARY && addition.encoding != Encoding::BINARY)
   end
 
   def converted(addition)

@@ -23,6 +23,8 @@ pub struct Registers {
     pub waiting: Option<Transfer>,
     /// Where the first function's caller would be.
     bottom: u32,
+    /// How many more steps a confined program may take.
+    pub fuel: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +51,7 @@ impl Registers {
             transfer: Some(Transfer::new(function, 0, arguments)),
             waiting: None,
             bottom: stack,
+            fuel: 0,
         }
     }
 }
@@ -60,6 +63,9 @@ pub enum Pause {
     Returned(u64),
     Exited(i32),
     Trap(Trap),
+    /// Only a confined program pauses for these two. The place is for the call's result.
+    Syscall(Syscall, [u64; 6], Place),
+    Spent,
 }
 
 #[derive(Clone, Copy)]
@@ -101,18 +107,27 @@ impl From<Trap> for Break {
     }
 }
 
-pub fn run<const BYTES: u32>(code: &Code, memory: &mut Memory, runtime: &Runtime, registers: &mut Registers) -> Pause {
+/// A `CONFINED` program has its steps counted, and none of its system calls is made.
+pub fn run<const BYTES: u32, const CONFINED: bool>(
+    code: &Code,
+    memory: &mut Memory,
+    runtime: &Runtime,
+    registers: &mut Registers,
+) -> Pause {
     loop {
         if let Err(pause) = finish_transfer(code, memory.view(), runtime, registers) {
             return pause;
         }
-        match run_steps::<BYTES>(code, memory.view(), runtime, registers) {
+        match run_steps::<BYTES, CONFINED>(code, memory.view(), runtime, registers) {
             Break::Transfer => {}
             Break::Pause(pause) => return pause,
             Break::Syscall(call, to, arguments) => {
                 let mut words = [0; 6];
                 for (word, place) in words.iter_mut().zip(code.words(arguments)) {
                     *word = memory.read_word(place.address(registers.message));
+                }
+                if CONFINED {
+                    return Pause::Syscall(call, words, to);
                 }
                 if call == Syscall::ExitGroup {
                     system::end_if_forked(words[0] as i32);
@@ -174,16 +189,27 @@ fn passes_limit(layout: Layout, memory: View, entry: &Entry, message: u32) -> bo
 }
 
 #[inline(never)]
-fn run_steps<const BYTES: u32>(code: &Code, memory: View, runtime: &Runtime, registers: &mut Registers) -> Break {
+fn run_steps<const BYTES: u32, const CONFINED: bool>(
+    code: &Code,
+    memory: View,
+    runtime: &Runtime,
+    registers: &mut Registers,
+) -> Break {
     let step = registers.step.expect("a function has been entered");
+    let mut fuel = registers.fuel;
     let mut machine =
         Machine::<BYTES> { code, steps: &code.steps, memory, runtime, message: registers.message, step, registers };
     let reason = loop {
+        if CONFINED {
+            let Some(left) = fuel.checked_sub(1) else { break Break::Pause(Pause::Spent) };
+            fuel = left;
+        }
         if let Err(reason) = machine.step() {
             break reason;
         }
     };
     (machine.registers.message, machine.registers.step) = (machine.message, Some(machine.step));
+    machine.registers.fuel = fuel;
     reason
 }
 

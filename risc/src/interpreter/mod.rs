@@ -1,4 +1,4 @@
-//! Runs risc on the host, for the boot, for tests, and for `solder run` without QEMU.
+//! Runs risc on the host, for the boot, for the rehearsal, for tests, and for `solder run` without QEMU.
 //!
 //! Memory is one flat range with the target's layouts, and every value lives in a Message in it, so
 //! the collector and the unwinder are the same Ruby as on ARM. The addresses below the state stand
@@ -6,6 +6,7 @@
 //! constants and the Message Types. A word has 32 or 64 bits, and an address that is mapped has 32.
 
 mod code;
+mod confined;
 mod decode;
 mod execute;
 mod fault;
@@ -23,12 +24,13 @@ use std::os::unix::ffi::OsStrExt;
 use solder_parfait::layout::{self, IMAGE_BASE, STATE_BASE, STATE_BYTES};
 use solder_parfait::{Address, Image, Layout};
 
-use self::code::Code;
+use self::code::{Code, Place};
+pub use self::confined::{Confined, Halt};
 use self::execute::{Pause, Registers};
 pub use self::fault::{Activation, Fault};
 use self::memory::Memory;
 pub use self::trace::Trace;
-use crate::{Function, FunctionId, Runtime};
+use crate::{Function, FunctionId, Runtime, Syscall};
 
 const STACK_TOP: u32 = 0xbf00_0000;
 /// As on Linux.
@@ -50,6 +52,8 @@ pub struct Interpreter<'a> {
 enum Outcome {
     Returned(u64),
     Exited(i32),
+    Syscall(Syscall, [u64; 6], Place),
+    Spent,
 }
 
 impl<'a> Interpreter<'a> {
@@ -75,12 +79,12 @@ impl<'a> Interpreter<'a> {
     /// Starts the program as Linux would, and gives its exit status. The first argument is its name,
     /// and each variable is `NAME=value`.
     pub fn run(&mut self, arguments: &[OsString], environment: &[OsString]) -> Result<i32, Fault> {
-        let stack = self.initial_stack(arguments, environment);
+        let stack = self.initial_stack(arguments, environment, system::random_bytes());
         let outcome = self.start(self.runtime.start, stack, &[stack.into()]);
         self.trace.as_mut().map(Trace::flush);
         match outcome? {
             Outcome::Exited(status) => Ok(status),
-            Outcome::Returned(_) => Err(Fault::new("the start function returned")),
+            _ => Err(Fault::new("the start function returned")),
         }
     }
 
@@ -94,6 +98,7 @@ impl<'a> Interpreter<'a> {
         match self.start(function, STACK_TOP, &arguments)? {
             Outcome::Returned(bits) => Ok(bits as i64),
             Outcome::Exited(status) => Err(Fault::new(format!("the program exited with status {status}"))),
+            Outcome::Syscall(..) | Outcome::Spent => unreachable!("the program is not confined"),
         }
     }
 
@@ -111,10 +116,14 @@ impl<'a> Interpreter<'a> {
     }
 
     fn start(&mut self, function: FunctionId, stack: u32, arguments: &[u64]) -> Result<Outcome, Fault> {
-        let mut registers = Registers::starting(stack, function, arguments);
-        let run = if self.runtime.layout == Layout::BITS_32 { execute::run::<4> } else { execute::run::<8> };
+        self.proceed::<false>(&mut Registers::starting(stack, function, arguments))
+    }
+
+    fn proceed<const CONFINED: bool>(&mut self, registers: &mut Registers) -> Result<Outcome, Fault> {
+        let narrow = self.runtime.layout == Layout::BITS_32;
+        let run = if narrow { execute::run::<4, CONFINED> } else { execute::run::<8, CONFINED> };
         loop {
-            let trouble = match run(&self.code, &mut self.memory, &self.runtime, &mut registers) {
+            let trouble = match run(&self.code, &mut self.memory, &self.runtime, registers) {
                 Pause::Needs(id) if id.index() < self.code.entries.len() => {
                     let function = (self.source)(id);
                     decode::decode(id, &function, &self.runtime, &mut self.code, &mut self.memory, self.trace.as_mut())
@@ -131,16 +140,18 @@ impl<'a> Interpreter<'a> {
                 Pause::Needs(id) => Some(format!("there is no function {}", id.0)),
                 Pause::Returned(bits) => return Ok(Outcome::Returned(bits)),
                 Pause::Exited(status) => return Ok(Outcome::Exited(status)),
+                Pause::Syscall(call, words, to) => return Ok(Outcome::Syscall(call, words, to)),
+                Pause::Spent => return Ok(Outcome::Spent),
                 Pause::Trap(trap) => Some(trap.to_string()),
             };
             if let Some(message) = trouble {
-                return Err(Fault { message, chain: fault::chain(&self.code, &self.memory, &registers) });
+                return Err(Fault { message, chain: fault::chain(&self.code, &self.memory, registers) });
             }
         }
     }
 
     /// Lays out `argc`, `argv`, the environment and the auxiliary vector, below their strings.
-    fn initial_stack(&mut self, arguments: &[OsString], environment: &[OsString]) -> u32 {
+    fn initial_stack(&mut self, arguments: &[OsString], environment: &[OsString], random: [u8; 16]) -> u32 {
         let mut top = STACK_TOP;
         let mut push = |bytes: &[u8]| {
             top -= bytes.len() as u32 + 1;
@@ -155,7 +166,7 @@ impl<'a> Interpreter<'a> {
         let name = if arguments.is_empty() { 0 } else { words[1] };
         let auxiliary = [
             (libc::AT_PAGESZ, memory::PAGE_BYTES),
-            (libc::AT_RANDOM, push(&system::random_bytes())),
+            (libc::AT_RANDOM, push(&random)),
             (libc::AT_EXECFN, name),
             (libc::AT_NULL, 0),
         ];

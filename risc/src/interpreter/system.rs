@@ -65,6 +65,7 @@ fn dispatch(memory: &mut Memory, call: Syscall, mut words: [u32; 6]) -> Answer {
             (libc::SYS_openat, &[Int, Ptr, Int, Int])
         }
         Syscall::Close => (libc::SYS_close, &[Int]),
+        Syscall::MemfdCreate => (libc::SYS_memfd_create, &[Ptr, Int]),
         Syscall::Fsync => (libc::SYS_fsync, &[Int]),
         Syscall::Fdatasync => (libc::SYS_fdatasync, &[Int]),
         Syscall::Flock => (libc::SYS_flock, &[Int, Int]),

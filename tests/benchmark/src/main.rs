@@ -26,6 +26,9 @@ struct Options {
     /// Time single methods: the programs are files of cases [default: tests/benchmark/methods]
     #[arg(long, conflicts_with_all = ["peers", "no_baseline", "runs", "peer_runs", "unoptimised"])]
     methods: bool,
+    /// Time programs on gems and on the library of Debian's Ruby [default: tests/libraries]
+    #[arg(long, conflicts_with = "methods")]
+    libraries: bool,
     /// Time only the methods whose names contain this
     #[arg(long, value_name = "TEXT", requires = "methods")]
     only: Option<String>,
@@ -52,6 +55,11 @@ struct Options {
     #[arg(long)]
     unoptimised: bool,
 }
+
+/// Prints the load path for the baseline, which runs without RubyGems.
+const GEM_FOLDERS: &str =
+    "gems = %w[kramdown liquid chunky_png minitest rexml].map { Gem::Specification.find_by_name(_1) }
+    puts [*gems.flat_map(&:full_require_paths), RbConfig::CONFIG['vendordir']].join(':')";
 
 #[derive(Clone)]
 struct Peer {
@@ -84,9 +92,13 @@ fn main() -> ExitCode {
 }
 
 fn benchmark(mut options: Options) -> Result<()> {
-    let default = in_project(if options.methods { "tests/benchmark/methods" } else { "tests/workloads" });
+    let programs = if options.libraries { "tests/libraries" } else { "tests/workloads" };
+    let default = in_project(if options.methods { "tests/benchmark/methods" } else { programs });
     let programs = find_programs(&options.programs, default)?;
     prepare(&mut Command::new(in_project("qemu-scripts/set-up")))?;
+    if options.libraries {
+        prepare(&mut Command::new(in_project("tests/install-libraries")))?;
+    }
     let solder = options.solder.clone().map_or_else(build_solder, Ok)?;
     if !options.no_baseline {
         let launcher =
@@ -94,7 +106,11 @@ fn benchmark(mut options: Options) -> Result<()> {
         if options.methods {
             return methods::compare(&programs, &solder, options.target, &launcher, &options.only.unwrap_or_default());
         }
-        options.peers.insert(0, Peer { name: "ARM CRuby".into(), command: vec![launcher] });
+        let mut command = vec![launcher];
+        if options.libraries {
+            command.push(format!("-I{}", prepare(Command::new("/usr/bin/ruby").args(["-e", GEM_FOLDERS]))?));
+        }
+        options.peers.insert(0, Peer { name: "ARM CRuby".into(), command });
     }
     let longest_name = programs.iter().map(|program| name_of(program).len()).max().unwrap_or(0);
     let peers: Vec<&str> = options.peers.iter().map(|peer| peer.name.as_str()).collect();
@@ -164,23 +180,26 @@ fn emulated(target: Architecture, executable: &Path) -> Command {
 
 fn measure_program(program: &Path, solder: &Path, options: &Options) -> Result<Row> {
     let expected = std::fs::read(program.with_extension("out")).context("cannot read its .out file")?;
+    let status = std::fs::read_to_string(program.with_extension("status")).map_or(Ok(0), |text| text.trim().parse())?;
     let folder = tempfile::tempdir()?;
     let executable = folder.path().join(name_of(program));
     let mut build = build_command(solder, options.target, program, &executable);
     build.args(options.unoptimised.then_some("-O0"));
     // The first build may have to fill the compiler's cache.
     let compile_seconds = measure::run(&mut build)?.wall_seconds.min(measure::run(&mut build)?.wall_seconds);
-    let best = measure::best_of(options.runs, &mut emulated(options.target, &executable), &expected)?;
+    let best = measure::best_of(options.runs, &mut emulated(options.target, &executable), &expected, status)?;
     let time_peer = |peer: &Peer| {
         let words: Vec<String> = peer.command.iter().map(|word| word.replace("{}", &name_of(program))).collect();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).args((words == peer.command).then_some(program));
-        Ok(measure::best_of(options.peer_runs, &mut command, &expected)?.cpu_seconds)
+        Ok(measure::best_of(options.peer_runs, &mut command, &expected, status)?.cpu_seconds)
     };
     Ok(Row {
         program: name_of(program),
         seconds: best.cpu_seconds,
-        instructions: count_instructions(&executable).inspect_err(|error| eprintln!("not counted: {error:#}")).ok(),
+        instructions: count_instructions(&executable, status)
+            .inspect_err(|error| eprintln!("not counted: {error:#}"))
+            .ok(),
         peak_bytes: best.peak_bytes,
         executable_bytes: executable.metadata()?.len(),
         compile_seconds,
@@ -189,8 +208,8 @@ fn measure_program(program: &Path, solder: &Path, options: &Options) -> Result<R
 }
 
 /// Not every QEMU takes the counter.
-fn count_instructions(executable: &Path) -> Result<u64> {
-    let errors = measure::run(Command::new(in_project("qemu-scripts/count")).arg(executable))?.errors;
+fn count_instructions(executable: &Path, status: i32) -> Result<u64> {
+    let errors = measure::run_to(Command::new(in_project("qemu-scripts/count")).arg(executable), status)?.errors;
     let count = errors.lines().rev().find_map(|line| line.strip_prefix("instructions: "));
     Ok(count.context("the counter reported nothing")?.parse()?)
 }

@@ -18,22 +18,27 @@ pub struct Run {
 
 /// Fails unless the command succeeds.
 pub fn run(command: &mut Command) -> Result<Run> {
+    run_to(command, 0)
+}
+
+/// Fails unless the command exits with this status.
+pub fn run_to(command: &mut Command, expected: i32) -> Result<Run> {
     let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?);
     let start = Instant::now();
     let (status, usage) = wait(command.spawn().with_context(|| format!("cannot run {command:?}"))?)?;
     let wall_seconds = start.elapsed().as_secs_f64();
     let errors = String::from_utf8_lossy(&contents(errors)?).into_owned();
-    ensure!(status.success(), "{command:?} ended with {status}\n{errors}");
+    ensure!(status.code() == Some(expected), "{command:?} ended with {status}\n{errors}");
     let cpu_seconds =
         [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum();
     Ok(Run { output: contents(output)?, errors, wall_seconds, cpu_seconds, peak_bytes: usage.ru_maxrss as u64 * 1024 })
 }
 
 /// The run with the least CPU time. Every run must print what is expected.
-pub fn best_of(runs: u32, command: &mut Command, expected: &[u8]) -> Result<Run> {
+pub fn best_of(runs: u32, command: &mut Command, expected: &[u8], status: i32) -> Result<Run> {
     let mut checked = || {
-        let run = run(command)?;
+        let run = run_to(command, status)?;
         ensure!(run.output == expected, "{command:?} did not print what its .out file holds");
         Ok(run)
     };

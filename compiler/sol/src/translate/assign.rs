@@ -232,7 +232,9 @@ impl Translator<'_, '_> {
     fn store(&self, place: &Place, value: Expr) -> Expr {
         match place {
             Place::Local(name) => self.write_local(name, value),
-            Place::Ivar(name) => self.make(Kind::SetIvar(self.name(name), Box::new(value))),
+            Place::Ivar(name) => {
+                self.make(Kind::SetIvar(self.name(name), Box::new(self.watched_for_code(name, value))))
+            }
             Place::ClassVariable(name) => self.runtime("set_class_variable", [self.scope(), self.symbol(name), value]),
             Place::Global(name) => self.set_global(name, value),
             Place::Constant { scope, name } => self.make(Kind::SetConstant {

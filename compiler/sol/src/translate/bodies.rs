@@ -227,6 +227,7 @@ impl Translator<'_, '_> {
                 let mut steps = answer();
                 steps.extend(first());
                 steps.extend(self.parameters(&block.parameters));
+                self.note_block_locals(&block.scope.locals);
                 self.frame(|frame| {
                     let parameters = &mut frame.parameters;
                     let named = parameters.required.len() + parameters.optional.len() + parameters.post.len();

@@ -50,13 +50,10 @@ impl Translator<'_, '_> {
             let operands: Vec<Expr> = call.arguments.iter().map(|argument| self.value(argument)).collect();
             return self.at(call.message_offset, || self.runtime(&helper, operands));
         }
+        self.note_command(call);
         let receiver = self.receiver(call);
         if call.vcall && self.belongs_to_binding(&call.name) {
             return self.branch(self.is_bound(&call.name), self.read_local(&call.name), self.call_on(receiver, call));
-        }
-        if self.reads_otherwise_as_variable(call) {
-            let refusal = self.runtime("refuse_ambiguous_name", [self.symbol(&call.name)]);
-            return self.branch(self.is_bound(&call.name), refusal, self.call_on(receiver, call));
         }
         if !call.safe_navigation {
             return self.call_on(receiver, call);
@@ -73,14 +70,6 @@ impl Translator<'_, '_> {
         let ast::ConstantBase::Parent(parent) = &path.base else { return None };
         (is_constant(Some(parent), "Parfait") && self.unit.real_path.starts_with(BUILT_IN_ROOT))
             .then(|| format!("{}.{}", path.name, call.name))
-    }
-
-    /// `x -1` or `x [0]` in a string for a Binding, which would be an operator if the Binding had an `x`.
-    fn reads_otherwise_as_variable(&self, call: &Call) -> bool {
-        let bare = call.receiver.is_none() && !call.parenthesized && !call.vcall;
-        let after = self.unit.source.bytes.get(call.message_offset as usize + call.name.len()..).unwrap_or_default();
-        let sign = after.trim_ascii_start().first().is_some_and(|first| b"+-*/%&[<?:".contains(first));
-        bare && sign && self.belongs_to_binding(&call.name)
     }
 
     pub(super) fn receiver(&self, call: &Call) -> Expr {
@@ -103,7 +92,12 @@ impl Translator<'_, '_> {
             };
             let refined = self.frame(|frame| frame.refined);
             self.frame(|frame| frame.refined |= call.name == "refine" && !self.in_library());
-            let block = self.walking(call, || self.block_argument(call.block.as_ref(), &call.arguments, start));
+            let (block, turns) = self.walking(call, || {
+                match matches!(start, BlockStart::Plain).then(|| self.hurried_block(call)).flatten() {
+                    Some((block, turns)) => (Some(block), Some(turns)),
+                    None => (self.block_argument(call.block.as_ref(), &call.arguments, start), None),
+                }
+            });
             self.frame(|frame| frame.refined = refined || call.name == "using" && call.receiver.is_none());
             let style = match &call.receiver {
                 None if call.vcall => Style::Bare,
@@ -121,7 +115,8 @@ impl Translator<'_, '_> {
                 let sent = self.send_of(send);
                 return self.after(steps, if may_restrict { self.runtime("drop_scope", [sent]) } else { sent });
             }
-            self.watched_send(&call.name, send)
+            let steps = turns.map(|turns| self.set_local(turns, self.nil())).into_iter().collect();
+            self.after(steps, self.watched_send(&call.name, send))
         });
         self.with_refined_names(call, send)
     }
@@ -149,10 +144,11 @@ impl Translator<'_, '_> {
                 "send" | "__send__",
                 [Node { kind: NodeKind::Symbol(sent) | NodeKind::String(sent), .. }, rest @ ..],
                 _,
-            ) if on_kernel => {
+            ) => {
                 let name = self.symbol_name(sent)?;
                 let direct = Call { name: name.into(), arguments: rest.into(), ..call.clone() };
-                let special = ANSWERED.contains(&name) || needs_scope(&direct);
+                let special = (on_kernel && (ANSWERED.contains(&name) || needs_scope(&direct)))
+                    || matches!(name, "class_eval" | "module_eval" | "instance_eval");
                 return (special && !self.is_redefined(&call.name)).then(|| self.call(&direct, span));
             }
             ("__method__", [], None) if on_kernel => {
@@ -185,6 +181,7 @@ impl Translator<'_, '_> {
         self.note_refinement(call);
         match call.name.as_str() {
             "Pathname" => self.note_constant(&call.name),
+            "gem" if on_kernel && !call.arguments.is_empty() => self.note_constant("Gem"),
             "binding" if !on_kernel => self.state.loader.borrow_mut().findings.asks_for_bindings = true,
             "attr"
             | "attr_reader"
@@ -202,7 +199,15 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn note_constant(&self, name: &str) {
-        self.state.loader.borrow_mut().findings.names_pathname |= name == "Pathname" && !self.in_library();
+        let findings = &mut self.state.loader.borrow_mut().findings;
+        match name {
+            _ if self.in_library() => {}
+            "Pathname" => _ = findings.preloaded.insert("pathname"),
+            "Gem" => _ = findings.preloaded.insert("rubygems"),
+            "PP" | "PrettyPrint" => findings.names_pp = true,
+            "TOPLEVEL_BINDING" => findings.shares_top_binding = true,
+            _ => {}
+        }
     }
 
     pub(super) fn note_named_definition(&self, name: &Node) {
@@ -231,6 +236,9 @@ impl Translator<'_, '_> {
 
     /// The block of the method around, which other bodies do not have.
     pub(super) fn given_block(&self) -> Expr {
+        if self.belongs_to_binding("") {
+            return self.runtime("bound_block", [self.own_binding()]);
+        }
         self.make(if self.in_method() { Kind::GivenBlock } else { Kind::Nil })
     }
 

@@ -99,9 +99,12 @@ impl Translator<'_, '_> {
         self.frame(|frame| frame.loops.pop());
 
         let (before, inside) = if body_first { (vec![body], Vec::new()) } else { (Vec::new(), vec![body]) };
-        let again = self.after(inside, self.repeat(labels.whole));
+        let turns = self.turn_counter();
+        let counted = turns.map(|turns| self.count_turn(turns, self.leave(labels.whole, self.nil())));
+        let again = self.after(inside.into_iter().chain(counted).collect(), self.repeat(labels.whole));
         let turn = if until { self.branch(test, self.nil(), again) } else { self.branch(test, again, self.nil()) };
-        self.labeled(labels.whole, self.after(before, turn))
+        let steps = turns.map(|turns| self.set_local(turns, self.nil())).into_iter().collect();
+        self.after(steps, self.labeled(labels.whole, self.after(before, turn)))
     }
 
     /// `for target in collection do body end` is `each` with a block that has no variables.

@@ -12,7 +12,7 @@ use solder_syntax::ast::{self, Call, HashElement, Integer, Node, NodeKind, Strin
 
 use super::Translator;
 use super::calls::is_constant;
-use crate::load::normalize;
+use crate::places::normalize;
 
 /// The most ways round nested blocks that are followed.
 const MOST_WORLDS: usize = 256;
@@ -196,7 +196,7 @@ impl Translator<'_, '_> {
                 ("dirname", [path]) => Guess::path(Path::new(&path.string()?).parent()?),
                 ("expand_path" | "realpath", [path, base @ ..]) if base.len() < 2 => {
                     let base = base.first().map_or(Some(".".into()), Guess::string)?;
-                    Guess::path(&normalize(&self.state.loader.borrow().resolve(&base).join(path.string()?)))
+                    Guess::path(&normalize(&self.state.loader.borrow().places.resolve(&base).join(path.string()?)))
                 }
                 _ => None,
             };

@@ -59,6 +59,7 @@ impl Translator<'_, '_> {
         let string =
             |encoding, frozen| self.make(Kind::String { bytes: text.bytes.clone(), encoding, frozen, chilled: false });
         match self.encoding() {
+            _ if self.names_stage(text) => self.runtime("relocated", [string(Encoding::Utf8, false)]),
             _ if text.forced_utf8 => string(Encoding::Utf8, frozen),
             Ok(Encoding::UsAscii) if !text.bytes.is_ascii() => string(Encoding::Binary, frozen),
             Ok(encoding) => string(encoding, frozen),

@@ -1,32 +1,20 @@
-//! `require` and its kin, `__FILE__`, and the start of the main file.
+//! `require` and its kin, and `__FILE__`.
 //!
 //! A file is found when the program is compiled, and runs when the call is reached. A `require` of a
 //! known name runs the file itself. Any other call stays a send, after *offering* the library the files
-//! that it is guessed to mean.
+//! that it is guessed to mean, and is left open for the rehearsal.
 
 use std::path::{Path, PathBuf};
 
 use solder_syntax::ast::{Call, Node, NodeKind, Span};
 
 use super::guesses::Guess;
+use super::prelude::BUILT_IN;
 use super::{Role, Translator};
-use crate::load::{BUILT_IN_ROOT, Found};
-use crate::{Encoding, Expr, Kind};
-
-/// What Ruby has loaded before a program starts.
-const BUILT_IN: &[&str] = &[
-    "complex",
-    "enumerator",
-    "fiber",
-    "monitor",
-    "pp",
-    "rational",
-    "rbconfig",
-    "rbconfig/sizeof",
-    "ruby2_keywords",
-    "set",
-    "thread",
-];
+use crate::discoveries::Want;
+use crate::load::Found;
+use crate::places::Sort;
+use crate::{Expr, Kind};
 
 impl Translator<'_, '_> {
     pub(super) fn file_name(&self) -> Expr {
@@ -36,53 +24,38 @@ impl Translator<'_, '_> {
 
     /// `__FILE__`
     pub(super) fn source_file(&self) -> Expr {
+        self.note_own_path();
         self.runtime("source_file", [self.file_name()])
     }
 
     /// `__dir__`
     pub(super) fn source_directory(&self) -> Expr {
+        self.note_own_path();
         if self.unit.role == Role::Evaluated {
             return self.runtime("evaluated_directory", [self.file_name()]);
         }
         self.runtime("source_directory", [self.file_name()])
     }
 
-    pub(super) fn program_start(&self) -> Vec<Expr> {
-        let (folder, given, load_path, extra_files) = {
-            let loader = self.state.loader.borrow();
-            (
-                loader.run_folder(),
-                self.unit.source.path.to_string_lossy(),
-                loader.named_load_path(),
-                loader.search.extra_files.clone(),
-            )
-        };
-        let place = match folder {
-            Some(folder) => [self.frozen_string(&folder), self.frozen_string(&given)],
-            None => [self.nil(), self.nil()],
-        };
-        let lists = [format!(" {} ", BUILT_IN.join(" ")), load_path.join("\0")].map(|list| self.frozen_string(&list));
-        let mut steps = vec![self.runtime("start_program", [self.file_name()].into_iter().chain(place).chain(lists))];
-        steps.extend(extra_files.into_iter().map(|path| self.offer(&self.compiled(path, false))));
-        steps.extend(self.keeps_bindings().then(|| self.runtime("keep_bindings", [])));
-        if self.source_mentions("TOPLEVEL_BINDING") {
-            steps.push(self.runtime("adopt_top_binding", [self.binding()]));
+    /// A gem that asks where it is may be after its data, which the rehearsal will see it read.
+    fn note_own_path(&self) {
+        let mount = self.state.loader.borrow().places.mount_of(self.unit.real_path).cloned();
+        let Some(mount) = mount.filter(|mount| mount.sort != Sort::Ruby) else { return };
+        self.leave_open(Want::Other, None);
+        self.state.loader.borrow_mut().asking_gems.extend((mount.sort == Sort::Gem).then_some(mount.real));
+    }
+
+    /// Notes the `require`s that no condition, method or `rescue` lies around.
+    pub(super) fn note_sure_lines(&self, node: &Node) {
+        match &node.kind {
+            NodeKind::Sequence(statements) => statements.iter().for_each(|statement| self.note_sure_lines(statement)),
+            NodeKind::Class { scope, .. } | NodeKind::Module { scope, .. } => self.note_sure_lines(&scope.body),
+            NodeKind::Call(call) if matches!(call.name.as_str(), "require" | "require_relative" | "load") => {
+                let line = self.unit.lines.line_of(call.message_offset);
+                self.state.loader.borrow_mut().sure_lines.insert((self.unit.file, line));
+            }
+            _ => {}
         }
-        if let Some(offset) = self.unit.program.data_offset.filter(|_| self.source_mentions("DATA")) {
-            let bytes = self.unit.source.bytes[offset as usize..].to_vec();
-            let data = self.make(Kind::String { bytes, encoding: Encoding::Utf8, frozen: true, chilled: false });
-            steps.push(self.runtime("define_data", [data]));
-        }
-        let pathname = {
-            let loader = self.state.loader.borrow();
-            loader
-                .findings
-                .names_pathname
-                .then(|| loader.find(&Path::new(BUILT_IN_ROOT).join("pathname"), true))
-                .flatten()
-        };
-        steps.extend(pathname.map(|path| self.require(&self.compiled(path, true))));
-        steps
     }
 
     /// Translates a call if it loads a file that can be found now.
@@ -101,7 +74,10 @@ impl Translator<'_, '_> {
         let known = self.known_text(argument);
         if call.name == "require"
             && !self.is_redefined("require")
-            && known.as_ref().is_some_and(|name| BUILT_IN.contains(&name.trim_end_matches(".rb")))
+            && !(known.as_deref() == Some("pp") && self.state.loader.borrow().findings.names_pp)
+            && known
+                .as_ref()
+                .is_some_and(|name| BUILT_IN.contains(&name.trim_end_matches(".rb").trim_end_matches(".so")))
         {
             return Some(self.boolean(false));
         }
@@ -111,25 +87,28 @@ impl Translator<'_, '_> {
         let files: Vec<Found> = names.iter().filter_map(|name| self.find_file(call, name, known.is_some())).collect();
         match (&files[..], known) {
             ([found], Some(_)) if requires && !self.is_redefined(&call.name) => return Some(self.require(found)),
-            ([], None) if call.name != "load" => {
-                let message = format!("the file for this `{}` is only known at run time", call.name);
-                self.warn(
-                    span,
-                    &message,
-                    "files are compiled in ahead of time; name those that it may need with `--with`",
-                );
+            ([_], Some(_)) => {}
+            // Many classes have a `load` of their own.
+            ([], _) if call.name == "load" && (call.receiver.is_some() || self.is_foreign()) => {}
+            ([], None) if call.name != "load" && !self.is_foreign() => {
+                let warning =
+                    self.warning(span, &format!("the file for this `{}` is only known at run time", call.name));
+                let help = "files are compiled in ahead of time; name those that it may need with `--with`";
+                self.leave_open(Want::Other, Some(warning.with_help(help)));
             }
-            ([], Some(name)) if !names.is_empty() && self.state.rescue_depth.get() == 0 && call.name != "autoload" => {
-                let message = format!("this will raise LoadError: there is no file for `{name}`");
-                self.warn(span, &message, "name the folder that holds it with `-I`");
+            ([], Some(name)) if !names.is_empty() && call.name != "autoload" => {
+                // A library's search for what is optional is no reason to rehearse.
+                if self.state.rescue_depth.get() == 0 || !self.is_foreign() {
+                    self.leave_open(Want::Missing(self.feature_path(call, &name)), Some(self.warning(span, "")));
+                }
             }
-            _ => {}
+            _ => self.leave_open(Want::Other, None),
         }
         let offers: Vec<Expr> = files.iter().map(|found| self.offer(found)).collect();
         (!offers.is_empty()).then(|| self.after(offers, self.call_on(self.receiver(call), call)))
     }
 
-    fn require(&self, found: &Found) -> Expr {
+    pub(super) fn require(&self, found: &Found) -> Expr {
         let name = || self.frozen_string(&found.name);
         let error = self.temporary();
         let finish = self.runtime("finish_require", [name(), self.local(error)]);
@@ -138,43 +117,44 @@ impl Translator<'_, '_> {
     }
 
     /// Lets the library's own `require` and `load` run a file.
-    fn offer(&self, found: &Found) -> Expr {
+    pub(super) fn offer(&self, found: &Found) -> Expr {
         let run = self.make(Kind::Lambda(self.hidden_block(0, |_| self.make(Kind::RunFile(found.body)))));
         self.runtime("offer_file", [self.frozen_string(&found.name), run])
     }
 
-    fn find_file(&self, call: &Call, name: &str, certain: bool) -> Option<Found> {
-        let path = match call.name.as_str() {
-            "require_relative" => self.unit.real_path.with_file_name("").join(name),
+    fn feature_path(&self, call: &Call, name: &str) -> PathBuf {
+        match call.name.as_str() {
+            "require_relative" => crate::normalize(&self.unit.real_path.with_file_name("").join(name)),
             _ => PathBuf::from(name),
-        };
-        let real_path = self.state.loader.borrow().find(&path, call.name != "load")?;
+        }
+    }
+
+    fn find_file(&self, call: &Call, name: &str, certain: bool) -> Option<Found> {
+        let path = self.feature_path(call, name);
+        let real_path = self.state.loader.borrow_mut().places.find(&path, call.name != "load")?;
         Some(self.compiled(real_path, certain))
     }
 
-    fn compiled(&self, real_path: PathBuf, certain: bool) -> Found {
-        let mut loader = self.state.loader.borrow_mut();
-        if let Some(found) = loader.found.iter().find(|found| found.real_path == real_path) {
-            return found.clone();
-        }
-        let name = loader.name_of(&real_path);
-        let mut sol = self.state.sol.borrow_mut();
-        let file = sol.add_file(name.clone(), false);
-        let found = Found { real_path, body: sol.reserve_body(file), name, certain };
-        loader.found.push(found.clone());
-        found
+    pub(super) fn compiled(&self, real_path: PathBuf, certain: bool) -> Found {
+        let site = Some(self.site());
+        self.state.loader.borrow_mut().compiled(&mut self.state.sol.borrow_mut(), real_path, certain, site)
     }
 
     /// `$LOAD_PATH.unshift(folder)` also tells the compiler where to look.
     fn extend_load_path(&self, call: &Call, folders: &[Node]) {
         let Some(Node { kind: NodeKind::GlobalRead(global), .. }) = &call.receiver else { return };
         if global == "$LOAD_PATH" || global == "$:" {
-            let folders: Vec<String> =
-                folders.iter().flat_map(|folder| self.guesses(folder)).filter_map(|folder| folder.string()).collect();
-            let mut loader = self.state.loader.borrow_mut();
-            let index = if matches!(call.name.as_str(), "unshift" | "prepend") { 0 } else { loader.load_path.len() };
-            let folders: Vec<PathBuf> = folders.iter().map(|folder| loader.resolve(folder)).collect();
-            loader.load_path.splice(index..index, folders);
+            let guesses: Vec<Guess> = folders.iter().flat_map(|folder| self.guesses(folder)).collect();
+            let places = &mut self.state.loader.borrow_mut().places;
+            let first = if matches!(call.name.as_str(), "unshift" | "prepend") { 0 } else { places.folders.len() };
+            for (index, (guess, name)) in (first..).zip(guesses.iter().filter_map(|it| Some((it, it.string()?)))) {
+                let folder = places.resolve(&name);
+                // One that is reached from `__dir__` moves with the application.
+                if !matches!(guess, Guess::Path(_)) && Path::new(&name).is_absolute() {
+                    places.mount_included(&folder);
+                }
+                places.folders.insert(index, folder);
+            }
         }
     }
 }

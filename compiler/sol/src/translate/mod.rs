@@ -15,9 +15,11 @@ mod control;
 mod defined;
 mod evaluation;
 mod guesses;
+mod haste;
 mod literals;
 mod loading;
 mod patterns;
+mod prelude;
 mod refinements;
 mod specials;
 
@@ -29,7 +31,9 @@ use solder_syntax::ast::{self, ConstantBase, Node, NodeKind, Span};
 
 use self::bodies::Frame;
 use self::evaluation::Setting;
+pub(crate) use self::prelude::Prelude;
 use self::specials::Special;
+use crate::discoveries::{Code, Open, Site, Want};
 use crate::load::Loader;
 use crate::source::Lines;
 use crate::{BodyId, BodyKind, Diagnostic, Expr, FileId, Kind, Sol, Source};
@@ -43,6 +47,14 @@ pub(crate) enum Role {
     Guessed,
     /// A string for `eval` that is not said to come from one of the program's files.
     Evaluated,
+}
+
+/// What a body of the kind `File` is made from.
+#[derive(Clone, Copy)]
+pub(crate) enum Job<'a> {
+    File(Role),
+    Prelude(&'a Prelude),
+    Code(&'a Code),
 }
 
 struct State<'a> {
@@ -84,9 +96,10 @@ pub(crate) fn translate_file(
     loader: &mut Loader,
     source: &Source,
     real_path: &Path,
-    role: Role,
+    job: Job,
     body: BodyId,
 ) -> Vec<Diagnostic> {
+    let role = if let Job::File(role) = job { role } else { Role::Loaded };
     let file = sol.body(body).file;
     let parse = |bytes| solder_syntax::parse(bytes, &solder_syntax::Options::default());
     let (program, fault) = match parse(&source.bytes) {
@@ -111,7 +124,7 @@ pub(crate) fn translate_file(
             rescue_depth: Cell::new(0),
             worlds: RefCell::new(vec![guesses::World::default()]),
         };
-        Translator { state: &state, unit: &unit }.file(body, fault.as_ref());
+        Translator { state: &state, unit: &unit }.file(body, job, fault.as_ref());
         let diagnostics = state.diagnostics.into_inner();
         specials = state.specials.into_inner();
         if specials.len() == known {
@@ -124,12 +137,19 @@ pub(crate) fn translate_file(
 }
 
 impl Translator<'_, '_> {
-    fn file(&self, id: BodyId, fault: Option<&solder_syntax::SyntaxError>) {
+    fn file(&self, id: BodyId, job: Job, fault: Option<&solder_syntax::SyntaxError>) {
         let scope = &self.unit.program.scope;
         self.fill_body(id, BodyKind::File, "", &scope.locals, || {
-            let mut steps = if self.unit.role == Role::Main { self.program_start() } else { Vec::new() };
+            let mut steps = match job {
+                Job::File(Role::Main) => self.program_start(),
+                Job::File(_) => Vec::new(),
+                Job::Prelude(prelude) => self.prelude(prelude),
+                Job::Code(code) => vec![self.keep_code(code)],
+            };
+            self.note_sure_lines(&scope.body);
             steps.extend(fault.map(|fault| self.at(fault.span.start, || self.error(fault.span, &fault.message))));
-            steps.push(self.effect(&scope.body));
+            let is_main = self.unit.role == Role::Main;
+            steps.push(if is_main { self.main_statements(&scope.body) } else { self.effect(&scope.body) });
             self.sequence(steps)
         });
     }
@@ -157,9 +177,25 @@ impl Translator<'_, '_> {
         self.nil()
     }
 
-    fn warn(&self, span: Span, message: &str, help: &str) {
-        let warning = Diagnostic::warning(self.unit.file, self.state.line.get(), message).with_help(help);
-        self.state.diagnostics.borrow_mut().push(warning.marking(self.unit.source, span));
+    fn site(&self) -> Site {
+        let (rescued, in_method) = (self.state.rescue_depth.get() > 0, self.in_method());
+        Site { file: self.unit.file, line: self.state.line.get(), rescued, in_method }
+    }
+
+    fn is_foreign(&self) -> bool {
+        self.state.loader.borrow().places.is_foreign(self.unit.real_path)
+    }
+
+    fn warning(&self, span: Span, message: &str) -> Diagnostic {
+        Diagnostic::warning(self.unit.file, self.state.line.get(), message).marking(self.unit.source, span)
+    }
+
+    /// Leaves a call to the rehearsal. The warning is for when that does not get to it.
+    fn leave_open(&self, want: Want, warning: Option<Diagnostic>) {
+        let open = Open { site: self.site(), want, warning };
+        let mut loader = self.state.loader.borrow_mut();
+        loader.open.push(open);
+        loader.findings.is_open = true;
     }
 
     /// What CRuby warns of as it reads the source. For a string, that is a step to take when it runs.
@@ -167,8 +203,7 @@ impl Translator<'_, '_> {
         if self.unit.setting.is_some() {
             return Some(self.runtime("remark", [self.frozen_string(message)]));
         }
-        let warning = Diagnostic::warning(self.unit.file, self.state.line.get(), message);
-        self.state.diagnostics.borrow_mut().push(warning.marking(self.unit.source, span));
+        self.state.diagnostics.borrow_mut().extend((!self.is_foreign()).then(|| self.warning(span, message)));
         None
     }
 
@@ -227,6 +262,7 @@ impl Translator<'_, '_> {
 
             NodeKind::Call(call) => self.call(call, node.span),
             NodeKind::Super { arguments, block } => self.super_call(arguments.as_deref(), block.as_ref()),
+            NodeKind::Yield(arguments) if self.belongs_to_binding("") => self.bound_yield(arguments),
             NodeKind::Yield(arguments) => self.make(Kind::Yield(self.arguments(arguments))),
             NodeKind::Lambda(block) => self.lambda(block),
             NodeKind::Splat(_) => self.array(std::slice::from_ref(node)),

@@ -7,6 +7,9 @@ use clap::Args;
 use solder::{Failure, Handwritten, Options, Program, Sources};
 use solder_arm::Architecture;
 use solder_sol::{Search, Source};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::progress::Progress;
 
 /// A program to run, and its arguments.
 #[derive(Args)]
@@ -55,6 +58,7 @@ impl Compiled {
     }
 
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
+        let _progress = Progress::begin("writing ARM code");
         match self {
             Compiled::Ruby(program) => program.executable(),
             Compiled::Risc(risc) => risc.check_start().map(|()| risc.executable()),
@@ -74,12 +78,18 @@ pub struct Settings {
     /// -O0 compiles each method on its own, assuming nothing
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=1))]
     level: u8,
-    /// Looks here for required files
+    /// Looks here for required files, before RUBYLIB and the libraries of the `ruby` on the PATH
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
-    /// Compiles in this Ruby file, or all under this folder, for a `require` or `load` whose name is computed
+    /// Compiles in this Ruby file, all under this folder, or this library, for a `require` or `load` whose name is computed
     #[arg(long = "with", value_name = "PATH")]
     extra_paths: Vec<PathBuf>,
+    /// Puts this data file, or all under this folder, into the executable, where the program can read it
+    #[arg(long = "embed", value_name = "PATH")]
+    embedded_paths: Vec<PathBuf>,
+    /// Lists each file that is compiled in or embedded, on standard error
+    #[arg(short, long)]
+    verbose: bool,
     #[arg(skip)]
     pub in_place: bool,
     #[arg(skip)]
@@ -98,6 +108,23 @@ fn built_in(path: &Path) -> Option<Vec<u8>> {
     }
 }
 
+/// The absolute paths of what an option names, and of all that lies under it.
+fn all_under(paths: &[PathBuf], option: &str, wanted: impl Fn(&DirEntry) -> bool) -> Result<Vec<PathBuf>, Failure> {
+    let mut found = Vec::new();
+    for path in paths {
+        let refuse = |error| Failure::plain(format!("cannot read {}, which `{option}` names: {error}", path.display()));
+        // A link to a file is known by its own name.
+        let (folder, name) =
+            if path.is_file() { (path.with_file_name("."), path.file_name()) } else { (path.clone(), None) };
+        let mut start = folder.canonicalize().map_err(refuse)?;
+        start.extend(name);
+        for entry in WalkDir::new(start).follow_links(true).sort_by_file_name() {
+            found.extend(Some(entry.map_err(|error| refuse(error.into()))?).filter(&wanted).map(DirEntry::into_path));
+        }
+    }
+    Ok(found)
+}
+
 impl Settings {
     fn target(&self) -> Architecture {
         self.target.unwrap_or(Architecture::Arm)
@@ -112,15 +139,23 @@ impl Settings {
     }
 
     fn search(&self) -> Result<Search, Failure> {
-        let mut extra_files = Vec::new();
-        for entry in self.extra_paths.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()) {
-            let entry = entry.map_err(|error| Failure::plain(format!("cannot read what `--with` names: {error}")))?;
-            let wanted = entry.depth() == 0 || entry.path().extension().is_some_and(|extension| extension == "rb");
-            extra_files.extend((wanted && entry.path().is_file()).then(|| entry.into_path()));
-        }
+        let (paths, extra_features): (Vec<_>, Vec<_>) =
+            self.extra_paths.iter().cloned().partition(|path| path.exists());
+        let is_ruby = |entry: &DirEntry| {
+            entry.path().is_file() && (entry.depth() == 0 || entry.path().extension().is_some_and(|it| it == "rb"))
+        };
+        // A repository's own records are no data of the program's.
+        let is_data = |entry: &DirEntry| {
+            (entry.path().is_file() || entry.path().is_dir()) && entry.path().iter().all(|name| name != ".git")
+        };
+        let rubylib = std::env::var_os("RUBYLIB").unwrap_or_default();
+        let rubylib = std::env::split_paths(&rubylib).filter(|folder| !folder.as_os_str().is_empty());
         Ok(Search {
-            include_dirs: self.include_dirs.clone(),
-            extra_files,
+            include_dirs: self.include_dirs.iter().cloned().chain(rubylib).collect(),
+            extra_files: all_under(&paths, "--with", is_ruby)?,
+            extra_features,
+            embedded: all_under(&self.embedded_paths, "--embed", is_data)?,
+            asks_ruby: true,
             built_in: Some(built_in),
             in_place: self.in_place,
         })
@@ -130,6 +165,7 @@ impl Settings {
         if is_risc(source) {
             return Err(Failure::plain("this command is for Ruby; a risc file can be built, run, checked and dumped"));
         }
+        let progress = Progress::begin("reading the program");
         let library = match std::env::var_os("SOLDER_LIB") {
             Some(folder) => Sources::read(Path::new(&folder))?,
             None => Sources::new(solder_library::files()),
@@ -144,8 +180,15 @@ impl Settings {
                 debug: self.debug,
                 explain: self.explain,
                 guest: self.guest,
+                progress: Box::new(progress.reporter()),
             },
         )?;
+        drop(progress);
+        if self.verbose {
+            program.sources.iter().for_each(|(_, source)| eprintln!("compiled {}", source.path.display()));
+            program.embedded.iter().for_each(|path| eprintln!("embedded {}", path.display()));
+            program.rehearsal.iter().for_each(|event| eprintln!("the rehearsal {event}"));
+        }
         eprint!("{}", program.warnings);
         Ok(program)
     }

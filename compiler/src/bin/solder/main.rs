@@ -5,6 +5,7 @@ mod emit;
 mod input;
 mod output;
 mod profile;
+mod progress;
 mod remote;
 mod run;
 mod sysroot;

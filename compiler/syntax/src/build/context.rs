@@ -28,6 +28,8 @@ pub struct OpenScope {
     pub in_rescue: bool,
     /// Nothing inside `defined?` is run, so any jump may stand there.
     pub in_defined: bool,
+    /// It is a string of code that may be run in a method.
+    pub may_yield: bool,
 }
 
 impl OpenScope {
@@ -41,6 +43,7 @@ impl OpenScope {
             inner_block_is_numbered: false,
             in_rescue: false,
             in_defined: false,
+            may_yield: false,
         }
     }
 }
@@ -204,7 +207,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn check_yield(&self, span: Span) -> Result<()> {
-        if self.in_method() || self.home().in_defined || self.blocks().any(|block| block.in_defined) {
+        let in_defined = self.home().in_defined || self.blocks().any(|block| block.in_defined);
+        if self.in_method() || self.home().may_yield || in_defined {
             return Ok(());
         }
         error(span, "Invalid yield: it can only be used inside a method")

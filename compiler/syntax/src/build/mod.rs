@@ -39,7 +39,7 @@ struct Builder<'a> {
     height: usize,
 }
 
-pub fn program(source: &Source, tree: &Tree, findings: Findings, anonymous: &[&'static str]) -> Result<Program> {
+pub fn program(source: &Source, tree: &Tree, findings: Findings, options: &crate::Options) -> Result<Program> {
     let mut builder = Builder {
         source,
         findings,
@@ -50,7 +50,8 @@ pub fn program(source: &Source, tree: &Tree, findings: Findings, anonymous: &[&'
         height: 0,
     };
     let (scope, ()) = builder.scope(ScopeKind::Program, tree, |builder| {
-        builder.scope.anonymous = anonymous.into();
+        builder.scope.anonymous = options.anonymous.clone();
+        builder.scope.may_yield = options.yields;
         Ok((builder.top_level(&tree.children[1])?, ()))
     })?;
     Ok(Program {

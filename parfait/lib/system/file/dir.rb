@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 # A folder that is open for listing. `folder_entries` holds what the kernel last gave, up to `entries_stop`.
+# `embedded_names` are those still to come from the executable, for `listed_path`.
 class Dir
   include Enumerable
 
@@ -8,7 +9,7 @@ class Dir
   private_constant :LISTING_BYTES
 
   slots :folder_channel, :folder_path, :folder_encoding, :folder_entries, :entries_start, :entries_stop,
-        :folder_position
+        :folder_position, :listed_path, :embedded_names
 
   class << self
     def open(path, encoding: nil, &)
@@ -139,6 +140,7 @@ class Dir
     Linux.seek(fileno, position, IO::SEEK_SET)
     @entries_start = @entries_stop = 0
     @folder_position = position
+    @embedded_names = nil
     self
   end
 
@@ -164,7 +166,8 @@ class Dir
     _adopt_folder(System.check(Dir._try_open(path), path, "dir_initialize"), path.dup, encoding)
   end
 
-  def _adopt_folder(descriptor, path, encoding)
+  def _adopt_folder(descriptor, path, encoding, listed = path)
+    @listed_path = listed
     Orphans.watch(self, @folder_channel = Channel.make(descriptor, path, false, false))
     @folder_path = path
     @folder_encoding = encoding
@@ -183,6 +186,10 @@ class Dir
     descriptor = fileno
     if @entries_start == @entries_stop
       count = Linux.read_entries(descriptor, @folder_entries ||= Bytes.make(LISTING_BYTES))
+      if Embedded.files && @listed_path && count <= 0
+        name = (@embedded_names ||= Embedded.files._embedded_names(@listed_path))&.shift
+        return name && yield(name.dup._relabel(@folder_encoding), 0) if @embedded_names
+      end
       return nil if count == -System::ENOENT || System.check(count, @folder_path, "readdir") == 0
 
       @entries_start = 0

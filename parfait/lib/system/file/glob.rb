@@ -136,7 +136,7 @@ module Parfait
       return [] if descriptor < 0
 
       entries = []
-      Risc.instantiate(Dir)._adopt_folder(descriptor, path, @glob_encoding)._then_close do |folder|
+      Risc.instantiate(Dir)._adopt_folder(descriptor, path, @glob_encoding, _glob_reach(path))._then_close do |folder|
         nil while folder._next_folder_entry { |name, kind| entries << [name, kind] }
       end
       @glob_sorts ? entries.sort_by! { |entry| entry._at(0) } : entries

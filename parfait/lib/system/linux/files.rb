@@ -10,10 +10,16 @@ module Parfait
     UTIME_NOW = 0x3fff_ffff
 
     def self.statx(folder, path, flags, status)
-      Risc.tag(Risc.syscall(:statx, word(folder), c_string(path), word(flags), STATX_WANTED, pointer(status)))
+      result = Risc.tag(Risc.syscall(:statx, word(folder), c_string(path), word(flags), STATX_WANTED, pointer(status)))
+      absent?(result) ? Embedded.files._embedded_status(path, status) : result
     end
 
-    def self.access(path, how) = Risc.tag(Risc.syscall(:faccessat, AT_FDCWD, c_string(path), word(how)))
+    def self.access(path, how)
+      result = Risc.tag(Risc.syscall(:faccessat, AT_FDCWD, c_string(path), word(how)))
+      absent?(result) ? Embedded.files._embedded_access(path, how) : result
+    end
+
+    def self.on_disk?(path) = Risc.syscall(:faccessat, AT_FDCWD, c_string(path), 0) == 0
     def self.unlink(path, flags) = Risc.tag(Risc.syscall(:unlinkat, AT_FDCWD, c_string(path), word(flags)))
     def self.mkdir(path, mode) = Risc.tag(Risc.syscall(:mkdirat, AT_FDCWD, c_string(path), word(mode)))
     def self.mknod(path, mode) = Risc.tag(Risc.syscall(:mknodat, AT_FDCWD, c_string(path), word(mode), 0))

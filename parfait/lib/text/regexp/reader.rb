@@ -207,10 +207,17 @@ module Parfait
       # The members up to `]` or `&&`.
       def class_members(starts_with_bracket)
         set = CharSet.none
+        codes = nil
         while starts_with_bracket || !(at?("]") || (at?("&") && at?("&", 1)))
           starts_with_bracket = false
+          is_inner = at?("[") && !at?(":", 1)
           member = class_member
-          reject("unmatched range specifier in char-class") if CharSet === member && range_follows?
+          if CharSet === member && range_follows?
+            reject("unmatched range specifier in char-class") unless is_inner
+            # A range goes on from before an inner class, and a dash with nothing before it is itself.
+            member = member.union(foldable(class_range(codes))) if codes
+          end
+          codes = CharSet === member || range_follows? ? nil : member
           member = foldable(range_follows? ? class_range(member) : CharSet.of(member)) unless CharSet === member
           set = set.union(member)
         end

@@ -1,0 +1,239 @@
+//! What a rehearsal finds, and how it becomes part of the program: at once for the rehearsal, and for the executable
+//! in a *prelude* that runs before the main file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::places::{Sort, normalize, relative};
+use crate::translate::{Job, Prelude};
+use crate::{BodyId, Diagnostic, FileId, Program, Sol};
+
+/// The name of a file, and a line.
+pub type Line = (String, u32);
+
+#[derive(Default)]
+pub struct Discoveries {
+    /// The real path of each file that was loaded by a computed name, by the name that it was asked for.
+    pub files: BTreeMap<String, PathBuf>,
+    pub code: Vec<Code>,
+    /// The real path of each name that was looked at, and whether its contents were read.
+    pub seen: BTreeMap<String, (PathBuf, bool)>,
+    /// What `-v` tells of the run: each exception that it went on from, and how it ended.
+    pub report: Vec<String>,
+    /// The calls that were given code or a file.
+    pub served: BTreeSet<Line>,
+    /// The `require` whose LoadError ended the program: its feature, and the calls in progress from the innermost.
+    pub fatal: Option<(String, Vec<Line>)>,
+}
+
+/// A string that was evaluated.
+#[derive(Clone, PartialEq)]
+pub struct Code {
+    pub text: Vec<u8>,
+    /// The name of its file, and its first line.
+    pub(crate) file: String,
+    pub(crate) line: i64,
+    /// Present if that file is one of the program's.
+    pub(crate) real_path: Option<PathBuf>,
+    /// The variables of the Binding that decide how it is parsed.
+    pub(crate) locals: Vec<String>,
+}
+
+/// A call that loads a file.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub file: FileId,
+    pub line: u32,
+    /// It lies in a `begin` that has a `rescue`.
+    pub rescued: bool,
+    pub in_method: bool,
+}
+
+/// A call whose code or file the text of the program does not tell.
+#[derive(Clone)]
+pub(crate) struct Open {
+    pub site: Site,
+    pub want: Want,
+    /// What to say if the rehearsal does not serve it.
+    pub warning: Option<Diagnostic>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Want {
+    /// A string of which nothing is known.
+    Code,
+    /// This feature, which was not found.
+    Missing(PathBuf),
+    Other,
+}
+
+/// A gem's larger files are embedded only if the rehearsal reads them.
+const LARGEST_SHIPPED: u64 = 64 << 10;
+
+/// Leaves out what is hidden.
+fn files_under(folders: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || entry.file_name().as_encoded_bytes()[0] != b'.';
+    let walk = |folder| WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown).flatten();
+    folders.into_iter().flat_map(walk).filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()
+}
+
+impl Program {
+    pub fn needs_rehearsal(&self) -> bool {
+        self.loader.rehearses()
+    }
+
+    /// Whether it has code that may be made long after it has loaded, as that of a template is.
+    pub fn evaluates_late(&self) -> bool {
+        self.loader.open.iter().any(|open| open.want == Want::Code)
+    }
+
+    /// The name and real path of the file that `require` or `load` means.
+    pub fn find(&mut self, feature: &Path, add_extension: bool) -> Option<(String, PathBuf)> {
+        let places = &mut self.loader.places;
+        if feature.is_absolute() {
+            let real_path = places
+                .file(&places.behind(feature))
+                .filter(|path| path.starts_with(feature) || places.is_visible(path))?;
+            return Some((places.staged_name(feature), real_path));
+        }
+        let real_path = places.find(feature, add_extension)?;
+        Some((places.name_of(&real_path), real_path))
+    }
+
+    /// A body that offers the runtime a file under a name.
+    pub fn add_file(&mut self, sol: &mut Sol, name: &str, real_path: &Path) -> BodyId {
+        let files = vec![(name.to_owned(), self.loader.compiled(sol, real_path.into(), false, None))];
+        self.synthesise(sol, real_path, Job::Prelude(&Prelude { files, ..Prelude::default() }))
+    }
+
+    /// A body that gives the runtime the block for a string. `file` is as the rehearsal saw it, and `locals` are the
+    /// variables of its Binding.
+    pub fn add_code(&mut self, sol: &mut Sol, text: &[u8], file: &str, line: i64, locals: &[&str]) -> (Code, BodyId) {
+        let main = &self.sources[0];
+        let real_path = match main.1.path == Path::new(file) && self.places().search.in_place {
+            true => Some(self.places().resolve(&sol.file(main.0).path)),
+            false => file.starts_with('/').then(|| self.places().behind(&normalize(file.as_ref()))),
+        };
+        let is_compiled = |path: &PathBuf| {
+            let name = self.places().name_of(path);
+            self.sources.iter().any(|(file, _)| sol.file(*file).path == name)
+        };
+        let real_path = real_path.filter(is_compiled);
+        let file = real_path.as_ref().map_or(file.to_owned(), |path| self.places().name_of(path));
+        let mut code = Code { text: text.into(), file, line, real_path, locals: Vec::new() };
+        loop {
+            let body = self.keeper(sol, &code);
+            let deciding = self.loader.doubtful.iter().filter(|name| locals.contains(&name.as_str()));
+            let known = code.locals.len();
+            code.locals.extend(deciding.cloned());
+            if code.locals.len() == known {
+                return (code, body);
+            }
+        }
+    }
+
+    pub(crate) fn add_prelude(&mut self, sol: &mut Sol, discoveries: &Discoveries) {
+        let search = self.places().search.clone();
+        let mut extra: Vec<PathBuf> = search.extra_files.iter().map(|path| crate::places::absolute(path)).collect();
+        for feature in &search.extra_features {
+            let found = self.loader.places.find(feature, true);
+            let message = format!("`--with` names {}, which is neither a path nor a library", feature.display());
+            self.warnings.extend(found.is_none().then(|| Diagnostic::error(self.sources[0].0, 1, message)));
+            extra.extend(found);
+        }
+        let named = extra.into_iter().map(|path| (self.places().name_of(&path), path));
+        let wanted: Vec<_> = named.chain(discoveries.files.clone()).collect();
+        let files: Vec<_> =
+            wanted.into_iter().map(|(name, path)| (name, self.loader.compiled(sol, path, false, None))).collect();
+        self.translate_found(sol);
+        let keepers = discoveries.code.iter().map(|code| self.keeper(sol, code)).collect();
+
+        let mut prelude = Prelude { files, keepers, ..Prelude::default() };
+        self.embed(&mut prelude, discoveries);
+        if !self.loader.is_first && !search.in_place {
+            self.list(&mut prelude, discoveries);
+        }
+        let is_installed = |mount: &crate::places::Mount| matches!(mount.sort, Sort::Gem | Sort::Ruby);
+        if prelude.is_needed() || self.places().mounts.iter().any(is_installed) {
+            let root = self.places().root.clone();
+            let mut at_start = self.places().clone();
+            at_start.reset_load_path();
+            prelude.load_path = at_start.named_load_path();
+            let body = self.synthesise(sol, &root, Job::Prelude(&prelude));
+            self.run_first(sol, body);
+        }
+    }
+
+    /// What `--embed` names, and the data that libraries were seen to read, which the device has no place for.
+    fn embed(&mut self, prelude: &mut Prelude, discoveries: &Discoveries) {
+        let places = &self.loader.places;
+        let mut names: BTreeMap<&Path, BTreeSet<String>> = BTreeMap::new();
+        let current = std::env::current_dir().unwrap_or_default();
+        for path in &places.search.embedded {
+            let from_current = path.starts_with(&current) && current.parent().is_some();
+            let plain = from_current.then(|| format!("./{}", relative(path, &current).display()));
+            let computed = discoveries.seen.iter().filter(|(_, (real, _))| real == path).map(|(name, _)| name.clone());
+            names.entry(path).or_default().extend(places.names_of(path).into_iter().chain(plain).chain(computed));
+        }
+        let project = places.project();
+        for (name, (path, read)) in &discoveries.seen {
+            let is_installed = places.is_foreign(path) || !project.as_ref().is_some_and(|it| path.starts_with(it));
+            if *read && name.starts_with("/solder/") && is_installed && !name.contains("/.") {
+                names.entry(path).or_default().insert(name.clone());
+            }
+        }
+        let shipped = self.shipped_data();
+        shipped.iter().for_each(|path| _ = names.entry(path).or_default().insert(places.name_of(path)));
+        for (path, names) in names {
+            if path.is_dir() {
+                prelude.names.extend(names.into_iter().map(|name| name + "/"));
+                continue;
+            }
+            match std::fs::read(path) {
+                Ok(bytes) => prelude.data.push((names.into_iter().collect(), bytes)),
+                Err(error) => {
+                    let message = format!("cannot embed {}: {error}", path.display());
+                    self.warnings.push(Diagnostic::error(self.sources[0].0, 1, message));
+                }
+            }
+            self.embedded.push(path.into());
+        }
+    }
+
+    /// The small files other than code that lie in the `lib` or `data` of a gem that asks where it is.
+    fn shipped_data(&self) -> Vec<PathBuf> {
+        let places = self.places();
+        let asking = self.loader.asking_gems.iter().filter(|_| !places.search.in_place && !self.loader.is_first);
+        let mut files = files_under(asking.flat_map(|root| ["lib", "data"].map(|folder| root.join(folder))));
+        files.retain(|path| {
+            let is_code =
+                path.extension().is_some_and(|it| ["rb", "so", "jar", "bundle"].iter().any(|code| it == *code));
+            !is_code && path.metadata().is_ok_and(|status| status.len() <= LARGEST_SHIPPED)
+        });
+        files
+    }
+
+    /// The files that the program may list or test for. One that is listed and was not compiled in raises when it is
+    /// loaded, where a LoadError might be rescued in silence.
+    fn list(&self, prelude: &mut Prelude, discoveries: &Discoveries) {
+        let places = self.places();
+        let mut folders = BTreeSet::new();
+        for found in &self.loader.found {
+            let Some(mount) = places.mount_of(&found.real_path) else { continue };
+            let top = relative(&found.real_path, &mount.real).iter().take(1).collect::<PathBuf>().with_extension("");
+            folders.insert(if mount.sort == Sort::Gem { mount.real.clone() } else { mount.real.join(top) });
+        }
+        let files = files_under(folders).into_iter().filter(|path| places.mount_of(path).is_some());
+        prelude.names.extend(files.map(|path| places.name_of(&path)));
+
+        let compiled: BTreeSet<&PathBuf> = self.loader.found.iter().map(|found| &found.real_path).collect();
+        for (name, (path, _)) in &discoveries.seen {
+            if compiled.contains(path) || name.starts_with("/solder/") {
+                prelude.names.insert(if path.is_dir() { format!("{name}/") } else { name.clone() });
+            }
+        }
+        prelude.names.extend(prelude.files.iter().map(|(name, _)| name.clone()));
+    }
+}
