@@ -24,5 +24,12 @@ module Parfait
     # Whether an object, which is no immediate, has no subclass or singleton class.
     signature %i[value value], :value, inline: true
     def self.exactly?(object, klass) = Risc.same?(Risc.load_slot(object, 0)._base, klass._instance_type)
+
+    # The same, and it has no instance variables either.
+    signature %i[value value], :value, inline: true
+    def self.bare?(object, klass)
+      type = klass._instance_type
+      Risc.same?(Risc.type_of(object), type) || Risc.same?(Risc.type_of(object), type._frozen_twin)
+    end
   end
 end

@@ -125,7 +125,7 @@ class Encoding
     return other if !(String === first) && Risc.same?(one, US_ASCII)
     return other if String === first && first._ascii?
 
-    String === second && second._ascii? ? one : nil
+    String === second && second._ascii? ? other : nil
   end
 
   def self._load(name) = find(name)

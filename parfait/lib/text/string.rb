@@ -138,10 +138,7 @@ class String
   end
 
   # Whether it is a String and no more: not of a subclass, and with no singleton class or instance variables.
-  def _plain?
-    type = String._instance_type
-    Risc.same?(Risc.type_of(self), type) || Risc.same?(Risc.type_of(self), type._frozen_twin)
-  end
+  def _plain? = Stock.bare?(self, String)
 
   def _unfrozen_copy = Texts.copy(self)
 

@@ -35,6 +35,11 @@ summer.instance_variable_set(:@note, "kept")
   loaded = Marshal.load(p(Marshal.dump(time)))
   p [loaded, loaded == time, loaded.zone, loaded.dst?, loaded + (180 * 86_400), loaded.instance_variables]
 end
+[[1], +"text"].each do |object|
+  object.instance_variable_set(:@note, "kept")
+  p Marshal.load(Marshal.dump(object)).instance_variable_get(:@note)
+end
+p Encoding.compatible?(/é/, "a".b), [1, 3].lazy.chunk.each(&:odd?).force
 p Time.__send__(:_load, Time.utc(2000).__send__(:_dump)), Marshal.load(p(Marshal.dump(Encoding::UTF_8)))
 
 class Plugin; end

@@ -255,7 +255,7 @@ class Enumerator
       end
     end
 
-    def chunk(&) = block_given? ? super.lazy : _enumerate(:chunk) { size }
+    def chunk(&) = block_given? ? super.lazy : _then(:chunk, [], -> { size }) { |test| chunk(&test) }
     def chunk_while(&) = super.lazy
     def slice_when(&) = super.lazy
     def slice_before(...) = super(...).lazy

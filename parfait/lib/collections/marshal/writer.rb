@@ -103,7 +103,7 @@ module Parfait
       when String then _write_string(object)
       when Regexp then _core(object, Regexp, _encoding_attributes(object.encoding)) { _regexp(object) }
       when Array
-        Stock.exactly?(object, Array) ? _array(object) : _core(object, Array, {}) { _array(object) }
+        Stock.bare?(object, Array) ? _array(object) : _core(object, Array, {}) { _array(object) }
       when Hash then _core(object, Hash, object._keywords ? { K: true } : {}) { _hash(object) }
       when Struct, Data then _with_attributes(_variables(object)) { _record(object) }
       when Rational then _pair(object, object.numerator, object.denominator)
@@ -173,7 +173,7 @@ module Parfait
     end
 
     def _write_string(string)
-      bare = Stock.exactly?(string, String) && string._encoding == Codec::UTF_8
+      bare = string._plain? && string._encoding == Codec::UTF_8
       return _core(string, String, _encoding_attributes(string.encoding)) { _string_bytes(string) } unless bare
 
       _tag(Tag::ATTRIBUTED)
