@@ -19,6 +19,7 @@ mod ssa;
 mod thread;
 mod tidy;
 mod unbox;
+mod unroll;
 mod version;
 
 use std::sync::LazyLock;
@@ -97,6 +98,8 @@ pub const PASSES: &[Pass] = &[
     pass("simplify", simplify::run, When::AfterChanges), // the guards now follow one another
     pass("thread", thread::run, When::AfterChanges),
     pass("escape", escape::run, When::AfterChanges),
+    pass("unroll", unroll::run, When::Full),
+    pass("simplify", simplify::run, When::AfterChanges),
     pass("leap", leap::run, When::Full), // the loops that it drops are not peeled
     pass("peel", peel::run, When::Roomy),
     pass("simplify", simplify::run, When::AfterChanges),

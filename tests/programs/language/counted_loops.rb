@@ -35,3 +35,12 @@ end
   meter = Meter.new(sum)
   p [up(sum, step, count), down(sum, step, count), meter.run(2**30 - 500, 2**30 - 500 + count, step), meter.total, meter.last]
 end
+
+# Short loops with constant bounds are written out, and must still leave in the middle.
+[0, 2**30 - 4, 2**62 - 4, 0.5, nil].each do |start|
+  sum = start
+  8.times { |bit| bit == 6 && start == 0 ? break : sum += bit }
+  p sum
+rescue NoMethodError => e
+  p e.name
+end
