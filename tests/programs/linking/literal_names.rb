@@ -26,7 +26,7 @@ p Array.method_defined?("rassoc"), Kernel.private_method_defined?("srand"), "ab"
 p Object.const_get("Math::E").round(3), Object.const_defined?("ZeroDivisionError"), Float.const_get(:DIG)
 p defined?(Errno::ENOTTY), defined?("".unpack1), SystemCallError.new(25).class
 p Stack.new(1).clamp(Stack.new(1, 2), Stack.new(1, 2, 3)).depth, Stack.new(7).each.next, Stack.new.frozen?
-p Stack.new.same_object?(1), String.dup.new("copy").upcase, Process.getrlimit("NOFILE").size
+p Stack.new.same_object?(1), Comparable.dup.instance_method(:clamp).arity, Process.getrlimit("NOFILE").size
 
 # Singleton methods of plain objects, of classes that are only reached from an instance, and of those that are handed on.
 define_method(:zero) { 0 }
