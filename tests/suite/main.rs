@@ -29,6 +29,7 @@ mod libraries;
 mod linking;
 mod loading;
 mod object_model;
+mod optimiser;
 mod programs;
 mod project;
 mod reference;
@@ -57,6 +58,7 @@ fn main() {
         libraries::trials,
         linking::trials,
         loading::trials,
+        optimiser::trials,
         object_model::trials,
         programs::trials,
         rehearsal::trials,
