@@ -23,6 +23,8 @@ mod command;
 mod debugging;
 mod examples;
 mod explorer;
+mod failures;
+mod fuzzing;
 mod generated;
 mod inspection;
 mod libraries;
@@ -53,6 +55,8 @@ fn main() {
         debugging::trials,
         examples::trials,
         explorer::trials,
+        failures::trials,
+        fuzzing::trials,
         generated::trials,
         inspection::trials,
         libraries::trials,

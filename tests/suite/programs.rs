@@ -20,6 +20,8 @@ enum Way {
     Interpreted,
     /// Optimised, with a collection at every allocation.
     Stressed,
+    /// Stressed, in a build that checks its primitives and verifies its heap.
+    Checked,
     /// Optimised, as the first process of a real kernel.
     Booted,
 }
@@ -31,11 +33,15 @@ impl Way {
             Way::Generic => "generic",
             Way::Interpreted => "interpreted",
             Way::Stressed => "stressed",
+            Way::Checked => "checked",
             Way::Booted => "booted",
         }
     }
 
-    fn runs_by_default(self, target: Architecture) -> bool {
+    fn runs_by_default(self, target: Architecture, program: &Path) -> bool {
+        if self == Way::Checked && !program.starts_with(in_tests("programs/heap")) {
+            return false;
+        }
         self == Way::Optimised || self != Way::Booted && target == Architecture::Arm
     }
 }
@@ -65,15 +71,15 @@ pub fn trials() -> Vec<Trial> {
         (Case { program, record }, ways.to_vec())
     });
     let mut trials = Vec::new();
-    for (case, ways) in programs.chain(workloads) {
+    for (case, mut ways) in programs.chain(workloads) {
+        ways.push(Way::Checked);
         let name = case.program.strip_prefix(in_tests("")).unwrap().with_extension("");
         for (&way, target) in ways.iter().flat_map(|way| Architecture::ALL.map(|target| (way, target))) {
             // The interpreter knows of a target only its size of word.
             if (way, target) != (Way::Interpreted, Architecture::Armv6) {
                 let (case, name) = (case.clone(), format!("{}::{}::{}", name.display(), way.name(), target.name()));
-                trials.push(
-                    Trial::test(name, move || case.check(way, target)).with_ignored_flag(!way.runs_by_default(target)),
-                );
+                let is_ignored = !way.runs_by_default(target, &case.program);
+                trials.push(Trial::test(name, move || case.check(way, target)).with_ignored_flag(is_ignored));
             }
         }
     }
@@ -119,6 +125,7 @@ impl Case {
         } else {
             let executable = built.path().join(name).with_extension("");
             command.args(["build", "--target", target.name()]).arg(name).arg("-o").arg(&executable).current_dir(folder);
+            command.envs((way == Way::Checked).then_some(("SOLDER_CHECKED", "1")));
             let build = command.args(matches!(way, Way::Generic).then_some("-O0")).output()?;
             if !build.status.success() {
                 return Err(format!("the build failed ({}):\n{}", build.status, lossy(&build.stderr)).into());
@@ -129,7 +136,7 @@ impl Case {
         command.args(lossy(&self.recorded("args").unwrap_or_default()).lines()).current_dir(folder);
         command.stdin(File::open(self.record.with_extension("in")).map_or(Stdio::null(), Stdio::from));
         command.env("TMPDIR", scratch.path()).env("TZ", "UTC").env("LC_ALL", "C.UTF-8").env_remove("SOLDER_GC");
-        Ok(command.envs(matches!(way, Way::Stressed).then_some(("SOLDER_GC", "stress"))).output()?)
+        Ok(command.envs(matches!(way, Way::Stressed | Way::Checked).then_some(("SOLDER_GC", "stress"))).output()?)
     }
 
     fn recorded(&self, extension: &str) -> Option<Vec<u8>> {

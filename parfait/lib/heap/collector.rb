@@ -45,6 +45,7 @@ module Parfait
 
       young = State.get(State::YOUNG_BYTES) + bytes
       return if State.get(State::STRESS) == 0 && Risc.below?(young, State.get(State::YOUNG_LIMIT))
+      return if Verifier.spares?
 
       full = State.get(State::MINORS_LEFT) <= 0 || Risc.below?(State.get(State::OLD_LIMIT), State.get(State::OLD_BYTES))
       collect(full ? Risc.word(FULL) : Risc.word(MINOR))

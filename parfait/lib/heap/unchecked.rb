@@ -8,5 +8,8 @@ module Parfait
 
     signature [], :value, inline: true
     def self.run = nil
+
+    signature [], :value, inline: true
+    def self.spares? = false
   end
 end

@@ -1,0 +1,101 @@
+//! The compiler and its executables fail cleanly, and an executable is sound.
+
+use std::fs;
+
+use solder_arm::Architecture;
+
+use crate::in_tests;
+use crate::project::{Project, SOLDER, assert_in_order};
+
+trials![
+    bad_input_gets_one_message,
+    deep_nesting_is_refused,
+    an_interrupted_build_leaves_the_old_output,
+    an_executable_holds_no_path_of_this_machine,
+    the_manual_and_completions_know_the_commands;
+    on each target:
+    no_segment_is_writable_and_executable,
+    memory_stays_flat_and_goes_back,
+    exhausted_memory_raises,
+];
+
+fn bad_input_gets_one_message() {
+    let project = Project::of("").with("folder/file.rb", "");
+    fs::write(project.path("binary"), b"\x7fELF\x01\x01\x01\0\0\0\xff\xfe").unwrap();
+    let cases: [(&[&str], &str); 5] = [
+        (&["missing.rb"], "cannot read missing.rb"),
+        (&["folder"], "cannot read folder"),
+        (&["binary", "-o", "out"], "binary"),
+        (&["app.rb", "-o", "folder"], "cannot write folder"),
+        (&["app.rb", "-o", "app.rb/out"], "cannot write app.rb/out"),
+    ];
+    for (arguments, message) in cases {
+        let complaint = project.solder(&[&["build"], arguments].concat()).complaint();
+        assert_in_order(&complaint, &["error: ", message]);
+        assert_eq!(complaint.matches("error: ").count(), 1, "{complaint}");
+    }
+    assert_eq!(project.file_names(), ["app.rb", "binary", "folder"]);
+}
+
+fn deep_nesting_is_refused() {
+    for (opener, closer) in [("[", "]"), ("if a\n", "\nend"), ("a {", "}"), ("\"#{", "}\""), ("1 + ", ""), ("!", "")] {
+        let project = Project::of(&format!("{}1{}", opener.repeat(50_000), closer.repeat(50_000)));
+        assert_in_order(&project.solder(&["build", "app.rb"]).complaint(), &["nested too deeply"]);
+    }
+}
+
+/// The limit on a file's size kills the compiler in the middle of writing.
+fn an_interrupted_build_leaves_the_old_output() {
+    let project = Project::of("puts 1");
+    project.solder(&["build", "app.rb"]).output();
+    let old = fs::read(project.path("app")).unwrap();
+    let project = project.with("app.rb", "puts 2");
+    assert!(!project.tool("prlimit", &["--fsize=999", "--core=0", SOLDER, "build", "app.rb"]).status.success());
+    assert!(fs::read(project.path("app")).unwrap() == old);
+}
+
+fn an_executable_holds_no_path_of_this_machine() {
+    let source = "require 'json'; require 'gem'; require_relative 'part'; puts __FILE__, __dir__, $LOAD_PATH, caller";
+    let project = Project::of(source).with("part.rb", "p __FILE__").with("gems/gem.rb", "p __dir__");
+    let [app, gems] = ["app.rb", "gems"].map(|name| project.path(name).display().to_string());
+    project.solder(&["build", "-I", &gems, &app]).output();
+    let executable = String::from_utf8_lossy(&fs::read(project.path("app")).unwrap()).into_owned();
+    for folder in [project.path("app"), in_tests("").components().collect()] {
+        assert!(!executable.contains(folder.parent().unwrap().to_str().unwrap()), "{}", folder.display());
+    }
+}
+
+fn the_manual_and_completions_know_the_commands() {
+    let project = Project::of("");
+    project.solder(&["manual", "man"]).output();
+    assert_in_order(&project.read("man/solder.1"), &[".TH solder 1", "build", "Examples"]);
+    assert_in_order(&project.read("man/solder-build.1"), &["target"]);
+    assert_in_order(&project.solder(&["completions", "bash"]).output(), &["--interpret", "complete -F"]);
+    assert_eq!(project.solder(&["--version"]).output(), format!("solder {}\n", env!("CARGO_PKG_VERSION")));
+}
+
+fn no_segment_is_writable_and_executable(target: Architecture) {
+    let project = Project::of("puts 1");
+    project.solder(&["build", "--target", target.name(), "app.rb"]).output();
+    let headers = project.tool("readelf", &["--wide", "--segments", "app"]).output();
+    assert_in_order(&headers, &["LOAD", " R E ", "GNU_STACK", " RW "]);
+    assert!(!headers.contains("WE "), "{headers}");
+}
+
+fn run_memory_program(target: Architecture, name: &str, limits: &[&str]) -> String {
+    let project = Project::of(&fs::read_to_string(in_tests("memory").join(name)).unwrap());
+    project.solder(&["build", "--target", target.name(), "app.rb"]).output();
+    project.tool("prlimit", &[limits, &[target.emulator().0, "app"]].concat()).output()
+}
+
+fn memory_stays_flat_and_goes_back(target: Architecture) {
+    let output = run_memory_program(target, "churn.rb", &[]);
+    let megabytes: Vec<u32> = output.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect();
+    let [early, late, peak, after] = megabytes[..] else { panic!("{output}") };
+    assert!(late < early + 15 && peak > late + 150 && after < late + 15, "{output}");
+}
+
+fn exhausted_memory_raises(target: Architecture) {
+    let output = run_memory_program(target, "exhaustion.rb", &["--data=400000000"]);
+    assert_eq!(output, "NoMemoryError\n".repeat(5) + "still running\n");
+}
