@@ -118,7 +118,7 @@ pub const SORTS: &[Sort] = &[
             "h[<k>] = <i>", "h[:key] += <i>", "later = keep { |e| <I> += e }", "(m = <i>; later = ->(e) { m += e; <I> + m })",
             "if <c>\n<B>\nelse\n<B>\nend", "if <c>\n<B>\nend", "3.times do |e|\n<L>\nend", "<a>.first(4).each do |e|\n<L>\nend",
             "<A>.each_with_index do |e, index|\n<L>\nbreak if index > 3\nend", "2.downto(0) do |e|\n<L>\nend", "(1..3).each do |e|\n<L>\nend",
-            "1.step(7, 3) do |e|\n<L>\nend", "Shape.new(<i>).each do |e|\n<L>\nend", "proc { |e|\nwhile (e += 1) < 4\n<W>\nend\n}.call(0)",
+            "1.step(7, 3) do |e|\n<L>\nend", "Shape.new(<i>).each do |e|\n<L>\nend", "proc { |e, turn|\nwhile (turn += 1) < 4\ne += 1\n<W>\nend\n}.call(0, 0)",
             "count = 0\nuntil (count += 1) > 3\n<I> += <i>\n<F> += <f>\nend", "begin\n<B>\nrescue StandardError => error\nshow(error.class)\n<S>\nend",
             "begin\n<B>\nensure\n<I> += 1\nshow([i, j, x])\nend", "<R> if round == 2 && <c>", "return <i> if round == 1 && <c>",
             "begin\n<S>\nraise IndexError if <c>\n<S>\nrescue IndexError\n<S>\nend",
