@@ -1,6 +1,19 @@
 # frozen_string_literal: true
 
-# Fills a limited memory in several ways, and goes on each time.
+# Fills the memory in several ways, and goes on each time. Buffers that are never written take all but 20 MB of the
+# address space first, since a limit on the process would starve QEMU too.
+def ballast
+  buffers = []
+  spare = String.new(capacity: 20_000_000)
+  [200_000_000, 10_000_000].each do |capacity|
+    loop { buffers << String.new(capacity:) }
+  rescue NoMemoryError
+    next
+  end
+  spare.replace("")
+  buffers
+end
+
 def exhaust
   held = []
   loop { yield held }
@@ -9,6 +22,7 @@ rescue NoMemoryError => e
   puts e.class
 end
 
+BALLAST = ballast
 exhaust { |held| held << ("x" * 100_000) }
 exhaust { |held| held << Array.new(500, 0) }
 exhaust { |held| (held[0] ||= +"x") << held[0] }

@@ -83,26 +83,26 @@ fn no_segment_is_writable_and_executable(target: Architecture) {
     assert!(!headers.contains("WE "), "{headers}");
 }
 
-fn run_to_its_limit(target: Architecture, name: &str, limits: &[&str], arguments: &[&str]) -> String {
+fn run_to_its_limit(target: Architecture, name: &str, arguments: &[&str]) -> String {
     let project = Project::of(&fs::read_to_string(in_tests("limits").join(name)).unwrap());
     project.solder(&["build", "--target", target.name(), "app.rb"]).output();
-    project.tool("prlimit", &[limits, &[target.emulator().0, "app"], arguments].concat()).output()
+    project.tool(target.emulator().0, &[&["app"], arguments].concat()).output()
 }
 
 fn memory_stays_flat_and_goes_back(target: Architecture) {
-    let output = run_to_its_limit(target, "churn.rb", &[], &[]);
+    let output = run_to_its_limit(target, "churn.rb", &[]);
     let megabytes: Vec<u32> = output.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect();
     let [early, late, peak, after] = megabytes[..] else { panic!("{output}") };
     assert!(late < early + 15 && peak > late + 150 && after < late + 15, "{output}");
 }
 
 fn exhausted_memory_raises(target: Architecture) {
-    let output = run_to_its_limit(target, "exhaustion.rb", &["--data=400000000"], &[]);
+    let output = run_to_its_limit(target, "exhaustion.rb", &[]);
     assert_eq!(output, "NoMemoryError\n".repeat(5) + "still running\n");
 }
 
 /// A Fiber's stack is the quicker to fill. The program can also use the main one, or a Thread's.
 fn endless_recursion_raises() {
-    let output = run_to_its_limit(Architecture::Arm, "recursion.rb", &[], &["fiber"]);
+    let output = run_to_its_limit(Architecture::Arm, "recursion.rb", &["fiber"]);
     assert_eq!(output, fs::read_to_string(in_tests("limits/recursion.out")).unwrap());
 }

@@ -4,7 +4,7 @@
 class Supervisor
   SECONDS = 2
   # A child that waits uses no processor time.
-  WAITING_SECONDS = 10
+  WAITING_SECONDS = 30
   NOTE_BYTES = 600
 
   # A fuzzer has `try(seed) { |text| }`, which yields what it is about to do, and `endless?(text)`.
