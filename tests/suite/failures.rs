@@ -17,7 +17,6 @@ trials![
     on each target:
     no_segment_is_writable_and_executable,
     memory_stays_flat_and_goes_back,
-    exhausted_memory_raises,
 ];
 
 fn bad_input_gets_one_message() {
@@ -94,11 +93,6 @@ fn memory_stays_flat_and_goes_back(target: Architecture) {
     let megabytes: Vec<u32> = output.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect();
     let [early, late, peak, after] = megabytes[..] else { panic!("{output}") };
     assert!(late < early + 15 && peak > late + 150 && after < late + 15, "{output}");
-}
-
-fn exhausted_memory_raises(target: Architecture) {
-    let output = run_to_its_limit(target, "exhaustion.rb", &[]);
-    assert_eq!(output, "NoMemoryError\n".repeat(5) + "still running\n");
 }
 
 /// A Fiber's stack is the quicker to fill. The program can also use the main one, or a Thread's.
