@@ -26,7 +26,7 @@ impl Unit<'_, '_> {
         let arguments = Arguments::Listed { positional: rest.to_vec(), keywords: keywords.clone() };
         let call = Call { site: forwarded_site(call.site), arguments, ..call.clone() };
         let known = self.known_name(name).filter(|&name| {
-            !is_hidden(self.text(name)) && !(style == Style::Public && self.shared.plan.may_be_protected(name))
+            !(is_hidden(self.text(name)) || style == Style::Public && self.shared.plan.may_be_protected(name))
         });
         let caller = self.current;
         let before = self.activations[caller].calls_through.replace(sender);

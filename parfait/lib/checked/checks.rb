@@ -23,7 +23,7 @@ module Parfait
 
     # A SharedTail's view has no header to check against.
     signature %i[value], :value, inline: true
-    def self.tail?(bytes) = !Risc.object?(bytes) && !Risc.below?(Risc.bits(bytes), Risc::IMAGE_BASE)
+    def self.tail?(bytes) = !Risc.object?(bytes) && !Risc.below?(Risc.bits(bytes), Start.image_base)
 
     signature %i[value word word], :value, inline: false, checks_stack: false, allocates: false
     def self.element(storage, index, _width)

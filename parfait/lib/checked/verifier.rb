@@ -20,15 +20,15 @@ module Parfait
 
     signature [], :value, inline: false, checks_stack: false, allocates: false
     def self.start
-      bytes = State.get(State::IMAGE_END) - Risc::IMAGE_BASE
+      bytes = State.get(State::IMAGE_END) - Start.image_base
       State.set(SNAPSHOT, Pages.map(bytes))
-      ByteRuns.move(State.get(SNAPSHOT), Risc::IMAGE_BASE, bytes)
+      ByteRuns.move(State.get(SNAPSHOT), Start.image_base, bytes)
     end
 
     signature [], :value, inline: false, checks_stack: false, allocates: false
     def self.run
       State.add(COLLECTIONS_SEEN, 1)
-      check_image if due?(Risc.shift_right(State.get(State::IMAGE_END) - Risc::IMAGE_BASE, IMAGE_SHIFT))
+      check_image if due?(Risc.shift_right(State.get(State::IMAGE_END) - Start.image_base, IMAGE_SHIFT))
       return unless due?(Risc.shift_right(State.get(State::OLD_BYTES), HEAP_SHIFT))
 
       page = State.get(State::FIRST_PAGE)
@@ -57,7 +57,7 @@ module Parfait
     # Raw data lies there too, so a word that points at no cell's start proves nothing.
     signature [], :value, inline: false, checks_stack: false, allocates: false
     def self.check_image
-      place = Risc.word(Risc::IMAGE_BASE)
+      place = Start.image_base
       distance = State.get(SNAPSHOT) - place
       image_end = State.get(State::IMAGE_END)
       while Risc.below?(place, image_end)
@@ -123,7 +123,7 @@ module Parfait
 
     signature %i[word], :value, inline: true
     def self.type?(word)
-      in_image = Risc.below?(word - Risc::IMAGE_BASE, State.get(State::IMAGE_END) - Risc::IMAGE_BASE)
+      in_image = Risc.below?(word - Start.image_base, State.get(State::IMAGE_END) - Start.image_base)
       return false unless word & Risc::IMMEDIATE_MASK == 0 && (in_image || (cell?(word) && in_use?(word)))
 
       Risc.same?(Risc.peek_value(word)._base, Type._instance_type)
