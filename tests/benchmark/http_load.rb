@@ -32,9 +32,9 @@ end
 def resident_megabytes(pid) = File.read("/proc/#{pid}/status")[/VmRSS:\s*(\d+)/, 1].to_i / 1024.0
 def processor_seconds(pid) = File.read("/proc/#{pid}/stat").rpartition(")").last.split[11, 2].sum(&:to_i) / 100.0
 
-# Gives the server's size afterwards.
+# Every connection makes one visit before any makes the next, so none is idle for long. Gives the server's size.
 def run_stage(pid, sockets, visits, name)
-  sockets.map { |socket| Thread.new { visits.times { |n| visit(socket, "#{socket.fileno}/#{n}") } } }.each(&:join)
+  visits.times { sockets.map { |socket| Thread.new { visit(socket, "from #{socket.fileno}") } }.each(&:join) }
   resident_megabytes(pid).tap { |size| warn "#{name}: #{size.round(1)} MB, #{processor_seconds(pid)} CPU seconds" }
 end
 
