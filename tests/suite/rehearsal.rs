@@ -19,7 +19,7 @@ const MACRO: &str = "def make(name, value) = Object.class_eval(\"def #{name} = #
 
 fn it_finds_methods_and_files_that_are_made_while_loading() {
     let source = format!(
-        "{MACRO}Dir[File.join(__dir__, 'parts/*.rb')].each {{ |file| require file }}\np one, two\nmake(:maker, Class.new.to_s)\nmake(ARGV[0] || :three, 3)"
+        "{MACRO}Dir[File.join(__dir__, 'parts/*.rb')].each {{ |file| require file }}\np one, two\nmake(:maker, 'warn ' + Class.new.to_s)\nmake(ARGV[0] || :three, 3)"
     );
     let project = Project::of(&source).with("parts/a.rb", "make(:one, 1)").with("parts/b.rb", "make(:two, [2])");
     project.solder(&["build", "app.rb"]).output();

@@ -93,12 +93,16 @@ module Parfait
       offer
     end
 
-    # The address in the name of an anonymous class differs in every run, and libraries put that name in messages.
+    # The address in the name of an anonymous class differs in every run. Only in a warning may it be the rehearsal's.
     def self.key(text)
-      %w[#<Class:0x #<Module:0x].inject(text.b) do |key, start|
-        next key unless key.include?(start)
+      return text.b unless text.include?("#<")
 
-        first, *rest = key.split(start, -1)
+      text.b.lines.map { |line| line.include?("warn ") ? without_addresses(line) : line }.join
+    end
+
+    def self.without_addresses(line)
+      %w[#<Class:0x #<Module:0x].inject(line) do |shorter, start|
+        first, *rest = shorter.split(start, -1)
         [first, *rest.map { |piece| piece._peek_byte(16) == 62 ? piece.byteslice(16..) : piece }].join(start)
       end
     end

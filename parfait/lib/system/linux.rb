@@ -123,7 +123,7 @@ module Parfait
     def self.absent?(result) = Embedded.files && result == -System::ENOENT
 
     # A file that has no name and is on no disk.
-    def self.memory_file = open("/tmp", File::RDWR | File::TMPFILE, 0o600)
+    def self.memory_file = Risc.tag(Risc.syscall(:memfd_create, c_string("solder"), 1))
 
     def self.seek(file, offset, whence)
       return Integers.from_word(Risc.syscall(:llseek, word(file), word(offset), word(whence))) if Risc::WORD_BITS == 64
