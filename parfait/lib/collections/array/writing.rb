@@ -83,12 +83,7 @@ class Array
     _append_all(gathered)
   end
 
-  def _concat(other)
-    return _append_all(other) unless empty? && Risc.small_less?(_room_behind, other._size)
-
-    count = Risc.untag(other._size)
-    _adopt(ValueRuns.storage(count, 0, Array._address(other, 0), count))._filled_from(other, 0, other._size)
-  end
+  def _concat(other) = empty? && Risc.small_less?(_room_behind, other._size) ? _become(other) : _append_all(other)
 
   def insert(index, *values)
     Errors.check_frozen(self)
