@@ -104,7 +104,7 @@ impl Dynamic<'_> {
             (elf::DT_STRTAB, add(".dynstr", elf::SHT_STRTAB, None, 0, strings.0)),
             (table, add(name, kind, Some(".dynsym"), encoder.rel_size(has_addends), relocations)),
             // A library's heap outlives `dlclose`, so the library must too.
-            if self.is_program { (elf::DT_DEBUG, 0) } else { (elf::DT_FLAGS_1, elf::DF_1_NODELETE.0.into()) },
+            if self.is_program { (elf::DT_DEBUG, 0) } else { (elf::DT_FLAGS_1, elf::DF_1_NODELETE.0) },
         ]);
         entries.extend(
             self.finalizer.iter().flat_map(|&at| [(elf::DT_FINI_ARRAY, at), (elf::DT_FINI_ARRAYSZ, word_bytes)]),
