@@ -20,6 +20,10 @@ p "9ab" =~ /a\K./, "9ab".index(/a\K./), "A\x80".chop, "a\xE2\x82".chop, "\xE2\x8
 p "a\xA0b".dup.force_encoding("ISO-8859-1").split(/\s/).size
 try { "9\x80".byteindex("", 1) }
 
+p "a\xE2\x82".grapheme_clusters, "\xE2\x82a".grapheme_clusters, "a\xFF".upcase(:ascii)
+try { "a\xFF".capitalize(:ascii) }
+p "YQ==\n".unpack("mmm"), "a=\nb".unpack("MM"), "#86)C\n".unpack("uu"), "YWJj".unpack("mC")
+
 frames { "a".freeze << "b" }
 frames { {}.freeze[1] = 2 }
 frames { [1][nil] }

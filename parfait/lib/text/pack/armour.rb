@@ -139,6 +139,11 @@ module Parfait
       out
     end
 
+    def self.whole_uu_line?(line)
+      line.count(" -`") == line._bytesize - 1 && line.end_with?("\n") && line._byte(0) > 32 &&
+        line._bytesize == 2 + ((((line._byte(0) - 32) & 63) + 2) / 3 * 4)
+    end
+
     def self.uudecode_group(out, text, at)
       group = 0
       4.times do

@@ -78,9 +78,9 @@ module Parfait
       when :h, :H then @unpacked << digits(4, letter == :H)
       when :U then each_varying { character }
       when :w then each_varying { compressed }
-      when :m then @unpacked << (count == 0 ? Armour.strict_base64(rest) : Armour.base64(rest))
-      when :u then @unpacked << Armour.uudecoded(rest)
-      when :M then @unpacked << Armour.unquoted(rest)
+      when :m then @unpacked << (count == 0 ? Armour.strict_base64(rest) : Armour.base64(armoured(letter)))
+      when :u then @unpacked << Armour.uudecoded(armoured(letter))
+      when :M then @unpacked << Armour.unquoted(armoured(letter))
       when :x then move(@unpack_at + wanted(left), "x")
       when :X then move(@unpack_at - wanted(left), "X")
       when :"@" then move(@star ? left : count(0), "@")
@@ -92,6 +92,22 @@ module Parfait
       raise ArgumentError, "#{letter} outside of string" if at < 0 || at > @packed_text._bytesize
 
       @unpack_at = at
+    end
+
+    # The decoders do not say where they stop, so a later directive may run only if that cannot matter.
+    def armoured(letter)
+      text = rest
+      return text if skip_spaces < 0 || decodes_whole?(letter, text)
+
+      raise NotImplementedError, "solder cannot unpack what follows the end of the '#{letter}' data"
+    end
+
+    def decodes_whole?(letter, text)
+      return !Armour.unquoted(text).include?("=") if letter == :M
+      return text.each_line.all? { |line| Armour.whole_uu_line?(line) } if letter == :u
+
+      padding = text._find_byte(61, 0)
+      padding.nil? || (peek == 109 && @directives.count("^m ") == 0 && text._rest(padding).count("^=\n") == 0)
     end
 
     def rest

@@ -289,7 +289,7 @@ module Parfait
         elsif skip("=") then Lookaround.new(enclosed, false, false)
         elsif skip("!") then Lookaround.new(enclosed, false, true)
         elsif skip(">") then Atomic.new(enclosed)
-        elsif skip("~") then (@has_absence = true) && Absence.new(enclosed)
+        elsif skip("~") then absence
         elsif skip("<=") then look_behind(false)
         elsif skip("<!") then look_behind(true)
         elsif at?("<") || at?("'") then capture(delimited_name)
@@ -300,6 +300,19 @@ module Parfait
 
       def closed(node) = skip(")") ? node : reject("end pattern with unmatched parenthesis")
       def enclosed = closed(alternation)
+
+      # CRuby hides the end of the text from the inner node, which shows only in those that give nothing back.
+      def absence
+        @has_absence = true
+        inner = enclosed
+        return Absence.new(inner) unless inner.contains? { |node| sees_ahead?(node) }
+
+        raise NotImplementedError, "solder cannot match (?~...) around a look-ahead or a possessive repeat"
+      end
+
+      def sees_ahead?(node)
+        Lookaround === node ? !node._behind : Atomic === node && node.contains? { |part| Repeat === part }
+      end
 
       def capture(name)
         reject("invalid group name <#{name}>") if name && (Ascii.digit?(name._byte(0)) || name._byte(0) == 45)

@@ -16,7 +16,8 @@ class String
 
   def _in_case(wanted, option)
     bytewise = @encoding == Codec::BINARY || @encoding == Codec::US_ASCII || (!Risc.same?(option, :turkic) && _ascii?)
-    return _in_ascii_case(wanted) if bytewise || (option == :ascii && @encoding == Codec::UTF_8)
+    bytewise ||= option == :ascii && @encoding == Codec::UTF_8 && (wanted <= Casing::DOWN || _valid?)
+    return _in_ascii_case(wanted) if bytewise
     return _in_utf8_case(wanted, option) if option != :turkic && _valid_utf8?
 
     Casing.convert(_check_not_dummy, wanted, option)

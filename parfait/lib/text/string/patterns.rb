@@ -83,6 +83,9 @@ class String
     stop = start
     stop += _width(stop) while stop < @bytesize && Codec.width(self, stop) > 0
     if stop == start
+      # As in CRuby, a character that the end cuts short is in no cluster.
+      return @bytesize if @encoding == Codec::UTF_8 && Codec.width(self, start) == start - @bytesize
+
       yield _part(start, _width(start))
       return start + _width(start)
     end

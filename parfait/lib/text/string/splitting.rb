@@ -177,6 +177,10 @@ class String
   def _each_line(separator, chomp)
     return if @bytesize == 0
 
+    if !separator._valid? && _find_bytes(separator, 0)
+      raise NotImplementedError, "solder cannot cut lines at a separator that is broken text"
+    end
+
     paragraphs = separator._bytesize == 0
     newline = paragraphs || separator._only?(10)
     separator = Codec.character(10, @encoding) if paragraphs || (Codec.wide?(@encoding) && Risc.same?(separator, $/))
