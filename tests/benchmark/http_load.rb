@@ -35,7 +35,7 @@ def processor_seconds(pid) = File.read("/proc/#{pid}/stat").rpartition(")").last
 # Every connection makes one visit before any makes the next, so none is idle for long. Gives the server's size.
 def run_stage(pid, sockets, visits, name)
   visits.times { sockets.map { |socket| Thread.new { visit(socket, "from #{socket.fileno}") } }.each(&:join) }
-  resident_megabytes(pid).tap { |size| warn "#{name}: #{size.round(1)} MB, #{processor_seconds(pid)} CPU seconds" }
+  resident_megabytes(pid).tap { |size| puts "#{name}: #{size.round(1)} MB, #{processor_seconds(pid)} CPU seconds" }
 end
 
 def load_server(pid, port, connections, visits)

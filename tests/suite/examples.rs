@@ -28,6 +28,7 @@ pub fn trials() -> Vec<Trial> {
 fn server_answers_a_load() -> Result<(), Failed> {
     let (mut load, server) = (solder(), in_tests("../examples").join(SERVER));
     load.arg("run").arg(in_tests("benchmark/http_load.rb")).args(["--", "50", "10000", SOLDER, "run"]);
-    assert_eq!(Ran::from(load.arg(server).arg("--")).output(), "50 connections, 10000 requests, flat memory\n");
+    let report = Ran::from(load.arg(server).arg("--")).output();
+    assert_eq!(report.lines().last(), Some("50 connections, 10000 requests, flat memory"));
     Ok(())
 }
