@@ -2,34 +2,41 @@
 
 use rustc_hash::FxHashSet;
 use solder_parfait::{ClassId, ClassKind, TypeId};
-use solder_sol::{Arguments, BlockArgument, BodyId, Expr, Kind, Name, Sol};
+use solder_sol::{Arguments, BUILT_IN_ROOT, BlockArgument, Body, BodyId, Expr, Kind, Name, Sol};
 
-use super::Inference;
 use super::atoms::Set;
 use super::calls::Given;
+use super::{Findings, Inference};
 use crate::world::binding::is_protocol;
 use crate::world::{ContourId, Implementation, View, in_library};
 
 /// Past this many, methods that only reflection may call are left to the generic path.
 const MOST_BLIND_METHODS: usize = 600;
 
-/// The names that a program may send without a call that says so.
+/// The names that a program may send without a call that says so, going by the code that has been reached.
 #[derive(Default)]
 pub struct Indirect {
     symbols: FxHashSet<Name>,
-    any: bool,
+    /// The Types that may be sent any name, and whether every Type may.
+    receivers: FxHashSet<TypeId>,
+    any_receiver: bool,
+}
+
+fn is_built_in(sol: &Sol, body: &Body) -> bool {
+    sol.file(body.file).path.starts_with(BUILT_IN_ROOT)
 }
 
 impl Indirect {
+    /// All of a program's own code counts as reached, since inference may have lost the way to it.
     pub fn of(sol: &Sol) -> Indirect {
-        let mut found = Indirect::default();
-        for body in sol.bodies.iter().filter(|body| !sol.file(body.file).library) {
-            found.collect(sol, &body.code);
+        let (mut found, nothing) = (Indirect::default(), Findings::default());
+        for body in sol.bodies.iter().filter(|body| !sol.file(body.file).library && !is_built_in(sol, body)) {
+            found.collect(sol, &nothing, &body.code);
         }
         found
     }
 
-    fn collect(&mut self, sol: &Sol, code: &Expr) {
+    fn collect(&mut self, sol: &Sol, findings: &Findings, code: &Expr) {
         match &code.kind {
             Kind::Symbol(name) => _ = self.symbols.insert(*name),
             Kind::Send(send) => {
@@ -39,15 +46,23 @@ impl Indirect {
                 }
                 let literal = matches!(&send.arguments, Arguments::Listed { positional, .. }
                     if positional.first().is_none_or(|first| matches!(first.kind, Kind::Symbol(_))));
-                self.any |=
-                    !literal && matches!(name, "send" | "__send__" | "public_send" | "method" | "instance_method");
+                if !literal && matches!(name, "send" | "__send__" | "public_send" | "method" | "instance_method") {
+                    match findings.expected.get(&code.id).filter(|it| !it.unknown && name != "instance_method") {
+                        Some(expected) => self.receivers.extend(&expected.types),
+                        None => self.any_receiver = true,
+                    }
+                }
                 if let Some(BlockArgument::Symbol(name, _)) = send.block {
                     self.symbols.insert(name);
                 }
             }
             _ => {}
         }
-        code.each_operand(|operand| self.collect(sol, operand));
+        code.each_operand(|operand| self.collect(sol, findings, operand));
+    }
+
+    fn sends(&self, sol: &Sol, name: Name, base: TypeId) -> bool {
+        self.any_receiver || self.receivers.contains(&base) || self.names(sol, name)
     }
 
     /// Whether the library, or a Symbol in the program, names it.
@@ -64,6 +79,9 @@ impl Inference<'_> {
         let lost = |id: &ContourId| !self.contour(*id).entered && !in_library(self.sol, self.contour(*id).body);
         let mut unseen: Vec<ContourId> = (0..self.contours.len() as u32).map(ContourId).filter(lost).collect();
         if unseen.is_empty() {
+            for contour in self.contours.iter().filter(|contour| is_built_in(self.sol, self.sol.body(contour.body))) {
+                self.indirect.collect(self.sol, &contour.findings, &self.sol.body(contour.body).code);
+            }
             for (body, base) in self.unseen_methods() {
                 let id = self.add_contour(body, None, Some(base));
                 self.named.insert((body, Some(base)), id);
@@ -101,16 +119,18 @@ impl Inference<'_> {
             let mut names: Vec<Name> = own.flat_map(|id| world.module(id).planned.methods.keys().copied()).collect();
             names.sort();
             names.dedup();
-            for name in names.into_iter().filter(|&name| self.indirect.any || self.indirect.names(self.sol, name)) {
+            for name in names {
                 if let Some(Implementation::Body(body)) =
                     world.lookup(class, name, View::Planned, None).map(|method| method.implementation)
                     && !in_library(self.sol, body)
+                    && (self.is_made(class) || !is_built_in(self.sol, self.sol.body(body)))
                 {
                     let types = space
                         .class(class)
                         .types
                         .iter()
                         .filter(|&&base| class != world.core.main || base == world.main_type())
+                        .filter(|&&base| self.indirect.sends(self.sol, name, base))
                         .map(|&base| (body, base));
                     found.extend(types.filter(|&(body, base)| !self.named.contains_key(&(body, Some(base)))));
                 }
@@ -128,13 +148,19 @@ impl Inference<'_> {
         found
     }
 
+    /// A program does not make a built-in library's objects by reflection, so the others need no code of their own.
+    fn is_made(&self, class: ClassId) -> bool {
+        self.world.space.class(class).kind != ClassKind::Class || self.instantiated.contains(&class)
+    }
+
     /// Marks the contours that no loop, recursion or unseen call leads to.
     pub(super) fn find_single_runs(&mut self) {
         let mut waiting: Vec<u32> = (self.contours.iter())
             .map(|contour| {
-                let indirect =
-                    contour.receiver.is_some() && self.indirect.names(self.sol, self.sol.body(contour.body).name);
-                u32::from(contour.blind || indirect || (self.indirect.any && contour.receiver.is_some()))
+                let name = self.sol.body(contour.body).name;
+                u32::from(
+                    contour.blind || contour.receiver.is_some_and(|base| self.indirect.sends(self.sol, name, base)),
+                )
             })
             .collect();
         for &(callee, _) in self.contours.iter().flat_map(|contour| &contour.findings.runs) {
