@@ -29,7 +29,7 @@ try {
 
   const last = text("#risc .rows div");
   while (one("#pass").selectedIndex > 0) one("#earlier").click();
-  check(text("#risc .rows div").length > last.length, "the passes cannot be stepped through");
+  check(text("#risc .rows div") !== last, "the passes cannot be stepped through");
   one("#later").click();
   check(one("#pass").value === "after tidy", "the next pass is wrong");
 

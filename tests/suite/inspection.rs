@@ -181,7 +181,7 @@ fn explain_gives_types_sends_allocations_and_size(target: Architecture) {
            kept = []
            count.times do |index|
              kept << Vec.new(index * 0.5)
-             kept[0].dot(*kept.first(1))
+             kept[0].dot(*kept.first(1), *kept.drop(9))
              index.send(name).succ
            end
          end

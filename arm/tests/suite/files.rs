@@ -4,11 +4,18 @@ use std::path::Path;
 
 use solder_arm::Architecture;
 use solder_risc::file_test::{FileTest, files};
+use solder_risc::passes::PASSES;
 
 use crate::harness::{execute, link};
 
 fn run(target: Architecture, test: &FileTest) -> Result<(), String> {
-    let output = execute(target, &link(target, &test.program, &test.runtime));
+    // The back ends rely on this one pass.
+    let expand = PASSES.iter().find(|pass| pass.name == "expand").unwrap().run;
+    let mut program = test.program.clone();
+    for function in &mut program.functions {
+        expand(function, &test.runtime);
+    }
+    let output = execute(target, &link(target, &program, &test.runtime));
     test.check_status(output.status.code().ok_or_else(|| format!("{output:?}"))?)
 }
 

@@ -16,7 +16,7 @@ module Parfait
       (@files._embedded_lists ||= [])._push([names, contents])
     end
 
-    # Each of these three gives what the kernel's call would.
+    # Each of these four gives what the kernel's call would.
     def _open_embedded(path, flags)
       node = _embedded_node(path)
       return -System::ENOENT if node.nil? || flags & 3 != File::RDONLY
@@ -49,6 +49,8 @@ module Parfait
       refused = Hash === node ? 2 : 3
       how & refused == 0 ? 0 : -System::EACCES
     end
+
+    def _embedded_link(path) = _embedded_node(path).nil? ? -System::ENOENT : -System::EINVAL
 
     # The names that a listing of a folder must add to the disk's.
     def _embedded_names(path)

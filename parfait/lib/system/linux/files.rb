@@ -40,7 +40,8 @@ module Parfait
     def self.getcwd(bytes) = Risc.tag(Risc.syscall(:getcwd, pointer(bytes), PATH_BYTES))
 
     def self.readlink(path, bytes)
-      Risc.tag(Risc.syscall(:readlinkat, AT_FDCWD, c_string(path), pointer(bytes), PATH_BYTES))
+      result = Risc.tag(Risc.syscall(:readlinkat, AT_FDCWD, c_string(path), pointer(bytes), PATH_BYTES))
+      absent?(result) ? Embedded.files._embedded_link(path) : result
     end
 
     def self.rename(from, to) = Risc.tag(Risc.syscall(:renameat, AT_FDCWD, c_string(from), AT_FDCWD, c_string(to)))
