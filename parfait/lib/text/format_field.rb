@@ -51,7 +51,15 @@ module Parfait
     end
 
     def _write_text(string) = ShortFields.text(self, string) || any_text(string)
-    def any_text(string) = padded(@field_precision ? string._substring(0, @field_precision) : string)
+
+    # The whole String decides the encoding, though the precision may leave only ASCII of it.
+    def any_text(string)
+      return padded(string) unless @field_precision
+
+      encoding = @formatted._encoding_with(string)
+      padded(string._substring(0, @field_precision))
+      @formatted._relabel(encoding)
+    end
 
     def padded(string)
       return @formatted._append(string) unless @field_width
