@@ -7,6 +7,7 @@ use crate::project::{Project, Ran, SOLDER, assert_in_order};
 trials![
     it_finds_methods_and_files_that_are_made_while_loading,
     code_sees_the_place_of_its_call,
+    code_shares_the_last_match_and_line_of_its_caller,
     code_may_name_the_folder_that_the_executable_is_moved_to,
     it_goes_on_past_usage_errors_and_long_loops,
     it_has_no_effect,
@@ -45,6 +46,21 @@ fn code_sees_the_place_of_its_call() {
     let expected = "[9, 10]\n[2, 13]\n[-7, 10]\n[String, 8]\n[4, \"page\", 40]\n";
     assert_eq!(project.tool("ruby", &["app.rb"]).output(), expected);
     assert_eq!(project.solder(&["run", "-O0", "app.rb"]).output(), expected);
+}
+
+fn code_shares_the_last_match_and_line_of_its_caller() {
+    let project = Project::of(
+        "def reads(code) = ('ab' =~ /a(.)/ and $_ = 'line' and eval(code.reverse))
+         def sets(code) = (eval(code.reverse); [$1, $_])
+         def place = ('xy' =~ /(x)/ and binding)
+         p reads('[$1, $_, Thread.new { $1 }.value]'.reverse), $~
+         p sets('$_ = \"read\"; \"cd\"[/c(.)/]'.reverse), $~
+         p place.eval('1$'.reverse), eval('def own = $~; own'.reverse.reverse, place), $~",
+    );
+    let expected = project.tool("ruby", &["app.rb"]).output();
+    assert_in_order(&expected, &["[\"b\", \"line\", nil]", "[\"d\", \"read\"]", "\"x\""]);
+    assert_eq!(project.solder(&["run", "-O0", "app.rb"]).output(), expected);
+    assert_eq!(project.solder(&["run", "app.rb"]).output(), expected);
 }
 
 fn code_may_name_the_folder_that_the_executable_is_moved_to() {

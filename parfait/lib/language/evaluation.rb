@@ -131,6 +131,8 @@ module Parfait
     def self.bound_local(binding, name) = binding._local(name)
     def self.bound_local?(binding, name) = binding._local?(name)
     def self.set_bound_local(binding, name, value) = binding._set_local(name, value)
+    def self.bound_special(binding, index) = binding._special(index)
+    def self.set_bound_special(binding, index, value) = binding._set_special(index, value)
     def self.declare_local(binding, name) = binding._local?(name) || binding._set_local(name, nil)
 
     def self.bound_block(binding) = binding._binding_place._element(3)
@@ -163,11 +165,13 @@ end
 
 # The variables, `self` and modules of one place in a program.
 class Binding
-  # local_reader, local_writer   lambdas that take the index of a name in `local_names`
+  # local_reader, local_writer   lambdas that take the index of a name in `local_names`, or -1 for `$~` and -2 for `$_`
   # binding_place                the file, the line, the implicit parameters, whose indices follow the names', and
   #                              the method's block
   # added_locals                 a Hash from the names of new variables to an Array of their one value
-  slots :binding_self, :binding_scope, :local_names, :local_reader, :local_writer, :binding_place, :added_locals
+  # own_specials                 `$_` and `$~`, where there are no such lambdas
+  slots :binding_self, :binding_scope, :local_names, :local_reader, :local_writer, :binding_place, :added_locals,
+        :own_specials
 
   class << self
     undef new
@@ -229,6 +233,12 @@ class Binding
   def _set_local(name, value)
     index = @local_names.index(name)
     index ? @local_writer.call(index, value) : (@added_locals[name] ||= [nil])._put(0, value)
+  end
+
+  def _special(index) = @local_reader ? @local_reader.call(index) : @own_specials&.at(index)
+
+  def _set_special(index, value)
+    @local_writer ? @local_writer.call(index, value) : (@own_specials ||= [nil, nil])[index] = value
   end
 
   def _numbered?(name) = name._string._bytesize == 2 && name._string._byte(0) == 95 && name._string._byte(1).between?(

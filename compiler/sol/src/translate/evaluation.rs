@@ -10,7 +10,7 @@ use solder_syntax::ast::{Call, Node, NodeKind, Span, Text};
 
 use super::build::listed;
 use super::guesses::Guess;
-use super::specials::BlockStart;
+use super::specials::{BlockStart, Special};
 use super::{Role, Translator, Unit};
 use crate::discoveries::{Code, Want};
 use crate::places::STAGE;
@@ -32,7 +32,7 @@ pub(super) enum Setting {
 const AS_GIVEN: char = '=';
 
 /// The hidden variable that holds the Binding, in `Setting::Binding`.
-const BINDING: &str = "<binding>";
+pub(super) const BINDING: &str = "<binding>";
 
 /// Where a string is said to come from.
 struct Origin {
@@ -271,6 +271,7 @@ impl Translator<'_, '_> {
             self.frame(|frame| {
                 frame.parameters.required = vec![Parameter { name: None, index: 0 }];
                 frame.refined = true;
+                frame.own_specials = true;
             });
             let declare = |name: &String| self.runtime("declare_local", [self.own_binding(), self.symbol(name)]);
             self.after(scope.locals.iter().map(declare).collect(), self.value(&scope.body))
@@ -325,15 +326,17 @@ impl Translator<'_, '_> {
     fn binding_maker(&self) -> impl FnOnce() -> Expr {
         let bound = self.belongs_to_binding("");
         let (names, implicit) = (self.visible_locals(), self.implicit_parameters());
-        let variables: Vec<Variable> = names.iter().chain(&implicit).map(|name| self.variable(name)).collect();
+        let named = (0..).zip(names.iter().chain(&implicit)).map(|(index, name)| (index, self.variable(name)));
+        let specials = Special::ALL.into_iter().filter(|_| !bound).map(|it| (it.index(), self.special(it)));
+        let variables: Vec<(i64, Variable)> = named.chain(specials).collect();
         move || {
             if bound {
                 return self.runtime("copy_binding", [self.own_binding()]);
             }
             let accessor = |count, access: &dyn Fn(Variable, &[Variable]) -> Expr| {
                 let body = self.hidden_block(count, |parameters| {
-                    let clauses = variables.iter().enumerate().map(|(index, &variable)| {
-                        (self.same(self.local(parameters[0]), self.count(index)), access(variable, parameters))
+                    let clauses = variables.iter().map(|&(index, variable)| {
+                        (self.same(self.local(parameters[0]), self.integer(index)), access(variable, parameters))
                     });
                     self.first_of(clauses.collect(), self.nil())
                 });

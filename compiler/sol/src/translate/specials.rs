@@ -8,6 +8,8 @@
 //! other name is left for its method, which claims it when it next reads `$~`: see `matches.rb`.
 //!
 //! `$_` is an ordinary global to the library, and is copied to a hidden local after `gets`.
+//!
+//! A string that is evaluated with a Binding reaches both through that.
 
 use solder_syntax::ast::{Call, Node};
 
@@ -15,12 +17,22 @@ use super::Translator;
 use super::bodies::Frame;
 use super::build::{is_fixed, listed};
 use super::calls::is_constant;
+use super::evaluation::BINDING;
 use crate::{Arguments, BlockArgument, BodyKind, Expr, Kind, Send, Style, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Special {
     Match,
     Line,
+}
+
+impl Special {
+    pub const ALL: [Special; 2] = [Special::Match, Special::Line];
+
+    /// What a Binding's reader and writer know it by.
+    pub fn index(self) -> i64 {
+        -1 - self as i64
+    }
 }
 
 /// What a literal block does about the special variables before its own code.
@@ -59,7 +71,7 @@ impl Translator<'_, '_> {
         look(frames.iter_mut().rfind(keeps).expect("all code is in a file"))
     }
 
-    fn special(&self, special: Special) -> Variable {
+    pub(super) fn special(&self, special: Special) -> Variable {
         let name = if special == Special::Match { "$~" } else { "$_" };
         self.keeper(|keeper| {
             self.state.specials.borrow_mut().insert((keeper.id, special));
@@ -68,12 +80,29 @@ impl Translator<'_, '_> {
     }
 
     fn reads(&self, special: Special) -> bool {
-        self.keeper(|keeper| self.state.specials.borrow().contains(&(keeper.id, special)))
+        self.is_kept_by_binding() || self.keeper(|keeper| self.state.specials.borrow().contains(&(keeper.id, special)))
+    }
+
+    fn is_kept_by_binding(&self) -> bool {
+        self.keeper(|keeper| keeper.find(BINDING).is_some())
+    }
+
+    fn read_special(&self, special: Special) -> Expr {
+        if self.is_kept_by_binding() {
+            return self.runtime("bound_special", [self.own_binding(), self.integer(special.index())]);
+        }
+        self.local(self.special(special))
+    }
+
+    fn write_special(&self, special: Special, value: Expr) -> Expr {
+        if self.is_kept_by_binding() {
+            return self.runtime("set_bound_special", [self.own_binding(), self.integer(special.index()), value]);
+        }
+        self.set_local(self.special(special), value)
     }
 
     fn current_match(&self) -> Expr {
-        let variable = self.special(Special::Match);
-        self.set_local(variable, self.runtime("claim_match", [self.local(variable)]))
+        self.write_special(Special::Match, self.runtime("claim_match", [self.read_special(Special::Match)]))
     }
 
     /// The steps at the start of a method. A match that an earlier call did not claim is not this one's.
@@ -104,7 +133,7 @@ impl Translator<'_, '_> {
             "$!" => self.runtime("current_error", []),
             "$@" => self.runtime("current_backtrace", []),
             "$~" => self.current_match(),
-            "$_" if !self.in_library() => self.local(self.special(Special::Line)),
+            "$_" if !self.in_library() => self.read_special(Special::Line),
             _ => self.make(Kind::Global(self.name(name))),
         }
     }
@@ -117,8 +146,8 @@ impl Translator<'_, '_> {
                 self.after(vec![value], self.runtime("refuse_assignment", [self.symbol(name)]))
             }
             "$@" => self.runtime("replace_current_backtrace", [value]),
-            "$~" => self.set_local(self.special(Special::Match), self.runtime("checked_match", [value])),
-            "$_" if !self.in_library() => plain(self.set_local(self.special(Special::Line), value)),
+            "$~" => self.write_special(Special::Match, self.runtime("checked_match", [value])),
+            "$_" if !self.in_library() => plain(self.write_special(Special::Line, value)),
             _ => plain(value),
         }
     }
@@ -200,8 +229,7 @@ impl Translator<'_, '_> {
 
     /// Copies the register to `$~`, if the library has set it.
     pub(super) fn take_match(&self) -> Expr {
-        let variable = self.special(Special::Match);
-        self.set_local(variable, self.runtime("take_match", [self.local(variable)]))
+        self.write_special(Special::Match, self.runtime("take_match", [self.read_special(Special::Match)]))
     }
 
     /// A send of an operator such as `===`, which may set `$~` and may be private.
@@ -233,7 +261,7 @@ impl Translator<'_, '_> {
             steps.push(self.runtime("forget_match", []));
             self.branch(self.runtime("matches_itself?", [self.read(&witness)]), self.take_match(), self.nil())
         } else if READING_LINES.contains(&name) && self.reads(Special::Line) {
-            self.set_local(self.special(Special::Line), self.make(Kind::Global(self.name("$_"))))
+            self.write_special(Special::Line, self.make(Kind::Global(self.name("$_"))))
         } else {
             return self.send_of(send);
         };
