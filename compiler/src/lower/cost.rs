@@ -28,6 +28,8 @@ const FUNCTION_LIMIT: usize = 30_000;
 const PROGRAM_LIMIT: usize = 150_000;
 const THRIFT: usize = 10;
 const DEEPEST: usize = 16;
+/// Tiny methods that pass a message on to several Types would otherwise multiply with each level.
+const MOST_COPIES: usize = 64;
 /// For all the blocks that are inlined at the call of a Proc.
 const PROC_LIMIT: u32 = 180;
 const CALL: u32 = 3;
@@ -444,7 +446,7 @@ impl<'a> Unit<'a, '_> {
             self.mode == Mode::Optimised && contour.is_none() && cost.size > if cost.has_fast_path { 36 } else { 24 };
         match () {
             () if self.inlining_chain().count() > DEEPEST => false,
-            () if self.cold => cost.size <= 2,
+            () if self.cold || self.copies > MOST_COPIES => cost.size <= 2,
             () if self.is_crowded(1) => cost.size <= TINY,
             // Unrolling a small recursive method saves most of its calls.
             () if recursive => {

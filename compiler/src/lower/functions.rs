@@ -118,6 +118,7 @@ impl<'a> Lowering<'a> {
             current: 0,
             cold: false,
             repeated,
+            copies: 1,
             joins: Vec::new(),
             regions: Vec::new(),
             targets: Vec::new(),

@@ -152,6 +152,8 @@ struct Unit<'a, 's> {
     cold: bool,
     /// The code being written may run many times.
     repeated: bool,
+    /// How many times the code being written is written, for the Types of the sends that it is inlined into.
+    copies: usize,
     /// How many values the function had when code that runs once was last being written.
     size_outside_loops: usize,
     joins: Vec<Join>,

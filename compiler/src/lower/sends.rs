@@ -177,6 +177,8 @@ impl<'a> Unit<'a, '_> {
         }
         let mut candidates = self.candidates(&call, site.binding);
         let crowd = self.crowd_of(&call, site.binding, &mut candidates);
+        let copies = self.copies;
+        self.copies = copies.saturating_mul((candidates.len() + crowd.len()).max(1));
         for base in candidates {
             if let Some(target) = self.usable_target(&call, site.binding, base).filter(|_| open) {
                 let other = self.join();
@@ -196,6 +198,7 @@ impl<'a> Unit<'a, '_> {
         } else if open {
             self.jump(generic);
         }
+        self.copies = copies;
         if self.place(generic).is_some() {
             let surprising = self.expected(call.site).is_none_or(|expected| !expected.guessed)
                 || is_operator(self.text(site.binding.name));
