@@ -121,7 +121,8 @@ class IO
     channel = _reader
     encoding = @inner_encoding || _source_encoding
     text = Integer === character ? character.chr(Encoding._numbered(encoding)) : Convert.to_str(character)
-    channel._put_back(@inner_encoding ? text.encode(Encoding._numbered(@outer_encoding), Encoding._numbered(encoding)) : text)
+    text = text.encode(Encoding._numbered(@outer_encoding), Encoding._numbered(encoding)) if @inner_encoding
+    channel._put_back(text)
     nil
   end
 
