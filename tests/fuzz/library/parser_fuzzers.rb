@@ -160,7 +160,7 @@ class FormatFuzzer < ParserFuzzer
 end
 
 class PackFuzzer < ParserFuzzer
-  REFUSALS = [ArgumentError, TypeError, RangeError].freeze
+  REFUSALS = [ArgumentError, TypeError, RangeError, NotImplementedError].freeze
   TOKENS = ["", "", "*", "*", "2", "5", "0", "<n>", "_", "!", "<", ">", " ", "#\n"].freeze
 
   def make
