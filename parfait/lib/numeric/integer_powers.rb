@@ -30,7 +30,10 @@ module Parfait
       return 1 if exponent.zero? || Risc.same?(base, 1)
       return base if base.zero? || Risc.same?(exponent, 1)
       return exponent.even? ? 1 : -1 if Risc.same?(base, -1)
-      raise ArgumentError, "exponent is too large" unless Risc.small?((magnitude_bits(base) - 1) * exponent)
+
+      # No heap holds 2**35 bits.
+      bits = (magnitude_bits(base) - 1) * exponent
+      raise ArgumentError, "exponent is too large" unless Risc.small?(bits) && bits >> 29 < 64
 
       twos = trailing_zeros(base)
       odd = base >> twos

@@ -4,6 +4,9 @@
 class IO
   def read(length = nil, buffer = nil)
     length = _length_to_read(length) unless length.nil?
+    # CRuby makes room first, and so does not fill its memory from an endless device.
+    raise NoMemoryError, "failed to allocate memory" if length && length >> 29 >= 64
+
     string = _emptied(buffer, length ? Codec::BINARY : _source_encoding)
     channel = _reader
     channel._take_all(string, length)
