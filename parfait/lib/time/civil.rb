@@ -26,6 +26,25 @@ module Parfait
 
     def self.at(seconds) = Risc.instantiate(Civil)._set_date(seconds / DAY)._set_clock(seconds % DAY)
 
+    # Fields as they were given, with no weekday, if they name a day that the month lacks or the second 60. Else nil.
+    def self.overflowing(year, month, day, hour, minute, second)
+      return nil unless second == 60 || (day > 28 && day > month_days(year, month))
+
+      day += hour / 24
+      Risc.instantiate(Civil)._set_given(year, month, day, second, ((hour % 24) * 60) + minute) if day <= 31
+    end
+
+    def self.month_days(year, month) = days(year + (month / 12), (month % 12) + 1, 1) - days(year, month, 1)
+
+    def _set_given(year, month, day, second, minutes)
+      _set_clock(minutes * 60)
+      @civil_year = year
+      @civil_month = month
+      @civil_day = day
+      @civil_second = second
+      self
+    end
+
     def _set_date(days)
       @weekday = Civil.weekday_of(days)
       day = (days + EPOCH_DAYS) % ERA_DAYS

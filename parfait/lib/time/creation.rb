@@ -57,7 +57,7 @@ class Time
     _set_fields(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields.size == 7 ? fields[6] : nil)
   end
 
-  # As if the fields were in UTC.
+  # As if the fields were in UTC. Choosing a zone must follow.
   def _set_fields(year, month, day, hour, minute, second, microseconds)
     year = TimeFields.whole(year)
     month = TimeFields.ranged("mon", TimeFields.month(month), 1, 12, 16)
@@ -69,6 +69,7 @@ class Time
     nanoseconds = microseconds.nil? ? (second - whole) * Clock::BILLION : TimeFields.exact(microseconds) * 1000
     raise ArgumentError, "subsecx out of range" unless nanoseconds >= 0 && nanoseconds < Clock::BILLION
 
+    @time_civil = Civil.overflowing(year, month, day, hour, minute, whole)
     _set_moment(Civil.seconds(year, month, day, hour, minute, whole), nanoseconds)
   end
 

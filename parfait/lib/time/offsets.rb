@@ -72,7 +72,7 @@ class Time
     return _show_in(:local, nil) if zone.nil?
 
     zone = _zone_from(zone, :utc_to_local)
-    return _show_in(:utc, nil) if Risc.same?(zone, :utc)
+    return utc if Risc.same?(zone, :utc)
     return _show_in(:fixed, zone) if ZonePeriod === zone
 
     _show_by_object(zone, Offsets.wall_of(zone.__send__(:utc_to_local, _whole_utc(to_i))) - to_i)
@@ -87,7 +87,7 @@ class Time
     end
 
     zone = _zone_from(zone, :local_to_utc)
-    return _show_in(:utc, nil) if Risc.same?(zone, :utc)
+    return _show_in(:utc, nil, @time_civil) if Risc.same?(zone, :utc)
     if ZonePeriod === zone
       return _set_moment(wall, @nanoseconds - (zone._period_offset * Clock::BILLION))._show_in(:fixed, zone)
     end

@@ -6,11 +6,12 @@ class Time
     format = Convert.to_str(format)
     raise ArgumentError, "format should have ASCII compatible encoding" unless Codec.ascii_compatible?(format._encoding)
 
+    _true_civil
     Strftime.render(self, format)
   end
 
   def to_s = _ascii_text(utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
-  def ctime = _ascii_text("%a %b %e %T %Y")
+  def ctime = _true_civil && _ascii_text("%a %b %e %T %Y")
   alias asctime ctime
 
   def inspect

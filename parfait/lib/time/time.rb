@@ -4,6 +4,8 @@
 #
 # `epoch_seconds` is an Integer. `nanoseconds` is less than a second, and an Integer or else a Rational. `time_zone` is
 # :utc, :local, :fixed or a program's zone object. `time_period` and `time_civil` are worked out when first needed.
+#
+# As in CRuby, `Time.new` in UTC keeps fields such as February 30 until something needs the weekday.
 class Time
   include Comparable
 
@@ -31,8 +33,8 @@ class Time
   def hour = _civil._civil_hour
   def min = _civil._civil_minute
   def sec = _civil._civil_second
-  def wday = _civil._weekday
-  def yday = _civil._year_day
+  def wday = _true_civil._weekday
+  def yday = _true_civil._year_day
   def sunday? = wday == 0
   def monday? = wday == 1
   def tuesday? = wday == 2
@@ -40,13 +42,14 @@ class Time
   def thursday? = wday == 4
   def friday? = wday == 5
   def saturday? = wday == 6
-  def to_a = [sec, min, hour, day, month, year, wday, yday, dst?, zone]
+  def to_a = _true_civil && [sec, min, hour, day, month, year, wday, yday, dst?, zone]
 
   def deconstruct_keys(keys)
     unless keys.nil? || Array === keys
       raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array or nil)"
     end
 
+    _true_civil
     all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
     keys ? all.merge!(mon: month).slice(*keys.take_while { |key| Symbol === key }) : all
   end
@@ -64,7 +67,9 @@ class Time
   def zone = Symbol === @time_zone ? _period._period_name&.dup&._relabel(Codec::US_ASCII) : to_i && @time_zone
 
   def utc
-    Errors.check_frozen(self) unless utc?
+    return self if utc?
+
+    Errors.check_frozen(self)
     _show_in(:utc, nil)
   end
   alias gmtime utc
@@ -77,7 +82,7 @@ class Time
     _move_to(zone).tap { _period }
   end
 
-  def getutc = _same_moment._show_in(:utc, nil)
+  def getutc = _same_moment.utc
   alias getgm getutc
 
   def getlocal(zone = nil) = _same_moment.localtime(zone)
@@ -116,7 +121,7 @@ class Time
     return self if Risc.same?(self, other)
 
     super
-    _set_moment(other.to_i, other._nanoseconds)._show_in(other._time_zone, other._time_period)
+    _set_moment(other.to_i, other._nanoseconds)._show_in(other._time_zone, other._time_period, other._time_civil)
   end
 
   def _fraction = to_i && @nanoseconds
@@ -130,6 +135,11 @@ class Time
     @time_civil ||= Civil.at(to_i + (Integer === utc_offset ? utc_offset : (utc_offset + subsec).floor))
   end
 
+  def _true_civil
+    @time_civil = nil unless _civil._weekday
+    _civil
+  end
+
   # The nanoseconds may be any exact number.
   def _set_moment(seconds, nanoseconds)
     unless Integer === nanoseconds && nanoseconds >= 0 && nanoseconds < Clock::BILLION
@@ -141,15 +151,19 @@ class Time
     self
   end
 
-  def _show_in(zone, period)
+  def _show_in(zone, period, civil = nil)
     @time_zone = zone
     @time_period = period
-    @time_civil = nil
+    @time_civil = civil
     self
   end
 
   def _at_moment(seconds, nanoseconds) = Risc.instantiate(Time)._set_moment(seconds, nanoseconds)
-  def _same_moment = Objects.class_of(self)._allocate._set_moment(to_i, @nanoseconds)
+
+  def _same_moment
+    twin = Objects.class_of(self)._allocate._set_moment(to_i, @nanoseconds)
+    utc? ? twin._show_in(:utc, nil, @time_civil) : twin
+  end
 
   def _in_zone_of(other)
     zone = other._time_zone

@@ -22,3 +22,13 @@ end
 rescue ArgumentError, TypeError => e
   p e
 end
+
+# Only `Time.new` in UTC keeps fields that overflow, and only until the weekday is needed.
+readers = [:itself, :to_s, :iso8601, :day, :sec, :dup, :getutc, :utc, :freeze, :round, :wday, :yday, :monday?, :to_a, :zone, :to_i]
+[["2024-02-30Z"], ["2023-02-29 24:00:00 UTC"], ["2023-02-28 24:00:00Z"], ["2023-01-31 23:59:60.5 -00:00"], ["2024-02-30 00:00:00 +09:00"],
+ [2023, 4, 31, 1, 2, 3, "UTC"], [2024, 2, 29, 1, 2, 3, "Z"]].each do |fields|
+  puts readers.map { |name| Time.new(*fields).then { "#{_1.public_send(name).inspect} #{_1.day}" } }.join(", ")
+  p Time.new(*fields).strftime("%F %T"), Time.new(*fields).deconstruct_keys([:day]), Time.new(*fields) + 0, Time.new(*fields).localtime("+01:00")
+  p Marshal.load(Marshal.dump(Time.new(*fields))), Time.new(*fields).freeze.wday, Time.at(Time.new(*fields)), Time.new(*fields).getlocal("Z")
+end
+p Time.new(2023, 2, 31, in: "Z"), Time.utc(2023, 2, 31), Time.utc(2023, 1, 1, 0, 0, 60)
