@@ -23,3 +23,10 @@ end
 # These would not finish without the memo.
 p(/^(a|aa)*$/.match?("#{'a' * 300}b"), /(a*)*[bc]/.match?("a" * 300), /(?:(?=a*)a+)+[bc]|(a)\z/.match("a" * 200)[1])
 p(/(?:a|b)*c/.match("#{'ab' * 3000}c").end(0), Regexp.linear_time?(/(a+)+/), Regexp.linear_time?(/(a)\1/))
+
+# Behind, a letter that folds to several matches only those.
+texts = %w[ßx ẞx ssx SSx ſsx sx ax aßx assx ﬁx fix ǰx éx Éx x]
+%w[ß ẞ ss aß ßa? [ß] [ßa] [^ß] [a-ÿ] \w ß|a (ß) (?:ß|ss) ß{2} ﬁ fi ǰ é [é] (?-i:ß)].product(%w[= !]) do |inner, sort|
+  attempt { Regexp.new("(?<#{sort}#{inner})x", "i").then { |regexp| [regexp, texts.map { regexp.match?(it) ? 1 : 0 }.join] } }
+end
+p texts.grep(/(?<=ß)x/i), texts.grep(/(?<!ß)x/i), texts.grep(/(?<=[ß])x/i)

@@ -20,6 +20,7 @@ module Parfait
       def beyond_ascii? = @edges._size > 0 && @edges.last > NON_ASCII
       def all_beyond_ascii? = @edges.last == LIMIT && @edges._at(@edges._size - 2) <= NON_ASCII
 
+      def lone_code = @edges._size == 2 && @edges._at(1) == @edges._at(0) + 1 ? @edges._at(0) : nil
       def union(other) = @edges._size == 0 ? other : combine(other, 1)
       def intersection(other) = combine(other, 2)
 
@@ -137,17 +138,20 @@ module Parfait
         high.group_by { |byte| Unicode.simple_fold(Unicode.from_byte(@alphabet_encoding, byte)) }.each_value(&)
       end
 
-      # The node that matches some characters in any case. One letter may match several, as `ß` does `ss`.
-      def caseless_text(codes, may_change_length)
-        return Sequence.new(codes.map { |code| caseless_letter(code) }) unless may_change_length && unicode?
+      # The node that matches some characters in any case. One letter may match several, as `ß` does `ss`. Where the
+      # length must be fixed, only the several match.
+      def caseless_text(codes, fixed_length)
+        return caseless_letters(codes) unless unicode?
 
         folded = []
         codes.each { |code| Unicode.map_case(Risc.table(:folded_case), code) { |letter| folded << letter } }
+        return caseless_letters(folded) if fixed_length
+
         steps = []
         until folded.empty?
           count = [3, 2].find { |length| folded.size >= length && CaseFolding.ligatures.key?(folded.first(length)) }
           letters = folded.shift(count || 1)
-          spelled = Sequence.new(letters.map { |code| caseless_letter(code) })
+          spelled = caseless_letters(letters)
           steps << (count ? Alternation.new([spelled, OneOf.new(CharSet.of(CaseFolding.ligatures[letters]))]) : spelled)
         end
         Sequence.new(steps)
@@ -160,11 +164,13 @@ module Parfait
         spellings = CaseFolding.ligatures.select { |_, codes| codes.any? { |code| set.holds?(code) } }.keys
         return nil if spellings.empty?
 
-        spelled = spellings.map { |letters| Sequence.new(letters.map { |code| caseless_letter(code) }) }
+        spelled = spellings.map { |letters| caseless_letters(letters) }
         node = FoldedClass.new([OneOf.new(set), *spelled])
         node._self_contained = spellings.all? { |letters| letters.all? { |code| set.holds?(code) } }
         node
       end
+
+      def caseless_letters(codes) = Sequence.new(codes.map { |code| caseless_letter(code) })
 
       def caseless_letter(code)
         letters = cases_of(code)

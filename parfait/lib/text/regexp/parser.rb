@@ -93,7 +93,7 @@ module Parfait
       def text(codes)
         return Text.new(codes) unless mode?(Regexp::IGNORECASE)
 
-        sized(@alphabet.caseless_text(codes, @behind_depth == 0), Footprint.of_caseless_text(codes))
+        sized(@alphabet.caseless_text(codes, @behind_depth > 0), Footprint.of_caseless_text(codes))
       end
 
       def sized(node, footprint) = (node._footprint = footprint) && node
@@ -165,8 +165,10 @@ module Parfait
       end
 
       def bracketed
-        folds = mode?(Regexp::IGNORECASE) && !at?("^") && @behind_depth == 0
+        folds = mode?(Regexp::IGNORECASE) && !at?("^")
         set = bracketed_class(true)
+        return text([@lone_member]) if folds && @lone_member && @behind_depth > 0
+
         (folds && @alphabet.folded_class(set)) || OneOf.new(set)
       end
 

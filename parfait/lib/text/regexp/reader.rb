@@ -11,9 +11,10 @@ module Parfait
       # Limits the parser's own recursion.
       DEEPEST = 4095
 
-      # required_encoding is the encoding that the pattern ties itself to, or nil.
+      # required_encoding is the encoding that the pattern ties itself to, or nil. lone_member is the one character
+      # that the last bracketed class lists, or nil.
       slots :pattern_source, :source_codes, :place, :modes, :alphabet, :required_encoding, :uses_property, :nesting,
-            :given_options, :foldable
+            :given_options, :foldable, :lone_member
 
       def initialize(source, options, encoding)
         @pattern_source = source
@@ -190,6 +191,7 @@ module Parfait
           @place += 2
           set = set.intersection(class_members(false))
         end
+        @lone_member = set.lone_code
         set = caseless_class(set) if outermost && mode?(Regexp::IGNORECASE)
         inverted ? set.complement : set
       end
