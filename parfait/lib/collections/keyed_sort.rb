@@ -9,8 +9,6 @@ module Parfait
     RECORD = Ranks::RECORD
     INSERTION_LIMIT = 16
     RUN_SHIFT = 3
-    # CRuby's Integers are immediate up to here.
-    FIXNUM_LIMIT = 0x4000_0000_0000_0000
 
     signature %i[value value], :value, inline: false
     def self.sort_by(keys, values)
@@ -61,11 +59,9 @@ module Parfait
     end
 
     def self.uniform?(keys)
-      keys._each_own { |key| return false unless Float === key || (Integer === key && fixnum?(key)) }
+      keys._each_own { |key| return false unless Float === key || (Integer === key && Integers.fixnum?(key)) }
       true
     end
-
-    def self.fixnum?(number) = Risc.small?(number) || (number < FIXNUM_LIMIT && number >= -FIXNUM_LIMIT)
 
     # Merges two sorted neighbours, after setting the first aside.
     signature %i[value value value value value value], :value, inline: true

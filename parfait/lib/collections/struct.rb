@@ -95,7 +95,7 @@ class Struct
     return index if index
     raise NameError.new("no member '#{key}' in struct", key, receiver: self) if named
 
-    raise IndexError, "offset #{key} too #{key < 0 ? "small" : "large"} for struct(size:#{size})"
+    raise IndexError, "offset #{Convert.to_int32(key)} too #{key < 0 ? "small" : "large"} for struct(size:#{size})"
   end
 
   def dig(key, *rest)

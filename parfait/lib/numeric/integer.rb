@@ -57,7 +57,7 @@ class Integer < Numeric
     return Digits.decimal(self) if Risc.same?(base, 10)
 
     Risc.out_of_line
-    base = Convert.to_index(base)
+    base = Convert.to_int32(base)
     raise ArgumentError, "invalid radix #{base}" if base < 2 || base > 36
 
     Digits.of(self, base)
@@ -168,7 +168,14 @@ class Integer < Numeric
     Rounding.integer(self, Rounding.digits(digits), :ceil)
   end
 
-  def truncate(digits = 0) = self < 0 ? ceil(digits) : floor(digits)
+  def truncate(digits = 0)
+    return floor(digits) if self >= 0
+
+    digits = Rounding.digits(digits)
+    rounded = ceil(digits)
+    # CRuby moves a negative Integer that is not immediate by a whole unit if it is a multiple of one.
+    digits < 0 && rounded == self && !Integers.fixnum?(self) ? self + Decimal.power_of_ten(-digits) : rounded
+  end
 
   def round(digits = Risc.unset, half: nil)
     return self if Risc.unset?(digits)

@@ -20,7 +20,7 @@ module Parfait
     end
 
     def self.to_integer(value, base)
-      base = base.nil? ? 0 : Convert.to_index(Convert.try_int(base) || 0)
+      base = base.nil? ? 0 : Convert.to_int32(Convert.try_int(base) || 0)
       return parse_integer(value, base) if String === value
 
       if base != 0

@@ -48,11 +48,11 @@ module Parfait
     def self.part(all, start, length)
       return all[start] if Range === start && length.nil?
 
-      start = Convert.to_position(start)
+      start = Convert.to_long(start)
       raise ArgumentError, "negative level (#{start})" if start < 0
       return all[start..] if length.nil?
 
-      length = Convert.to_position(length)
+      length = Convert.to_long(length)
       raise ArgumentError, "negative size (#{length})" if length < 0
 
       all[start, length]

@@ -123,7 +123,7 @@ module Parfait
       least = arity < 0 ? -arity - 1 : arity
       return curried(block, least, []) if count.nil?
 
-      count = Convert.to_index(count)
+      count = Convert.to_int32(count)
       if block._strict
         kinds = block.parameters.map { |kind, _| kind }
         most = kinds.include?(:rest) ? nil : least + kinds.count(:opt)

@@ -41,7 +41,8 @@ module Parfait
     # The same, or the nearest small Integer to it.
     def self.to_index(value) = to_position(to_int32(value))
 
-    # A small Integer, for a position or a limit. One that lies beyond every object becomes the nearest small one.
+    # A small Integer, for a position or a limit. One that lies beyond every object becomes the nearest small one,
+    # so this is not for a number that a message shows or that is counted with.
     def self.to_position(value)
       return value if Risc.small?(value)
 

@@ -31,7 +31,7 @@ class Encoding
 
     def initialize(source, destination = Risc.unset, flags = nil, **options)
       source, destination, flags = ConversionPaths.arguments(source) if Risc.unset?(destination)
-      options = Hash === flags ? flags : ConversionPaths.options(Convert.to_index(flags)) unless flags.nil?
+      options = Hash === flags ? flags : ConversionPaths.options(Convert.to_int32(flags)) unless flags.nil?
       source, destination = [source, destination].map { |one| Encoding === one ? one : Convert.to_str(one) }
       @decorates_only = source == "" && destination == ""
       @transcoder = Transcoder.new(@decorates_only ? BINARY : destination, @decorates_only ? BINARY : source, options)
@@ -79,7 +79,7 @@ class Encoding
 
     def primitive_convert(source, output, offset = nil, limit = nil, flags = nil, **options)
       options = flags if Hash === flags
-      flags = flags.nil? || Hash === flags ? 0 : Convert.to_index(flags)
+      flags = flags.nil? || Hash === flags ? 0 : Convert.to_int32(flags)
       limit &&= Convert.to_position(limit)
       offset &&= Convert.to_position(offset)
       Errors.check_frozen(output = Convert.to_str(output))

@@ -74,7 +74,7 @@ module Parfait
       string = Convert.try_str(value)
       return padded(string.chr) if string
 
-      code = Convert.to_index(value)
+      code = Convert.to_int32(value)
       raise ArgumentError, "invalid character" if code < 0
 
       encoding = @formatted._encoding

@@ -107,10 +107,10 @@ class String
       return value
     end
     Risc.out_of_line
-    index = Convert.to_position(index)
+    index = Convert.to_long(index)
     byte = Convert.to_int(value) & 0xff
     at = index < 0 ? index + @bytesize : index
-    raise IndexError, "index #{index} out of string" unless Risc.small_below?(at, @bytesize)
+    raise IndexError, "index #{index} out of string" if at < 0 || at >= @bytesize
 
     Errors.check_frozen(self)
     _reserve(0)

@@ -54,9 +54,6 @@ class Symbol
     text = Hash._word?(@string) || SymbolNames.bare?(@string) ? @string : @string._inspect
     String._buffer(text._bytesize + 1, text._encoding)._append_byte(58)._append(text)
   end
-
-  # Whether it can be written `name:` as the key of a Hash.
-  def _bare_key? = SymbolNames.identifier?(@string, 0, "?!")
 end
 
 module Parfait

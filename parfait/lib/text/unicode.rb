@@ -4,7 +4,6 @@ module Parfait
   # Reads the Unicode tables. `parfait/src/tables.rs` makes them and describes their formats.
   module Unicode
     def self.printable?(code) = member?(Risc.table(:printable), code)
-    def self.word?(code) = member?(Risc.table(:word), code)
     def self.alphabetic?(code) = member?(Risc.table(:alphabetic), code)
     def self.digit?(code) = member?(Risc.table(:digit), code)
 

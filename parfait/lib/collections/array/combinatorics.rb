@@ -19,9 +19,9 @@ end
 
 # Combinations, permutations and products. Each counts through an Array of indices into a copy of the elements.
 class Array
-  def combination(count)
-    count = Convert.to_position(count)
-    return _enumerate(:combination, count) { Counting.choices(@size, count) } unless block_given?
+  def combination(length)
+    count = Convert.to_long(length)
+    return _enumerate(:combination, length) { Counting.choices(@size, count) } unless block_given?
     return self if count < 0 || count > @size
 
     pool = _copy
@@ -31,10 +31,10 @@ class Array
     self
   end
 
-  def repeated_combination(count)
-    count = Convert.to_position(count)
+  def repeated_combination(length)
+    count = Convert.to_long(length)
     unless block_given?
-      return _enumerate(:repeated_combination, count) { count == 0 ? 1 : Counting.choices(@size + count - 1, count) }
+      return _enumerate(:repeated_combination, length) { count == 0 ? 1 : Counting.choices(@size + count - 1, count) }
     end
     return self if count < 0 || (count > 0 && empty?)
 
@@ -67,9 +67,9 @@ class Array
     _enumerate(:permutation, count) { Counting.arrangements(@size, Convert.to_long(count)) }
   end
 
-  def repeated_permutation(count)
-    count = Convert.to_position(count)
-    return _enumerate(:repeated_permutation, count) { count < 0 ? 0 : @size**count } unless block_given?
+  def repeated_permutation(length)
+    count = Convert.to_long(length)
+    return _enumerate(:repeated_permutation, length) { count < 0 ? 0 : @size**count } unless block_given?
 
     Array.new(count, _copy)._each_product { |row| yield row } if count >= 0
     self

@@ -134,7 +134,7 @@ module Enumerable
   end
 
   def drop(count)
-    count = Convert.to_position(count)
+    count = Convert.to_long(count)
     raise ArgumentError, "attempt to drop negative size" if count < 0
 
     result = []

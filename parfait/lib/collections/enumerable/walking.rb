@@ -68,7 +68,7 @@ module Enumerable
   end
 
   def each_slice(size)
-    count = Convert.to_position(size)
+    count = Convert.to_long(size)
     raise ArgumentError, "invalid slice size" if count <= 0
     return _slice_enumerator(size, count) unless block_given?
 
@@ -93,7 +93,7 @@ module Enumerable
   end
 
   def each_cons(size)
-    count = Convert.to_position(size)
+    count = Convert.to_long(size)
     raise ArgumentError, "invalid size" if count <= 0
     return _window_enumerator(size, count) unless block_given?
 

@@ -114,7 +114,7 @@ class Hash
     result
   end
 
-  def flatten(depth = 1) = to_a.flatten(Convert.to_position(depth))
+  def flatten(depth = 1) = to_a.flatten(Convert.to_int32(depth))
 
   def merge(first = Risc.unset, second = Risc.unset, *rest, &)
     Objects.class_of(self)._allocate._become(self)._take_defaults(self)._update_all(first, second, rest, &)

@@ -137,8 +137,8 @@ class IO
   end
 
   def _length_to_read(length)
-    length = Convert.to_position(length)
-    length < 0 ? raise(ArgumentError, "negative length #{length} given") : length
+    length = Convert.to_long(length)
+    length < 0 ? raise(ArgumentError, "negative length #{length} given") : Convert.to_position(length)
   end
 
   # The String to read into. A buffer that is given keeps its encoding and its room.

@@ -64,7 +64,7 @@ class MatchData
   def [](index, count = nil) = count.nil? ? _group_at(index) : _groups_from(0)[index, count]
 
   def values_at(*indices)
-    indices.flat_map { |index| Symbol === index || String === index ? [self[index]] : to_a.values_at(index) }
+    indices.flat_map { |index| Range === index ? to_a.values_at(index) : [self[index]] }
   end
 
   def begin(group) = _character_offset(bytebegin(group))
@@ -127,7 +127,9 @@ class MatchData
     return _group(index) if Risc.small?(index) && Risc.small_below?(index, _group_count)
 
     Risc.out_of_line
-    Symbol === index || String === index ? _group(_named(index)) : _groups_from(0)[index]
+    return _group(_named(index)) if Symbol === index || String === index
+
+    _groups_from(0)[Range === index ? index : Convert.to_int32(index)]
   end
 
   def _character_offset(at) = at && @subject._count_between(0, at)
@@ -154,8 +156,8 @@ class MatchData
   def _number_of(group)
     return _named(group) if Symbol === group || String === group
 
-    number = Convert.to_index(group)
-    Risc.small_below?(number, size) ? number : raise(IndexError, "index #{number} out of matches")
+    number = Convert.to_int32(group)
+    number >= 0 && number < size ? number : raise(IndexError, "index #{number} out of matches")
   end
 
   def _numbers_named(name) = Regexp === @matched_by ? @matched_by._compiled._numbers_named(name) : nil

@@ -11,7 +11,7 @@ class String
   def to_f = Decimal.parse_float(_check_ascii_compatible, false)
 
   def _to_integer(base)
-    base = Convert.to_index(base)
+    base = Convert.to_int32(base)
     raise ArgumentError, "invalid radix #{base}" if base < 0 || base == 1 || base > 36
 
     (base > 1 && base <= 16 && _short_number(base)) || Decimal.parse_integer(_check_ascii_compatible, base, false)

@@ -29,7 +29,7 @@ class String
     elsif Regexp === index
       _replace_match(index, Risc.unset?(count) ? 0 : count, value)
     elsif !Risc.unset?(count)
-      _replace_characters(Convert.to_position(index), Convert.to_position(count), value)
+      _replace_characters(Convert.to_long(index), Convert.to_long(count), value)
     elsif String === index
       at = _find_text(index, 0) or raise IndexError, "string not matched"
       _replace_characters(_count_between(0, at), index.length, value)
@@ -37,7 +37,7 @@ class String
       span = index._span(length) or raise RangeError, "#{index.inspect} out of range"
       _replace_characters(span._at(0), span._at(1), value)
     else
-      _replace_characters(Convert.to_position(index), 1, value)
+      _replace_characters(Convert.to_long(index), 1, value)
     end
     value
   end
@@ -61,7 +61,7 @@ class String
   end
 
   def insert(index, other)
-    index = Convert.to_position(index)
+    index = Convert.to_long(index)
     return self << Convert.to_str(other) if index == -1
 
     _replace_characters(index < 0 ? index + 1 : index, 0, other)
@@ -149,8 +149,8 @@ class String
   end
 
   def _byte_extent(index, count)
-    index = Convert.to_position(index)
-    count = Convert.to_position(count)
+    index = Convert.to_long(index)
+    count = Convert.to_long(count)
     raise IndexError, "negative length #{count}" if count < 0
     raise IndexError, "index #{index} out of string" if index > @bytesize || index < -@bytesize
 
