@@ -41,6 +41,33 @@ module Parfait
       storage
     end
 
+    signature %i[word word], :value, inline: false
+    def self.reversed(from, count)
+      storage = Storage.unfilled(Risc.tag(count))
+      to = at(storage, count)
+      while to - at(storage, 0) >= 16 * BYTES
+        mirror_four(to, from, 0)
+        mirror_four(to, from, 4 * BYTES)
+        mirror_four(to, from, 8 * BYTES)
+        mirror_four(to, from, 12 * BYTES)
+        to -= 16 * BYTES
+        from += 16 * BYTES
+      end
+      while to != at(storage, 0)
+        Risc.poke_word(to -= BYTES, 0, Risc.peek_word(from))
+        from += BYTES
+      end
+      storage
+    end
+
+    signature %i[word word word], :value, inline: true
+    def self.mirror_four(stop, from, at)
+      Risc.poke_word(stop, -at - BYTES, Risc.peek_word(from, at))
+      Risc.poke_word(stop, -at - (2 * BYTES), Risc.peek_word(from, at + BYTES))
+      Risc.poke_word(stop, -at - (3 * BYTES), Risc.peek_word(from, at + (2 * BYTES)))
+      Risc.poke_word(stop, -at - (4 * BYTES), Risc.peek_word(from, at + (3 * BYTES)))
+    end
+
     # A Storage of the values of one run whose indices are in another.
     signature %i[value word word], :value, inline: false
     def self.picked(count, from, indices)
@@ -159,22 +186,9 @@ module Parfait
     # Gives the address that it has come to.
     signature %i[word word value], :word, inline: false, allocates: false, checks_stack: false
     def self.fill_blocks(to, stop, value)
-      while stop - to >= 16 * BYTES
-        fill_four(to, value)
-        fill_four(to + (4 * BYTES), value)
-        fill_four(to + (8 * BYTES), value)
-        fill_four(to + (12 * BYTES), value)
-        to += 16 * BYTES
-      end
-      to
-    end
-
-    signature %i[word value], :value, inline: true
-    def self.fill_four(to, value)
       Risc.poke_value(to, 0, value)
       Risc.poke_value(to, BYTES, value)
-      Risc.poke_value(to, 2 * BYTES, value)
-      Risc.poke_value(to, 3 * BYTES, value)
+      to + ByteRuns.repeat_eight(to, stop - to)
     end
 
     # The Storage may be old.

@@ -154,12 +154,18 @@ module Parfait
     def self.repeat_eight(start, length)
       eight = Risc.peek_double(start, 0)
       to = start
-      while to != start + (length & -64)
+      while to != start + (length & -128)
         fill_thirty_two(to, eight)
         fill_thirty_two(to + 32, eight)
-        to += 64
+        fill_thirty_two(to + 64, eight)
+        fill_thirty_two(to + 96, eight)
+        to += 128
       end
-      length & -64
+      while to != start + (length & -32)
+        fill_thirty_two(to, eight)
+        to += 32
+      end
+      length & -32
     end
 
     signature %i[word double], :value, inline: true

@@ -24,7 +24,10 @@ module Parfait
       (days(year, month, day) * DAY) + ((hour * 3600) + (minute * 60) + second)
     end
 
-    def self.at(seconds) = Risc.instantiate(Civil)._set_date(seconds / DAY)._set_clock(seconds % DAY)
+    def self.at(seconds)
+      days, clock = seconds.divmod(DAY)
+      Risc.instantiate(Civil)._set_date(days)._set_clock(clock)
+    end
 
     # Fields as they were given, with no weekday, if they name a day that the month lacks or the second 60. Else nil.
     def self.overflowing(year, month, day, hour, minute, second)

@@ -15,24 +15,30 @@ module Parfait
       return :utc if text == "Z" || text.casecmp("UTC") == 0
       return military(text._byte(0)) if text._bytesize == 1
 
-      hours, minutes, seconds = clock_fields(text)
-      return nil unless hours && (minutes ||= 0) < 60 && (seconds ||= 0) < 60
-
-      offset = (hours * 3600) + (minutes * 60) + seconds
-      return offset if text.start_with?("+")
+      offset = clock_seconds(text)
+      return offset if offset.nil? || text._byte(0) == 43
+      return nil unless text._byte(0) == 45
 
       offset == 0 ? :utc : -offset
     end
 
-    # From a sign and up to three pairs of digits, with colons between all or none.
-    def self.clock_fields(text)
-      return nil unless text.start_with?("+", "-")
+    # From up to three pairs of digits after a sign, with colons between all or none.
+    def self.clock_seconds(text)
+      step = text._peek_byte(3) == 58 ? 3 : 2
+      seconds = 0
+      at = 1
+      unit = 3600
+      while unit > 0 && Ascii.digit?(tens = text._peek_byte(at)) && Ascii.digit?(ones = text._peek_byte(at + 1))
+        return nil if at > 1 && tens > 53
 
-      rest = text._rest(1)
-      pairs = rest.include?(":") ? rest.split(":", -1) : Array.new((rest.size + 1) / 2) { |index| rest[index * 2, 2] }
-      return nil unless pairs.size <= 3 && pairs.all? { |pair| pair.size == 2 && pair.count("0-9") == 2 }
+        seconds += (((tens - 48) * 10) + ones - 48) * unit
+        return seconds if at + 2 == text._bytesize
+        return nil if step == 3 && text._byte(at + 2) != 58
 
-      pairs.map { |pair| pair.to_i }
+        at += step
+        unit /= 60
+      end
+      nil
     end
 
     def self.military(letter)
@@ -88,9 +94,7 @@ class Time
 
     zone = _zone_from(zone, :local_to_utc)
     return _show_in(:utc, nil, @time_civil) if Risc.same?(zone, :utc)
-    if ZonePeriod === zone
-      return _set_moment(wall, @nanoseconds - (zone._period_offset * Clock::BILLION))._show_in(:fixed, zone)
-    end
+    return _advance_by(-zone._period_offset)._show_in(:fixed, zone) if ZonePeriod === zone
 
     answer = zone.__send__(:local_to_utc, _whole_utc(wall))
     @epoch_seconds = Time === answer ? answer.to_i : Offsets.wall_of(answer)

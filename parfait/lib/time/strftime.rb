@@ -82,6 +82,8 @@ module Parfait
       when 72 then _stamp_pair(civil._civil_hour)
       when 77 then _stamp_pair(civil._civil_minute)
       when 83 then _stamp_pair(civil._civil_second)
+      when 97 then @stamp._append_part(Strftime.weekdays._at(civil._weekday), 0, 3)
+      when 98 then @stamp._append_part(Strftime.months._at(civil._civil_month - 1), 0, 3)
       when 70 then _fill_in("%Y-%m-%d")
       when 84 then _fill_in("%H:%M:%S")
       end

@@ -93,6 +93,18 @@ p [1.5, 2].inject(:+), [[1], [2]].inject(:+), [1, [2, ["é", 3]], nil].join("-")
 p [[1, 2], [3, 4]].transpose, [[], []].transpose, attempt { [[1], [2, 3]].transpose }, [1, 2].product([3], [4, 5]), [1].product, [7] * 3
 p [1, :a, nil, [2.5, ["b", [nil, 1]]]].flatten, [1, 2, 3].rotate!, [1, 2] == [1, 2.0], [1, 2] == [1, 3], [1, 2].eql?([1, 2.0])
 
+puts "-- long runs"
+edges = [nil, 0.5, -1, 99, 2**30 - 1, -(2**30), 2**30, 2**62 - 1, -(2**62), 2**64]
+[23, 24, 25, 31, 32, 33, 47].each do |size|
+  answers = edges.product([0, 1, 7, 8, size - 2, size - 1], [0, 1, 2, 3]).map do |edge, at, more|
+    numbers = Array.new(size + 1) { |index| index * 7 % size }.drop(1).fill(edge, at, more + 1).first(size)
+    %i[min max sum].map { |name| attempt { numbers.public_send(name) } } << attempt { numbers.sum(2**30 - 1) }
+  end
+  table = (1..size).to_h { [it, -it] }
+  p [size, answers.inspect.sum(32), table.keys.sum, table.values.last, table.except(1).keys[7, 2], table.except(9).values[7, 2]]
+  p [(1..size).to_a.drop(1).reverse == size.downto(2).to_a, [].reverse, Array.new(size * 3, :a).tally, Array.new(size * 3, 1).fill("b", 3, size * 2).chunk(&:itself).map { |_, run| run.size }]
+end
+
 puts "-- next"
 list = [1, 2]
 cursor = list.each

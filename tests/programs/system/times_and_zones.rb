@@ -32,3 +32,6 @@ readers = [:itself, :to_s, :iso8601, :day, :sec, :dup, :getutc, :utc, :freeze, :
   p Marshal.load(Marshal.dump(Time.new(*fields))), Time.new(*fields).freeze.wday, Time.at(Time.new(*fields)), Time.new(*fields).getlocal("Z")
 end
 p Time.new(2023, 2, 31, in: "Z"), Time.utc(2023, 2, 31), Time.utc(2023, 1, 1, 0, 0, 60)
+
+zones = %w[+09 -0930 +093015 +09:30 -09:30:15 -00 +00 +9 +093 +09: +09:3 +09:60 +0960 +09:30:60 +09:3015 +0930:15 +09:30:15:00 +09301500 x09 +0a +24]
+p zones.map { |zone| Time.new(2000, 1, 1, 0, 0, 0, zone).then { [_1.to_i, _1.utc?] } rescue $!.class }

@@ -162,6 +162,7 @@ class Array
   # Nil unless all are small Integers, and every total on the way is.
   def _small_sum(total)
     return nil unless Risc.small?(total)
+    return SmallRuns.sum(Array._address(self, 0), Risc.untag(@size), total) if _long_run?
 
     _each_unguarded do |element|
       return nil unless Risc.small?(element)

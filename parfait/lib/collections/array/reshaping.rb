@@ -2,7 +2,11 @@
 
 # Reversing, rotating, flattening and zipping.
 class Array
-  def reverse = _copy._reverse_part(0, @size)
+  def reverse
+    storage = ValueRuns.reversed(Array._address(self, 0), Risc.untag(@size))
+    Risc.instantiate(Array)._adopt(storage)._filled_from(self, _from_end(-1), @size)
+  end
+
   def reverse! = _modify._reverse_part(0, @size)
 
   def _reverse_part(from, stop)

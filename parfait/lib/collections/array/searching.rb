@@ -14,6 +14,8 @@ class Array
 
   # Nil unless all are small Integers.
   def _small_extreme(least)
+    return SmallRuns.extreme(Array._address(self, 0), Risc.untag(@size), least) if _long_run?
+
     best = _element(0)
     _each_unguarded do |element|
       return nil unless Risc.small?(element)
@@ -22,6 +24,8 @@ class Array
     end
     best
   end
+
+  def _long_run? = !Risc.small_less?(@size, SmallRuns::LEAST_COUNT)
 
   # All are small Integers. `direction` is 1 for the least and -1 for the greatest.
   def _few_small_extremes(count, direction)

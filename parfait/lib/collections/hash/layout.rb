@@ -5,6 +5,7 @@ module Parfait
   module Table
     # An entry is a code, a key and a value, side by side.
     WIDTH = 3
+    ENTRY_BYTES = WIDTH * Risc::WORD_BYTES
     # A table for up to this many entries has no bins, and is searched from end to end.
     LINEAR_LIMIT = 8
     BIN_BYTES = 4
@@ -78,9 +79,9 @@ module Parfait
           Risc.poke_word(to, 0, Risc.peek_word(from))
           Risc.poke_word(to, Risc::WORD_BYTES, Risc.peek_word(from, Risc::WORD_BYTES))
           Risc.poke_word(to, 2 * Risc::WORD_BYTES, Risc.peek_word(from, 2 * Risc::WORD_BYTES))
-          to += WIDTH * Risc::WORD_BYTES
+          to += ENTRY_BYTES
         end
-        from += WIDTH * Risc::WORD_BYTES
+        from += ENTRY_BYTES
       end
       count = (to - Risc.address(entries)) >> Risc::WORD_SHIFT
       ValueRuns.dirty(Risc.address(entries), count)
@@ -94,18 +95,33 @@ module Parfait
       copy
     end
 
-    # A Storage of the word at `offset` in each of the `count` live entries from an address on.
-    signature %i[value word word], :value, inline: false
-    def self.column(count, from, offset)
+    # A Storage of the word at `offset` in each of the `count` live entries between two addresses.
+    signature %i[value word word word], :value, inline: false
+    def self.column(count, from, entries_end, offset)
       storage = Storage.unfilled(count)
       to = Risc.address(storage)
       stop = ValueRuns.at(storage, Risc.untag(count))
+      all_live = entries_end - from == (stop - to) * WIDTH
+      while all_live && stop - to >= 8 * Risc::WORD_BYTES
+        pick_four(to, from + offset)
+        pick_four(to + (4 * Risc::WORD_BYTES), from + offset + (4 * ENTRY_BYTES))
+        to += 8 * Risc::WORD_BYTES
+        from += 8 * ENTRY_BYTES
+      end
       while to != stop
         Risc.poke_word(to, 0, Risc.peek_word(from, offset))
         to += Risc::WORD_BYTES if Risc.peek_word(from) != Risc.bits(nil)
-        from += WIDTH * Risc::WORD_BYTES
+        from += ENTRY_BYTES
       end
       storage
+    end
+
+    signature %i[word word], :value, inline: true
+    def self.pick_four(to, from)
+      Risc.poke_word(to, 0, Risc.peek_word(from))
+      Risc.poke_word(to, Risc::WORD_BYTES, Risc.peek_word(from, ENTRY_BYTES))
+      Risc.poke_word(to, 2 * Risc::WORD_BYTES, Risc.peek_word(from, 2 * ENTRY_BYTES))
+      Risc.poke_word(to, 3 * Risc::WORD_BYTES, Risc.peek_word(from, 3 * ENTRY_BYTES))
     end
 
     # Fills empty bins.

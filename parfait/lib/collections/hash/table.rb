@@ -239,7 +239,9 @@ class Hash
 
   # The keys if `offset` is 1, and the values if it is 2. `first` is the first of them.
   def _column(offset, first)
-    storage = Table.column(@size, ValueRuns.at(@entries, Risc.untag(@first)), Risc.untag(offset) << Risc::WORD_SHIFT)
+    from = ValueRuns.at(@entries, Risc.untag(@first))
+    stop = ValueRuns.at(@entries, Risc.untag(@stop))
+    storage = Table.column(@size, from, stop, Risc.untag(offset) << Risc::WORD_SHIFT)
     Risc.instantiate(Array)._adopt(storage)._starting_with(first, @size)
   end
 

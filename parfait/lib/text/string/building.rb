@@ -20,7 +20,7 @@ class String
     return self << others._at(0) if others._size == 1
 
     addition = String._buffer(16, @encoding)
-    others.each { |other| addition << other }
+    others._each_own { |other| addition << other }
     _append(addition)
   end
 

@@ -7,7 +7,7 @@ class String
   def dump
     out = String._buffer(@bytesize + 2, Codec::US_ASCII)._append_byte(34)
     at = 0
-    while at < @bytesize
+    while (at = _append_unescaped(out, at)) < @bytesize
       byte = _byte(at)
       width = @encoding == Codec::UTF_8 ? _width(at) : 1
       if Escapes.append_short(out, byte, _peek_byte(at + 1)) then nil
