@@ -7,7 +7,6 @@ module Parfait
   # a magnitude. Methods of this module take Integers only. The "short" ones, of at most two limbs,
   # are computed in registers, because hashes and checksums keep them busy.
   module Integers
-    SMALL_BITS = Risc::WORD_BITS - 1
     PAIR_BITS = 2 * Risc::WORD_BITS
     PAIR_BYTES = 2 * Risc::WORD_BYTES
     QUAD_BYTES = 4 * Risc::WORD_BYTES
