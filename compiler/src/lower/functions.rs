@@ -136,7 +136,9 @@ impl<'a> Lowering<'a> {
             (_, convention) => drop(unit.entry(body, contour, convention.filter(|_| is_adapter))),
         }
         let mut function = unit.builder.function;
-        function.compact = mode == Mode::Library && (is_cold(self.sol, body) || mostly_calls(&function));
+        // Most of what a gem offers never runs, and copying its code for the guards would double the compile time.
+        let is_spare = mode == Mode::Library || self.is_conjectural(contour);
+        function.compact = is_spare && (is_cold(self.sol, body) || mostly_calls(&function));
         if mode == Mode::Optimised {
             self.size += function.values.len();
             self.certain_size += if self.is_conjectural(contour) { 0 } else { function.values.len() };

@@ -41,9 +41,13 @@ impl Scopes {
         self.node(scope).parent
     }
 
-    /// A scope encloses itself.
-    pub fn encloses(&self, outer: Scope, inner: Scope) -> bool {
-        outer.0 <= inner.0 && self.ancestor(inner, self.node(outer).depth) == outer
+    /// A scope encloses itself. Each is newer than those that enclose it.
+    pub fn encloses(&self, outer: Scope, mut inner: Scope) -> bool {
+        while inner.0 > outer.0 {
+            let node = self.node(inner);
+            inner = if node.skip.0 >= outer.0 { node.skip } else { node.parent };
+        }
+        inner == outer
     }
 
     /// The innermost scope that encloses both.
