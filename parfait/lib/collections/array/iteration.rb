@@ -63,10 +63,18 @@ class Array
     return _sized(:select) unless block_given?
 
     result = Array._empty
-    _each_own { |element| result._push(element) if yield element }
+    _each_indexed { |element, index| result._push(_still_at(index)) if yield element }
     result
   end
   alias filter select
+
+  # What is at an index after a block that may have shortened the Array.
+  def _still_at(index)
+    return _at(index) if Risc.small_less?(index, @size)
+
+    Risc.cold
+    nil
+  end
 
   def reject
     return _sized(:reject) unless block_given?
@@ -155,8 +163,14 @@ class Array
     _modify._compact._size == size ? nil : self
   end
 
-  def take_while(&) = block_given? ? _take_while(&) : _enumerate(:take_while)
-  def drop_while(&) = block_given? ? _drop_while(&) : _enumerate(:drop_while)
+  def take_while(&) = block_given? ? take(_count_while(&)) : _enumerate(:take_while)
+  def drop_while(&) = block_given? ? drop(_count_while(&)) : _enumerate(:drop_while)
+
+  def _count_while
+    _each_indexed { |element, index| return index unless yield element }
+    @size
+  end
+
   def sum(initial = 0, &) = (_small_sum(initial) || _float_sum(initial) unless block_given?) || _sum(initial, &)
 
   # Nil unless all are small Integers, and every total on the way is.

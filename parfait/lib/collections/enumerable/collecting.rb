@@ -142,10 +142,9 @@ module Enumerable
     result
   end
 
-  def take_while(&) = block_given? ? _take_while(&) : _enumerate(:take_while)
-  def drop_while(&) = block_given? ? _drop_while(&) : _enumerate(:drop_while)
+  def take_while
+    return _enumerate(:take_while) unless block_given?
 
-  def _take_while
     result = []
     _each_own do |value, values|
       return result unless values ? yield(*values) : yield(value)
@@ -155,7 +154,9 @@ module Enumerable
     result
   end
 
-  def _drop_while
+  def drop_while
+    return _enumerate(:drop_while) unless block_given?
+
     result = []
     _each_own { |value| result._push(value) unless result._empty? && yield(value) }
     result

@@ -57,21 +57,26 @@ module Enumerable
     selection._result
   end
 
-  def _minmax
-    least = greatest = nil
-    found = false
-    _each_own do |value|
-      if found
-        least = value if Convert.to_order(block_given? ? yield(value, least) : value <=> least, value, least) < 0
-        order = block_given? ? yield(value, greatest) : value <=> greatest
-        greatest = value if Convert.to_order(order, value, greatest) > 0
-      else
-        least = greatest = value
-        found = true
-      end
+  # Like CRuby, it takes the elements in pairs, which saves a quarter of the comparisons.
+  def _minmax(&)
+    least = greatest = waiting = nil
+    found = odd = false
+    _each_own do |high|
+      next waiting = high if (odd = !odd)
+
+      order = _order_of(waiting, high, &)
+      low = order > 0 ? high : waiting
+      high = waiting if order >= 0
+      least = low if !found || _order_of(low, least, &) < 0
+      greatest = high if !found || _order_of(high, greatest, &) > 0
+      found = true
     end
+    least = waiting if odd && (!found || _order_of(waiting, least, &) < 0)
+    greatest = waiting if odd && (!found || _order_of(waiting, greatest, &) > 0)
     [least, greatest]
   end
+
+  def _order_of(left, right) = Convert.to_order(block_given? ? yield(left, right) : left <=> right, left, right)
 
   def min_by(count = nil, &)
     return count.nil? ? _sized(:min_by) : _sized_with(:min_by, count) unless block_given?
