@@ -99,6 +99,7 @@ impl Inference<'_> {
         let fits = given.positional.len() == arity && given.keywords.is_empty() && send.block.is_none();
         if fits
             && wide_method(name).is_some()
+            && !(name == "/" && widths.argument)
             && (matches!(name, "&" | "|" | "^" | ">>")
                 || (only_integers(receiver) && argument.is_none_or(only_integers)))
         {

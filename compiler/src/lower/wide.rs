@@ -19,6 +19,7 @@ pub fn wide_method(name: &str) -> Option<&'static str> {
         "+" => "add",
         "-" => "subtract",
         "*" => "multiply",
+        "/" => "divide",
         "%" => "modulo",
         "&" => "both",
         "|" => "either",

@@ -178,6 +178,19 @@ module Parfait
       low(number) - (Limbs.divide_pair(rest(high(number), divisor), low(number), divisor) * divisor)
     end
 
+    # Flipping the bits of a negative number before and after rounds its quotient down.
+    signature %i[value value], :value, inline: true
+    def self.divide_small(left, right)
+      divisor = Risc.untag(right)
+      Risc.out_of_line if divisor <= 0
+      flip = sign(left)
+      upper = high(left) ^ flip
+      return Risc.pack(Risc.divide_unsigned(low(left) ^ flip, divisor) ^ flip, flip, flip) if upper == 0
+
+      lower = Limbs.divide_pair(rest(upper, divisor), low(left) ^ flip, divisor)
+      Risc.pack(lower ^ flip, Risc.divide_unsigned(upper, divisor) ^ flip, flip)
+    end
+
     signature %i[value value], :value, inline: true
     def self.modulo_small(left, right)
       Risc.out_of_line if sign(left) != 0 || Risc.untag(right) <= 0

@@ -19,6 +19,7 @@ puts digest(pairs { |a, b| b.zero? ? 0 : a % b })
 puts digest(pairs { |a, b| [(a * b) & MASK64, (a * b + 12_345) & MASK32, (a - b) & 0xff, (a + b) & MASK64, ((a ^ b) * 3 - 1) & MASK64] })
 puts digest(pairs { |a, b| [(a * b) % MODULUS, (a + b) % 2**32, (a * b) % 2_147_483_647, ~(a - b) ^ (a | b), (a + b).odd?, (a - b).zero?] })
 puts digest(NUMBERS.map { |a| (-2..130).map { |count| [a << count, a >> count, (a << count) & MASK64] } })
+puts digest(NUMBERS.map { |a| [a / 1, a / 3, a / 65_536, a / 1_073_741_823, a / -7, (a & MASK64) / 10, -(a & MASK64) / 10] })
 puts digest(NUMBERS.map { |a| [a << 13, a >> 17, a << 32, a >> 32, a >> 63, a & -8, a % -7, a.even?] })
 
 small = [0, 1, -1, 46_341, -46_341, 1_073_741_823, -1_073_741_824].map { |number| number % 1_073_741_823 * (number <=> 0) }
