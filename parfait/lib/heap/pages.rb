@@ -152,6 +152,7 @@ module Parfait
       # With the odd end given back, the next chunk adjoins this one.
       Risc.syscall(:munmap, address, start - address) if start != address
       label(start, stop, BLANK)
+      State.set(State::SPAN_CURSOR, stop) if State.get(State::SPAN_CURSOR) == 0
       State.add(State::MAPPED_BYTES, stop - start)
       State.set(State::LOWEST_PAGE, start) if Risc.below?(start, State.get(State::LOWEST_PAGE) - 1)
       State.set(State::PAGES_END, stop) if Risc.below?(State.get(State::PAGES_END), stop)
