@@ -3,7 +3,7 @@
 # Making Enumerators.
 module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
-    Matches.trace if Matches.matcher?(self) || Regexp === arguments.first
+    Matches.trace if (Matches.matcher?(self) && !Risc.same?(name, :each_line)) || Regexp === arguments.first
     enumerator = _enumerate(Convert.to_name(name), *arguments)
     enumerator._keywords = keywords unless keywords._empty?
     enumerator._sizer = size && -> { instance_exec(*arguments, **keywords, &size) }
