@@ -24,7 +24,6 @@ pub fn table(name: &str) -> Option<Vec<u8>> {
     let root = LanguageIdentifier::UNKNOWN;
     Some(match name {
         "printable" => words(print().edges),
-        "word" => words(word().edges),
         "alphabetic" => words(binary("Alphabetic").edges),
         "digit" => words(category("Nd").edges),
         "properties" => properties(),

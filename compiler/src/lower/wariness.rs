@@ -49,7 +49,7 @@ impl Wariness {
             _ => return,
         };
         match sol.names.text(name) {
-            "Thread" | "Timeout" | "trap" | "Interrupt" | "SignalException" => self.polls = true,
+            "Thread" | "Timeout" | "trap" | "Interrupt" | "SignalException" | "NoMemoryError" => self.polls = true,
             "Ractor" => (self.polls, self.isolates) = (true, true),
             "WeakMap" | "WeakKeyMap" | "WeakRef" | "FFI" | "define_finalizer" => self.prolongs_variables = true,
             _ => {}
