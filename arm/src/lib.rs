@@ -19,7 +19,7 @@ pub mod unwind;
 pub use architecture::Architecture;
 pub use code::{CallRecord, Code, LineRow, Patch, Relocation, Routine, Target};
 pub use foreign::{Export, Library, object_file, shared_library};
-pub use link::{Executable, Mapped};
+pub use link::{Executable, MOST_CODE_BYTES, Mapped};
 
 /// The bytes of an executable.
 pub fn link(executable: &Executable) -> Vec<u8> {

@@ -49,6 +49,8 @@ pub const FILE_BASE: u64 = 0x1_0000;
 pub const TEXT_BASE: u64 = FILE_BASE + 0x200;
 /// Segments are aligned for kernels with pages of up to this size.
 pub const SEGMENT_ALIGNMENT: u64 = 0x1_0000;
+/// The most code that a program may have, which leaves the routines room within the reach of a branch.
+pub const MOST_CODE_BYTES: u64 = 31 << 20;
 /// A branch from one such page to another is far slower under emulation than one within a page.
 const CODE_PAGE: u64 = 0x1000;
 
@@ -69,6 +71,12 @@ pub struct Linked<'a> {
     pub message_types: Vec<Range<u64>>,
     /// Empty if it is packed.
     pub image: Vec<u8>,
+}
+
+impl Executable<'_> {
+    pub fn code_bytes(&self) -> u64 {
+        self.functions.iter().flatten().fold(0, |end, code| address_for(code, end) + code.bytes.len() as u64)
+    }
 }
 
 pub fn link<T>(executable: &Executable, machine: &Machine, finish: impl FnOnce(&Linked) -> T) -> T {

@@ -196,15 +196,15 @@ impl Program {
     /// The bytes of the ELF file.
     pub fn executable(&self) -> Result<Vec<u8>, Failure> {
         if self.inspection.keeps_variables {
-            return Ok(crate::inspect::debug::executable(self));
+            return crate::inspect::debug::executable(self);
         }
-        Ok(self.link(|_, function| self.target.compile(function, &self.runtime), || None, solder_arm::link).0)
+        Ok(self.link(|_, function| self.target.compile(function, &self.runtime), || None, solder_arm::link)?.0)
     }
 
     /// `compile` is given each of the program's own functions that is linked, after the optimiser.
-    pub(crate) fn build_with(&self, compile: impl Fn(FunctionId, &Function) -> Code + Sync) -> Built {
-        let ((bytes, functions), census) = self.link(compile, || None, solder_arm::link_and_map);
-        Built { bytes, functions, census }
+    pub(crate) fn build_with(&self, compile: impl Fn(FunctionId, &Function) -> Code + Sync) -> Result<Built, Failure> {
+        let ((bytes, functions), census) = self.link(compile, || None, solder_arm::link_and_map)?;
+        Ok(Built { bytes, functions, census })
     }
 
     /// `debug` is called when all is compiled.
@@ -213,7 +213,7 @@ impl Program {
         compile: impl Fn(FunctionId, &Function) -> Code + Sync,
         debug: impl FnOnce() -> Option<Debug>,
         link: impl FnOnce(&solder_arm::Executable) -> T,
-    ) -> (T, Census) {
+    ) -> Result<(T, Census), Failure> {
         let selection = self.select(|id, edges| match id.index() < self.library_function_count() {
             true => self.archive.code(id, edges),
             false => {
@@ -224,16 +224,22 @@ impl Program {
             }
         });
         let functions: Vec<Option<&Code>> = selection.functions.iter().map(Option::as_ref).collect();
-        let linked = link(&solder_arm::Executable {
+        let (files, debug) = (file_names(&self.sol), debug());
+        let executable = solder_arm::Executable {
             architecture: self.target,
             functions: &functions,
             image: &selection.image,
             runtime: &selection.runtime,
-            files: &file_names(&self.sol),
-            debug: debug().as_ref(),
+            files: &files,
+            debug: debug.as_ref(),
             dynamic: self.calls_c(),
-        });
-        (linked, selection.census)
+        };
+        if executable.code_bytes() > solder_arm::MOST_CODE_BYTES {
+            let (needed, most) = (executable.code_bytes().div_ceil(1 << 20), solder_arm::MOST_CODE_BYTES >> 20);
+            let message = format!("this program has {needed} MB of machine code, and an executable can hold {most} MB");
+            return Err(Failure::plain(message));
+        }
+        Ok((link(&executable), selection.census))
     }
 
     pub fn interpreter<'a>(&'a self, lowered: impl Fn(FunctionId) -> Lowered + 'a) -> Interpreter<'a> {

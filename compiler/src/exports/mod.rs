@@ -128,7 +128,7 @@ impl Program {
             Packaging::Object => solder_arm::object_file(executable, &library),
             Packaging::Shared => solder_arm::shared_library(executable, &library),
         };
-        let (bytes, _) = self.link(|_, function| self.target.compile(function, &self.runtime), || None, write);
+        let (bytes, _) = self.link(|_, function| self.target.compile(function, &self.runtime), || None, write)?;
         Ok(ForC { bytes, header })
     }
 

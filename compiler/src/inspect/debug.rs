@@ -12,8 +12,8 @@ use solder_sol::{BodyId, BodyKind};
 
 use super::located::{Located, frames, is_visible};
 use super::names::{label, variable_name};
-use crate::Program;
 use crate::binder::formals;
+use crate::{Failure, Program};
 
 /// The classes whose slots the script reads.
 const PRINTED_CLASSES: &str = "Array Complex Exception Hash Integer Module Parfait::Definition Parfait::RecordShape \
@@ -23,7 +23,7 @@ const PRINTED_CLASSES: &str = "Array Complex Exception Hash Integer Module Parfa
 const RUNTIME: &str = " (runtime)";
 
 /// The program must have been compiled with `Options::debug`.
-pub fn executable(program: &Program) -> Vec<u8> {
+pub fn executable(program: &Program) -> Result<Vec<u8>, Failure> {
     let described = Mutex::new(FxHashMap::default());
     let compile = |id, function: &solder_risc::Function| {
         let (mut code, located) = Located::compile(program.target, &program.runtime, function.clone());
@@ -43,7 +43,7 @@ pub fn executable(program: &Program) -> Vec<u8> {
         }
         Some(Debug { main_file: program.sol.bodies[program.first_body].file.0, functions, script: script(program) })
     };
-    program.link(compile, debug, solder_arm::link).0
+    Ok(program.link(compile, debug, solder_arm::link)?.0)
 }
 
 fn scope_of(program: &Program, id: BodyId) -> Scope {

@@ -55,7 +55,7 @@ pub fn explain(program: &Program, method: Option<String>) -> Result<String, Fail
                 .insert(id, (usual_events(program, function), function.positions.clone()));
         }
         program.target.compile(function, &program.runtime)
-    });
+    })?;
     let events = events.into_inner().expect("no thread panics");
     explainer.types();
     explainer.sends(&events);

@@ -13,6 +13,7 @@ use solder_sol::BodyId;
 use super::located::{Located, frames, is_visible};
 use super::names::label;
 use super::{HEADING, Place, RUBY, Texts, flame};
+use crate::Failure;
 use crate::world::{ConstantValue, FunctionKey, View};
 use crate::{Built, Program};
 
@@ -45,16 +46,16 @@ struct Frame {
 
 impl<'a> Profile<'a> {
     /// The executable has the same code as that of a plain build.
-    pub fn of(program: &'a Program) -> Profile<'a> {
+    pub fn of(program: &'a Program) -> Result<Profile<'a>, Failure> {
         let located = Mutex::new(FxHashMap::default());
         let mut built = program.build_with(|id, function| {
             let (code, found) = Located::compile(program.target, &program.runtime, function.clone());
             located.lock().expect("no thread panics").insert(id, found);
             code
-        });
+        })?;
         built.functions.sort_by_key(|function| function.address);
         let located = located.into_inner().expect("no thread panics");
-        Profile { program, built, located, unwindings: FxHashMap::default(), samples: FxHashMap::default() }
+        Ok(Profile { program, built, located, unwindings: FxHashMap::default(), samples: FxHashMap::default() })
     }
 
     /// A function's index, and the offset in it.

@@ -26,6 +26,8 @@ const LOOP_LIMIT: usize = 9000;
 const FUNCTION_LIMIT: usize = 30_000;
 /// Past this many in all, each loop gets only a part of its allowance.
 const PROGRAM_LIMIT: usize = 150_000;
+/// Past this many, the rest of the program is not optimised, so that it still fits an executable.
+pub const PROGRAM_CEILING: usize = 650_000;
 const THRIFT: usize = 10;
 const DEEPEST: usize = 16;
 /// Tiny methods that pass a message on to several Types would otherwise multiply with each level.

@@ -9,7 +9,7 @@ use solder_sol::{BodyId, BodyKind, Kind};
 
 use super::blocks::Block;
 use super::calls::{Arguments, Convention};
-use super::cost::{is_cold, mostly_calls};
+use super::cost::{PROGRAM_CEILING, is_cold, mostly_calls};
 use super::regions::Exit;
 use super::values::Val;
 use super::{Lowering, Mode, Outer, Unit};
@@ -85,6 +85,7 @@ impl<'a> Lowering<'a> {
         let source = self.sol.body(body);
         let runs_once = !matches!(source.kind, BodyKind::Method | BodyKind::Block);
         let contour = contour.or_else(|| self.hints.filter(|_| runs_once).and_then(|hints| hints.of_body(body)));
+        let contour = contour.filter(|_| self.size <= PROGRAM_CEILING);
         let mode = match self.hints {
             _ if in_library(self.sol, body) && contour.is_none() => Mode::Library,
             // What inference has not reached seldom runs.

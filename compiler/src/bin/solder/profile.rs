@@ -30,7 +30,7 @@ pub fn profile(
     arguments: &[OsString],
     flame_graph: &Path,
 ) -> Result<u8, Failure> {
-    let mut profile = Profile::of(program);
+    let mut profile = Profile::of(program)?;
     let mut waiting = Waiting::start(program.target, &profile.built.bytes, libraries, arguments)?;
     remote::outlast_interrupts();
     let mut stub =
