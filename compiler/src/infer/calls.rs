@@ -7,6 +7,7 @@ use super::atoms::{Atom, Field, Set};
 use super::{Callee, Expectation, Inference, MOST_CONTOURS};
 use crate::binder::{Bound, bind, formals, is_plain};
 use crate::lower::{extreme_of_literal, sole_splat};
+use crate::plan::patterns::takes_apart;
 use crate::world::binding::{Binding, Site, forwarded_site, home_body, is_operator, raises};
 use crate::world::{ContourId, Implementation, Method, Style, View, in_library};
 
@@ -224,8 +225,15 @@ impl<'a> Inference<'a> {
     }
 
     pub(super) fn runtime_call(&mut self, id: u32, name: Name, operands: &'a [Expr]) -> Option<Set> {
-        let given = Given::listed(self.operands(operands)?);
+        let mut given = Given::listed(self.operands(operands)?);
         self.expect(id, &Set::default());
+        let mut parts = Set::default();
+        if takes_apart(self.sol, name) {
+            (parts, given.positional[0]) = self.take_apart(id, &given.positional[0], operands.get(1));
+            if given.positional[0].is_empty() && !parts.is_empty() {
+                return Some(parts);
+            }
+        }
         let (module, method) = crate::world::helper_path(self.sol.names.text(name));
         let Some(method) = self.world.helper(self.sol, module, method) else { return Some(Set::unknown()) };
         let runtime = self.world.space.library_class(&format!("Parfait::{module}"));
@@ -235,7 +243,7 @@ impl<'a> Inference<'a> {
                 self.item(&given.positional[0], *index as u32)
             }
             ("to_elements", _) => given.positional[0].clone(),
-            _ => result,
+            _ => result.with(&parts),
         })
     }
 

@@ -7,6 +7,7 @@ use solder_sol::{Arguments, BodyId, Expr, Kind, Send};
 use super::Inference;
 use super::atoms::{Atom, Field, Set};
 use super::calls::Given;
+use crate::plan::patterns::Parts;
 use crate::primitives::{Memory, Primitive, Special};
 use crate::world::in_library;
 
@@ -202,6 +203,24 @@ impl<'a> Inference<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// What a pattern gets from the Structs and Data among its subjects, and the other subjects.
+    pub(super) fn take_apart(&mut self, id: u32, subject: &Set, keys: Option<&Expr>) -> (Set, Set) {
+        let tested = self.expectation(subject);
+        self.findings().tested.insert(id, tested);
+        let (mut found, mut others) = (Set::default(), Set::default());
+        for atom in subject.atoms() {
+            match self.type_of(atom).and_then(|base| self.plan.parts(self.sol, self.world, base, keys)) {
+                Some(Parts { words: Some(words), .. }) => {
+                    let items: Vec<_> = words.iter().map(|&word| self.load(&atom.into(), Field::Slot(word))).collect();
+                    found.absorb(&self.array_of(id, &items))
+                }
+                Some(_) => found.absorb(&self.truths(false, true)),
+                None => others.add(atom),
+            };
+        }
+        (found, others)
     }
 
     fn fill_record(&mut self, records: &Set, given: &Given) -> Set {

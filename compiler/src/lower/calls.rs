@@ -12,6 +12,7 @@ use super::values::{Known, Val};
 use super::{ActivationId, Lowering, Mode, Unit};
 use crate::binder::{Bound, bind, formals, may_mark};
 use crate::facts::runs_once;
+use crate::plan::patterns::takes_apart;
 use crate::world::{ContourId, FunctionKey, Implementation, Method, View, in_library};
 
 /// How many arguments the generic convention passes in registers.
@@ -470,6 +471,7 @@ impl<'a> Unit<'a, '_> {
     }
 
     pub(super) fn runtime_call(&mut self, expression: &'a Expr, name: Name, operands: &'a [Expr]) -> Option<Val> {
+        let keys = operands.get(1);
         let operands: Vec<Val> = operands.iter().map(|operand| self.operand(operand)).collect::<Option<_>>()?;
         self.mark(expression.line);
         if self.mode == Mode::Optimised && self.unreached(expression.id) {
@@ -479,6 +481,9 @@ impl<'a> Unit<'a, '_> {
             return self.helper("Runtime", "foreseen_regexp", &[operands[0], operands[1], compiled]);
         }
         self.isolate_runtime_call(name, &operands)?;
+        if takes_apart(self.sol, name) {
+            return self.take_apart(expression, self.text(name), keys, &operands);
+        }
         let (module, method) = crate::world::helper_path(self.text(name));
         self.helper_at(expression.id, module, method, &operands)
     }

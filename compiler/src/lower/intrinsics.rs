@@ -9,7 +9,10 @@ use super::calls::{Call, NO_SITE};
 use super::values::Val;
 use super::{Mode, Unit};
 use crate::world::binding::Binding;
-use crate::world::{Implementation, Style, View, in_library};
+use crate::world::{Implementation, Style, View, Visibility, in_library};
+
+/// A test of a class, or a pattern, asks for no more Types than this.
+pub const MOST_TESTED: usize = 8;
 
 impl<'a> Unit<'a, '_> {
     /// `None` if the call is to be made as usual.
@@ -65,7 +68,7 @@ impl<'a> Unit<'a, '_> {
         let expected =
             self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
         let mut candidates = expected
-            .filter(|expected| expected.types.len() <= 4 && !exact)
+            .filter(|expected| expected.types.len() <= MOST_TESTED && !exact)
             .map_or(Vec::new(), |expected| expected.types.clone());
         if (candidates.is_empty() || exact) && (exact || leaf || !space.class(class).library) {
             candidates.push(first);
@@ -112,7 +115,6 @@ impl<'a> Unit<'a, '_> {
     fn stock_test(&mut self, site: u32, value: Val, name: Val) -> Option<Option<Val>> {
         let Constant::Data(symbol) = self.constant(name)? else { return None };
         let name = self.known_name(name)?;
-        let binding = Binding { name, style: Style::Function, from_library: true };
         let expected =
             self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
         let expected = expected.map(|expected| expected.types.clone()).filter(|types| types.len() <= 3);
@@ -130,6 +132,12 @@ impl<'a> Unit<'a, '_> {
                 continue;
             };
             let stock = matches!(method.implementation, Implementation::Body(body) if in_library(self.sol, body));
+            let is_public = method.visibility == Visibility::Public;
+            let stock = stock
+                && (is_public
+                    || self.world().lookup(self.world().class_of(base), name, View::Stock, None) == Some(method));
+            let binding =
+                Binding { name, style: if is_public { Style::Public } else { Style::Function }, from_library: true };
             let (other, (test, operands)) = (self.join(), self.type_test(value, base));
             if self.guard(test, &operands, other).and_then(|()| self.rely_on(base, binding, method, unsure)).is_some() {
                 let answer = self.boolean(stock);

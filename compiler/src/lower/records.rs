@@ -1,11 +1,12 @@
-//! Fills a Struct or a Data whose members the plan knows, matching any keywords at compile time.
+//! Fills a Struct or a Data whose members the plan knows, and takes one apart, matching any names at compile time.
 
 use solder_parfait::ClassId;
 use solder_parfait::layout::object;
-use solder_sol::BodyId;
+use solder_sol::{BodyId, Expr};
 
 use super::blocks::Block;
 use super::calls::{Arguments, Call};
+use super::intrinsics::MOST_TESTED;
 use super::values::Val;
 use super::{Mode, Unit};
 use crate::plan::Record;
@@ -51,8 +52,40 @@ impl<'a> Unit<'a, '_> {
         Some(self.place(done))
     }
 
+    /// `Runtime.deconstruct` or `Runtime.member_values`, with a short way for each record that is expected.
+    pub(super) fn take_apart(&mut self, call: &Expr, name: &str, keys: Option<&Expr>, operands: &[Val]) -> Option<Val> {
+        let hints = self.shared.hints.zip(self.activation().contour).filter(|_| !self.cold);
+        let expected = hints.and_then(|(hints, contour)| hints.tested(contour, call.id));
+        let parts = |&base| Some((base, self.shared.plan.parts(self.sol, self.world(), base, keys)?));
+        let records: Vec<_> = expected.iter().flat_map(|it| &it.types).filter_map(parts).take(MOST_TESTED).collect();
+        let is_complete = expected.is_some_and(|it| !it.unknown && it.types.len() == records.len());
+        let (subject, generic, done) = (operands[0], self.join(), self.join());
+        let reaches_end = records.into_iter().try_for_each(|(base, parts)| {
+            let (other, (test, operands)) = (self.join(), self.type_test(subject, base));
+            let found = self.guard(test, &operands, other).and_then(|()| {
+                for (base, name, method) in parts.bypassed {
+                    self.rely_on(base, Binding { name, style: Style::Public, from_library: false }, method, generic)?;
+                }
+                let Some(words) = parts.words else { return Some(self.boolean(false)) };
+                let values: Vec<_> = words.into_iter().map(|word| self.load_word(subject.value, word)).collect();
+                self.array(&values)
+            });
+            self.pass(done, found);
+            self.place(other).map(drop)
+        });
+        reaches_end.and_then(|()| self.jump(generic));
+        if self.place(generic).is_some() {
+            if is_complete {
+                self.chill();
+            }
+            let found = self.helper_at(call.id, "Runtime", name, operands);
+            self.pass(done, found);
+        }
+        self.place(done)
+    }
+
     fn record(&self, class: ClassId) -> Option<&'a Record> {
-        self.world().space.lineage(class).find_map(|class| self.shared.plan.records.get(&class))
+        self.shared.plan.record(self.world(), class)
     }
 
     /// What each member is given. `None` if the call is an error, or an unusual one.

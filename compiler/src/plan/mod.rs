@@ -7,6 +7,7 @@
 
 mod exposure;
 mod layouts;
+pub mod patterns;
 mod statements;
 mod volatility;
 

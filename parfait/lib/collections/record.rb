@@ -30,6 +30,8 @@ module Parfait
 
   # What Struct and Data do alike.
   module Records
+    ANY_HASH = {}.freeze
+
     def self.members(record) = RecordShape.of(record)._members
     def self.at(record, index) = Risc.load_slot(record, Risc.untag(index) + Risc::FIRST_SLOT)
 
@@ -137,6 +139,20 @@ module Parfait
         put(record, index, fields._value_at(entry))
       end
       true
+    end
+
+    # For `Runtime.member_values`.
+    signature %i[value value], :value, inline: false
+    def self.values_for(record, keys)
+      return nil unless Objects.stock?(record, :deconstruct_keys) && Objects.stock?(record, :respond_to?) &&
+                        Objects.stock?(ANY_HASH, :key?) && Objects.stock?(ANY_HASH, :[])
+
+      members = members(record)
+      return false unless position(members, keys._at(0))
+
+      values = Array._with_capacity(keys._size)
+      keys._each_unguarded { |key| values._push_reserved(at(record, position(members, key) || (return nil))) }
+      values
     end
 
     # The block checks and converts each key.

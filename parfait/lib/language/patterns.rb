@@ -45,6 +45,11 @@ module Parfait
       elements
     end
 
+    # What the keys of a pattern stand for in a Struct or a Data. It is false if the pattern fails at its first key, and
+    # nil if it takes `deconstruct_keys` to tell.
+    signature %i[value value], :value, inline: true
+    def self.member_values(value, keys) = Data === value || Struct === value ? Records.values_for(value, keys) : nil
+
     # A Hash, or false. `keys` is nil, or an Array that every match of this pattern shares.
     def self.deconstruct_keys(value, keys, copy)
       stock = Objects.stock?(value, :deconstruct_keys) && Objects.stock?(value, :respond_to?)

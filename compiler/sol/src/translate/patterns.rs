@@ -199,21 +199,31 @@ impl Translator<'_, '_> {
     fn hash_pattern(&self, pairs: &[(Text, Pattern)], rest: Option<&HashPatternRest>, subject: &Subject) -> Expr {
         // To see what is left over, the keys are deleted from a copy.
         let consumes = matches!(rest, Some(HashPatternRest::Named(_) | HashPatternRest::Forbidden));
-        let keys = if consumes || pairs.is_empty() {
-            self.nil()
-        } else {
-            self.once(self.array_of(pairs.iter().map(|(key, _)| self.symbol_literal(key))))
+        let keys = || self.once(self.array_of(pairs.iter().map(|(key, _)| self.symbol_literal(key))));
+        let value = || self.refined(self.read(&subject.value), self.name("deconstruct_keys"));
+        // A Struct or a Data that has all the keys gives an Array of their values, and no Hash is made.
+        let members = (!consumes && !pairs.is_empty()).then(|| self.temporary());
+        let either = |of_members: &dyn Fn(Variable) -> Expr, of_hash: Expr| match members {
+            Some(members) => self.branch(self.local(members), of_members(members), of_hash),
+            None => of_hash,
         };
         let hash = self.temporary();
-        let operands =
-            [self.refined(self.read(&subject.value), self.name("deconstruct_keys")), keys, self.boolean(consumes)];
-        let found = self.set_local(hash, self.runtime("deconstruct_keys", operands));
+        let operands = [value(), members.map_or_else(|| self.nil(), |_| keys()), self.boolean(consumes)];
+        let mut of_hash = self.set_local(hash, self.runtime("deconstruct_keys", operands));
+        if let (Some(members), None) = (members, subject.reason) {
+            of_hash = self.branch(self.same(self.local(members), self.nil()), of_hash, self.boolean(false));
+        }
+        let found = either(&|_| self.boolean(true), of_hash);
+        let look = members.map(|members| self.set_local(members, self.runtime("member_values", [value(), keys()])));
+        let found = self.after(look.into_iter().collect(), found);
         let mut tests = vec![self.explained(found, subject, "no_keys", || vec![self.read(&subject.value)])];
-        for (key, pattern) in pairs {
-            let present = self.send(self.local(hash), "key?", [self.symbol_literal(key)]);
+        for (index, (key, pattern)) in pairs.iter().enumerate() {
+            let present =
+                either(&|_| self.boolean(true), self.send(self.local(hash), "key?", [self.symbol_literal(key)]));
             tests.push(self.explained(present, subject, "key", || vec![self.local(hash), self.symbol_literal(key)]));
-            let value = self.send(self.local(hash), if consumes { "delete" } else { "[]" }, [self.symbol_literal(key)]);
-            tests.push(self.part_pattern(pattern, value, subject));
+            let entry = self.send(self.local(hash), if consumes { "delete" } else { "[]" }, [self.symbol_literal(key)]);
+            let member = |members| self.runtime("element", [self.local(members), self.count(index)]);
+            tests.push(self.part_pattern(pattern, either(&member, entry), subject));
         }
         let empty =
             |why| self.explained(self.send(self.local(hash), "empty?", []), subject, why, || vec![self.local(hash)]);
