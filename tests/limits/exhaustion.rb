@@ -22,7 +22,33 @@ rescue NoMemoryError => e
   puts e.class
 end
 
+# With its link first, so that the collector has to come back to every node.
+class Node
+  def initialize(link, other)
+    @link = link
+    @other = other
+  end
+
+  def sound?
+    node = self
+    node = node.link while node&.other&.size == 1
+    node.nil?
+  end
+
+  attr_reader :link, :other
+end
+
+def small_objects
+  list = nil
+  list = Node.new(list, [list.nil?]) while true
+rescue NoMemoryError => e
+  puts "#{e.class} #{list.sound?}"
+end
+
 BALLAST = ballast
+small_objects
+Fiber.new { small_objects }.resume
+exhaust { |held| held << (1..).each_cons(2).inject { |list, pair| [list, pair] } }
 exhaust { |held| held << ("x" * 100_000) }
 exhaust { |held| held << Array.new(500, 0) }
 exhaust { |held| (held[0] ||= +"x") << held[0] }

@@ -13,7 +13,6 @@ module Parfait
     def self.start
       State.set(Risc::GROW_OFFSET, Risc.code(:Segments, :grow))
       State.set(State::ESCAPE, Risc.code(:Fibers, :escape))
-      State.set(State::MAIN_LIMIT, State.get(Risc::STACK_LIMIT_OFFSET))
       @unfinished = 0
       @kill = Risc.instantiate(Jump)
       @kill_thread = Risc.instantiate(Jump)

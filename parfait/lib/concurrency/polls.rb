@@ -27,6 +27,7 @@ module Parfait
 
     signature [], :value, inline: false
     def self.expire
+      Heap.refuse if State.get(State::EXHAUSTED) != 0
       Signals.raise_from_now_on unless @last_time
       now = Timers.now
       allowance = @last_time && @allowance && now - @last_time < PERIOD ? @allowance * 2 : (@allowance || 0) / 2

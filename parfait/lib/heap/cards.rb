@@ -12,6 +12,10 @@ module Parfait
     # A card of the image that has been dirty, and so may lead to the heap.
     WRITTEN = 1
     EACH_BYTE = 0x0101_0101
+    # What `mark_pages` marks from.
+    NO_CARD = 0
+    DIRTY_CARDS = 1
+    EVERY_CARD = 2
     # The cards of a page are tested together.
     PER_PAGE = Page::BYTES / BYTES
 
@@ -56,16 +60,18 @@ module Parfait
       end
     end
 
-    # Cleans the cards of every page, and in a minor collection marks from the old objects on them.
-    signature [], :value, inline: false, checks_stack: false, allocates: false
-    def self.mark_pages
+    # Cleans the cards of every page, and marks from the marked objects on some of them.
+    signature %i[word], :value, inline: false, checks_stack: false, allocates: false
+    def self.mark_pages(which)
+      count = which == EVERY_CARD ? Risc.word(Page::MARKED) : Risc.word(Page::SURVIVORS)
       page = State.get(State::FIRST_PAGE)
       while page != 0
         group = of(page)
         stop = of(page + Risc.peek_word(page, Page::SPAN_BYTES))
         while group != stop
+          Heap.fill(group, group + PER_PAGE, -1) if which == EVERY_CARD
           if union(group) != 0
-            mark_group(page, group) if Risc.peek_word(page, Page::SURVIVORS) != 0 && State.get(State::FULL) == 0
+            mark_group(page, group) if which != NO_CARD && Risc.peek_word(page, count) != 0
             Heap.fill(group, group + PER_PAGE, 0)
           end
           group += PER_PAGE

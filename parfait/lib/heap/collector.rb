@@ -65,7 +65,7 @@ module Parfait
       Runs.close_all
       Verifier.run
       forget_marks if kind != MINOR
-      Cards.mark_pages
+      Cards.mark_pages(kind == MINOR ? Risc.word(Cards::DIRTY_CARDS) : Risc.word(Cards::NO_CARD))
       Cards.mark_image(kind == MINOR ? Risc.word(Cards::DIRTY) : Risc.word(Cards::DIRTY | Cards::WRITTEN))
       Marker.scan(Risc.state + Risc::THROWN_OFFSET, Risc.state + (Risc::THROWN_OFFSET + Risc::WORD_BYTES))
       stack_bytes = Stacks.mark

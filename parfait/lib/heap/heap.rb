@@ -8,6 +8,8 @@ module Parfait
     GRANULE = 2 * Risc::WORD_BYTES
     # What is asked for stays a small Integer.
     LARGEST_BYTES = Risc::SMALL_MAX
+    # A stack limit that stops the next call.
+    ALARM = -1
 
     # The first call of the boot.
     signature %i[word], :value, inline: false
@@ -21,6 +23,7 @@ module Parfait
     signature %i[word], :value, inline: false
     def self.start(image_end)
       State.set(State::IMAGE_END, image_end)
+      State.set(State::MAIN_LIMIT, State.get(Risc::STACK_LIMIT_OFFSET))
       State.set(State::PAGE_TABLE, Pages.map(Pages::TABLE_BYTES))
       Verifier.start
       Collector.start
@@ -94,12 +97,14 @@ module Parfait
     def self.supply(bytes) = Stacks.leave_system(take_or_collect(bytes))
 
     # For where no exception can leave from. When memory runs out, it goes on in the reserve, and leaves the raising to
-    # `allocate`.
+    # the next poll, `allocate` or call. Only on the main stack can a call be stopped: a fiber is known by its limit.
     signature %i[word], :value, inline: false, checks_stack: false, allocates: false
     def self.supply_without_fail(bytes)
       cell = take_or_collect(bytes)
       if cell == 0
         State.set(State::EXHAUSTED, 1)
+        State.set(State::POLLS_LEFT, 0)
+        State.set(Risc::STACK_LIMIT_OFFSET, ALARM) if Stacks.on_main? && State.get(State::OVERFLOWING) == 0
         Pages.release_reserve
         cell = take(bytes)
         give_up if cell == 0

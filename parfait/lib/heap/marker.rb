@@ -13,7 +13,9 @@ module Parfait
     WEAK = -3
 
     RANGE_BYTES = 2 * Risc::WORD_BYTES
+    # It holds a range for each cell of a page.
     FIRST_STACK_BYTES = 0x1_0000
+    KEPT_STACK_BYTES = 0x10_0000
     # Set in each link of the list of Segments, so that zero means "not listed".
     LISTED = 1
 
@@ -80,23 +82,32 @@ module Parfait
       top + RANGE_BYTES
     end
 
+    # Gives the new top. Without the memory it drops every range, and `finish` finds them again.
     signature [], :word, inline: false, checks_stack: false, allocates: false
     def self.grow_stack
-      bytes = State.get(State::MARK_STACK_END) - State.get(State::MARK_STACK)
+      old = State.get(State::MARK_STACK)
+      bytes = State.get(State::MARK_STACK_END) - old
       larger = bytes == 0 ? Risc.word(FIRST_STACK_BYTES) : bytes << 1
-      stack = Pages.map(larger)
-      ByteRuns.move(stack, State.get(State::MARK_STACK), bytes)
-      replace_stack(stack, larger)
+      stack = State.get(State::MARKS_DROPPED) == 0 ? Pages.try_map(larger, Pages::NO_RESERVE) : Risc.word(0)
+      if stack == 0
+        Heap.give_up if old == 0
+        State.set(State::MARKS_DROPPED, 1)
+        return old
+      end
+      ByteRuns.move(stack, old, bytes)
+      cut_stack(0)
+      State.set(State::MARK_STACK, stack)
+      State.set(State::MARK_STACK_END, stack + larger)
       stack + bytes
     end
 
-    signature %i[word word], :value, inline: true
-    def self.replace_stack(stack, bytes)
-      old = State.get(State::MARK_STACK)
-      Risc.syscall(:munmap, old, State.get(State::MARK_STACK_END) - old) if old != 0
-      State.set(State::MARK_STACK, stack)
-      State.set(State::MARK_STACK_TOP, stack)
-      State.set(State::MARK_STACK_END, stack + bytes)
+    signature %i[word], :value, inline: true
+    def self.cut_stack(kept)
+      stop = State.get(State::MARK_STACK) + kept
+      return unless Risc.below?(stop, State.get(State::MARK_STACK_END))
+
+      Risc.syscall(:munmap, stop, State.get(State::MARK_STACK_END) - stop)
+      State.set(State::MARK_STACK_END, stop)
     end
 
     signature %i[word], :value, inline: true
@@ -137,16 +148,27 @@ module Parfait
       State.set(State::WAITING_SEGMENTS, segment)
     end
 
-    # Scans the Segments that have been met, and those that they lead to.
+    # Goes on until no Segment is waiting and nothing was dropped.
     signature [], :value, inline: true
     def self.finish
+      while true
+        scan_segments
+        break if State.get(State::MARKS_DROPPED) == 0
+
+        State.set(State::MARKS_DROPPED, 0)
+        Cards.mark_pages(Cards::EVERY_CARD)
+      end
+      cut_stack(KEPT_STACK_BYTES)
+    end
+
+    signature [], :value, inline: true
+    def self.scan_segments
       while (segment = State.get(State::WAITING_SEGMENTS)) != 0
         State.set(State::WAITING_SEGMENTS, Risc.peek_word(segment, Segment::NEXT_WAITING) - LISTED)
         Risc.poke_word(segment, Segment::NEXT_WAITING, 0)
         Risc.poke_word(segment, Segment::SPARE, 0)
         scan(Risc.peek_word(segment, Segment::INNERMOST), Stacks.end_of(segment))
       end
-      replace_stack(0, 0) if State.get(State::MARK_STACK_END) - State.get(State::MARK_STACK) > 16 * FIRST_STACK_BYTES
     end
   end
 end

@@ -22,6 +22,7 @@ module Parfait
     ZEROED = FIRST + (9 * WORD)
     # Address space that is given up when memory runs out, to raise the error in.
     RESERVE = FIRST + (10 * WORD)
+    # Whether the program is living on that, and NoMemoryError is still to be raised.
     EXHAUSTED = FIRST + (11 * WORD)
     FIRST_PAGE = FIRST + (12 * WORD)
 
@@ -61,9 +62,11 @@ module Parfait
     LAST_MAPPED = FIRST + (38 * WORD)
     # How much larger the nursery is for the sake of survivors.
     ALLOWANCE = FIRST + (39 * WORD)
+    # Whether the mark stack could not grow, and was emptied instead.
+    MARKS_DROPPED = FIRST + (40 * WORD)
 
     # Two doubles, and a `timespec`.
-    EARLIER_OBJECTS = FIRST + (40 * WORD)
+    EARLIER_OBJECTS = FIRST + (42 * WORD)
     COLLECTION_SECONDS = EARLIER_OBJECTS + 8
     CLOCK = COLLECTION_SECONDS + 8
 

@@ -206,6 +206,10 @@ module Parfait
     # Its own Message may lie below the limit, so it is `throw` that takes the room away again.
     signature [], :value, inline: false, checks_stack: false
     def self.stack_overflow
+      if State.get(Risc::STACK_LIMIT_OFFSET) == Heap::ALARM
+        State.set(Risc::STACK_LIMIT_OFFSET, State.get(State::MAIN_LIMIT))
+        Heap.refuse
+      end
       Risc.unreachable if State.get(State::OVERFLOWING) != 0
       State.set(State::OVERFLOWING, 1)
       State.add(Risc::STACK_LIMIT_OFFSET, -OVERFLOW_ROOM) if Stacks.on_main?
