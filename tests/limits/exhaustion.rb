@@ -45,6 +45,8 @@ rescue NoMemoryError => e
   puts "#{e.class} #{list.sound?}"
 end
 
+def descend(held) = descend([held, Array.new(100)]) + 1
+
 BALLAST = ballast
 small_objects
 Fiber.new { small_objects }.resume
@@ -54,4 +56,9 @@ exhaust { |held| held << Array.new(500, 0) }
 exhaust { |held| (held[0] ||= +"x") << held[0] }
 Fiber.new { exhaust { |held| held.concat(held.empty? ? [0] : held) } }.resume
 Thread.new { exhaust { |held| held << ("x" * 3000) } }.join
+begin
+  Fiber.new { descend([]) }.resume
+rescue NoMemoryError, SystemStackError
+  puts "the descent ends"
+end
 puts "still running"

@@ -153,7 +153,7 @@ module Parfait
 
       needed = nursery + Risc.shift_right(old, 1) + OLD_SLACK
       Pages.trim(needed) if Risc.below?(needed, Risc.shift_right(State.get(State::IDLE_BYTES), 1))
-      Pages.keep_reserve
+      Reserve.keep
     end
   end
 end

@@ -100,14 +100,14 @@ module Parfait
     # the next poll, `allocate` or call. Only on the main stack can a call be stopped: a fiber is known by its limit.
     signature %i[word], :value, inline: false, checks_stack: false, allocates: false
     def self.supply_without_fail(bytes)
-      cell = take_or_collect(bytes)
+      cell = State.get(State::EXHAUSTED) == 0 ? take_or_collect(bytes) : Risc.word(0)
       if cell == 0
         State.set(State::EXHAUSTED, 1)
         State.set(State::POLLS_LEFT, 0)
         State.set(Risc::STACK_LIMIT_OFFSET, ALARM) if Stacks.on_main? && State.get(State::OVERFLOWING) == 0
-        Pages.release_reserve
-        cell = take(bytes)
-        give_up if cell == 0
+        while (cell = take(bytes)) == 0
+          give_up unless Reserve.release_slice
+        end
       end
       Stacks.leave_system(cell)
     end
@@ -125,9 +125,8 @@ module Parfait
 
       Collector.collect(Collector::THOROUGH)
       Pages.unmap_free
-      Pages.keep_reserve
       cell = take(bytes)
-      Pages.release_reserve if cell == 0 && bytes <= Runs::LARGEST_CELL
+      Reserve.release_slice if cell == 0 && bytes <= Runs::LARGEST_CELL
       cell
     end
 
@@ -178,10 +177,17 @@ module Parfait
       end
     end
 
+    # The error has only one call for a backtrace, as a whole one may not fit. Failing to make it frees some reserve, so
+    # one more try is worthwhile.
     signature [], :value, inline: false
     def self.refuse
       State.set(State::EXHAUSTED, 0)
-      raise NoMemoryError, "failed to allocate memory"
+      State.add(State::REFUSALS, 1)
+      give_up if State.get(State::REFUSALS) > 2
+      error = NoMemoryError.new("failed to allocate memory")
+      error._raised_at = [Unwind.innermost_call]
+      State.set(State::REFUSALS, 0)
+      raise error
     end
 
     signature [], :value, inline: false, checks_stack: false, allocates: false

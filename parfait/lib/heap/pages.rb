@@ -14,7 +14,6 @@ module Parfait
     BLANK = 2
     TABLE_BYTES = Risc::WORD_BYTES << (32 - Page::SHIFT)
     SMALLEST_CHUNK = 0x10_0000
-    RESERVE_BYTES = 0x40_0000
 
     # The largest that the kernel's own pages can be.
     KERNEL_PAGE = 0x1_0000
@@ -45,19 +44,25 @@ module Parfait
       searched = Risc.word(0)
       while Risc.below?(searched, CEILING)
         stop = CEILING if Risc.below?(stop, bytes + Start.image_base)
-        address = Risc.syscall(:mmap, stop - bytes, bytes, READ_WRITE, flags, -1, 0)
-        return address if address < 0
+        unless ours?(stop - bytes) || ours?(stop - 1)
+          address = Risc.syscall(:mmap, stop - bytes, bytes, READ_WRITE, flags, -1, 0)
+          return address if address < 0
 
-        if Risc.below?(address + bytes - 1, CEILING)
-          State.set(State::LAST_MAPPED, address)
-          return address
+          if Risc.below?(address + bytes - 1, CEILING)
+            State.set(State::LAST_MAPPED, address)
+            return address
+          end
+          Risc.syscall(:munmap, address, bytes)
+          flags &= ~POPULATE
         end
-        Risc.syscall(:munmap, address, bytes)
         stop -= SMALLEST_CHUNK
         searched += SMALLEST_CHUNK
       end
       NO_MEMORY
     end
+
+    signature %i[word], :value, inline: true
+    def self.ours?(address) = State.get(State::PAGE_TABLE) != 0 && Risc.peek_word(entry(address)) != FOREIGN
 
     signature %i[word], :word, inline: true
     def self.kernel_pages(bytes) = (bytes + (KERNEL_PAGE - 1)) & -KERNEL_PAGE
@@ -210,17 +215,6 @@ module Parfait
 
       claim(start, stop, state)
       State.add(State::MAPPED_BYTES, -bytes) if state == FOREIGN
-    end
-
-    signature [], :value, inline: true
-    def self.keep_reserve
-      State.set(State::RESERVE, try_map(RESERVE_BYTES, 0)) if State.get(State::RESERVE) == 0
-    end
-
-    signature [], :value, inline: true
-    def self.release_reserve
-      Risc.syscall(:munmap, State.get(State::RESERVE), RESERVE_BYTES) if State.get(State::RESERVE) != 0
-      State.set(State::RESERVE, 0)
     end
   end
 end

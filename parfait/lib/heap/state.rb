@@ -20,9 +20,8 @@ module Parfait
     IDLE_BYTES = FIRST + (8 * WORD)
     # Whether the span that was taken last holds only zeros.
     ZEROED = FIRST + (9 * WORD)
-    # Address space that is given up when memory runs out, to raise the error in.
     RESERVE = FIRST + (10 * WORD)
-    # Whether the program is living on that, and NoMemoryError is still to be raised.
+    # Whether the program is living on the reserve, and NoMemoryError is still to be raised.
     EXHAUSTED = FIRST + (11 * WORD)
     FIRST_PAGE = FIRST + (12 * WORD)
 
@@ -64,9 +63,12 @@ module Parfait
     ALLOWANCE = FIRST + (39 * WORD)
     # Whether the mark stack could not grow, and was emptied instead.
     MARKS_DROPPED = FIRST + (40 * WORD)
+    # How many tries at making a NoMemoryError are under way.
+    REFUSALS = FIRST + (41 * WORD)
+    RESERVE_LEFT = FIRST + (42 * WORD)
 
     # Two doubles, and a `timespec`.
-    EARLIER_OBJECTS = FIRST + (42 * WORD)
+    EARLIER_OBJECTS = FIRST + (44 * WORD)
     COLLECTION_SECONDS = EARLIER_OBJECTS + 8
     CLOCK = COLLECTION_SECONDS + 8
 
