@@ -65,6 +65,7 @@ pub const SORTS: &[Sort] = &[
             "descend(<k> & 3, <i>)", "first_even(<a>) { |e| <i> }", "(<v>.then { |value| value.is_a?(Integer) ? value : <i> })", "(<O>.v&.to_s&.size || 0)",
             "<O>.send(round.even? ? :n : :weight)", "(<I> = <i>)", "(<I> + (<I> = <i>))", "guarded { <i> }", "Value.new(<i>, <f>).with(f: 1).n",
             "(case <i> when 0, 1 then <i> when 2..9 then <k> when <K> then 1 else <i> end)", "(case {n: <v>}; in {n: Integer => e} then e; else <i>; end)",
+            "(case (<c> ? <o> : Value.new(<i>, <f>)); in {v: nil, n: 0} then <i>; in Value[e, _] then e; in {f: Float, n: e} then e + 1; else <i>; end)",
         ],
     },
     Sort {
@@ -186,7 +187,7 @@ pub const SORTS: &[Sort] = &[
             "Shape.define_method(:n) { @n + 1 }", "Shape.attr_accessor(:late)", "(def twice(value) = yield(value) - 1)", "(def Shape.count = 9)",
             "Object.const_set(:LIMIT, Object.send(:remove_const, :LIMIT) + 1)", "Integer.class_eval { def ^(other) = self - other }",
             "Integer.define_method(:abs) { self & 255 }", "Float.class_eval { def -(other) = 1.5 }", "Array.class_eval { def drop(_) = [4] }",
-            "Pair.class_eval { def f = 0.125 }", "Ring.class_eval { def initialize(n, *, **) = (@f = 2.0; @extra = []; @late = @n = n) }",
+            "Pair.class_eval { def f = 0.125 }", "Value.define_method(:deconstruct) { [7, n] }", "Ring.class_eval { def initialize(n, *, **) = (@f = 2.0; @extra = []; @late = @n = n) }",
         ],
         branches: &[],
     },
