@@ -315,7 +315,7 @@ impl<'a> Unit<'a, '_> {
             Kind::Float(number) => Some(self.float(*number)),
             Kind::Symbol(name) => Some(self.symbol(*name, self.activation().library)),
             Kind::String { bytes, encoding, frozen, chilled } => {
-                let copier = if *chilled { "_chilled_copy" } else { "_unfrozen_copy" };
+                let copier = if *chilled { "_chilled_copy" } else { "_literal_copy" };
                 self.string(expression, bytes, *encoding, (!frozen).then_some(copier))
             }
             Kind::Array(items) => {

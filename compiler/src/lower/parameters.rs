@@ -69,7 +69,7 @@ impl Unit<'_, '_> {
         let elements = self.place(done)?;
         let element = |index: usize| {
             let index = self.integer(index as i64);
-            self.library_call(self.world().class_of(array), elements, "_spread_element", &[index])
+            self.library_call(self.world().class_of(array), elements, "_element", &[index])
         };
         (0..count).map(element).collect()
     }

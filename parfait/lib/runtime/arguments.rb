@@ -200,5 +200,5 @@ module Parfait
 end
 
 class Array
-  def _spread_element(index) = Risc.small_less?(index, @size) ? _at(index) : nil
+  def _element_or(index, default) = Risc.small_less?(index, @size) ? _at(index) : default
 end

@@ -180,19 +180,18 @@ module Parfait
     signature %i[value value value value value value], :value, inline: false
     def self.enter(code, receiver, callable, block, arguments, keywords)
       keywords = Arguments.marked_keywords(arguments) if keywords.nil?
-      passed = keywords && (!keywords._empty? || minds_empty_keywords?(callable, receiver, arguments))
-      flag = passed ? 1 : 0
-      arguments._push(keywords) if flag == 1
-      count = arguments._size
-      shape = Risc.tag((Risc.untag(count) << 1) + Risc.untag(flag))
-      first = count > Arguments::IN_REGISTERS ? arguments : arguments._spread_element(0)
-      Risc.tail_call(Risc.bits(code), receiver, callable, shape, block, first, arguments._spread_element(1),
-                     arguments._spread_element(2), arguments._spread_element(3))
+      passed = keywords && (!keywords._empty? || (arguments._lone? && minds_empty_keywords?(callable, receiver)))
+      last = passed ? keywords : nil
+      flag = passed ? Risc.word(1) : Risc.word(0)
+      count = Risc.untag(arguments._size) + flag
+      arguments._push(last) if passed && count > Arguments::IN_REGISTERS
+      first = count > Arguments::IN_REGISTERS ? arguments : arguments._element_or(0, last)
+      Risc.tail_call(Risc.bits(code), receiver, callable, Risc.tag((count << 1) + flag), block, first,
+                     arguments._element_or(1, last), arguments._element_or(2, last), arguments._element_or(3, last))
     end
 
     # A block that takes keywords leaves its lone argument whole after an empty `**`.
-    def self.minds_empty_keywords?(callable, receiver, arguments)
-      return false unless Risc.same?(arguments._size, 1)
+    def self.minds_empty_keywords?(callable, receiver)
       return callable._definition._takes_keywords? if Proc === callable
       return false unless Selector === callable && Proc === receiver && receiver._definition._takes_keywords?
 

@@ -142,11 +142,9 @@ class String
 
   def _unfrozen_copy = Texts.copy(self)
 
-  def _chilled_copy
-    copy = Texts.copy(self)
-    copy._owned ||= false
-    copy
-  end
+  # These two are for a literal or a Symbol's name, which is frozen and so has no right to write.
+  def _literal_copy = Texts.copy_as(self, nil)
+  def _chilled_copy = Texts.copy_as(self, false)
 
   # A String that will always have today's text.
   def _snapshot

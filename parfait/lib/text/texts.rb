@@ -34,8 +34,11 @@ module Parfait
     end
 
     signature %i[value], :value, inline: true
-    def self.copy(string)
-      copy = make(string._bytes, string._bytesize, string._encoding, string._ascii, share(string))
+    def self.copy(string) = copy_as(string, share(string))
+
+    signature %i[value value], :value, inline: true
+    def self.copy_as(string, owned)
+      copy = make(string._bytes, string._bytesize, string._encoding, string._ascii, owned)
       copy._char_count = string._char_count
       copy
     end
