@@ -48,7 +48,9 @@ module ObjectSpace
   def garbage_collect(**options) = GC.start(**options)
 
   def define_finalizer(object, callable = Risc.unset, &block)
-    Copies.check_changeable(object)
+    raise ArgumentError, "cannot define finalizer for #{Objects.class_of(object)}" if Weak.lasting?(object)
+
+    Errors.check_frozen(object)
     callable = block || raise(ArgumentError, "tried to create Proc object without a block") if Risc.unset?(callable)
     unless Objects.responds?(callable, :call) || Convert.responds?(callable, :call)
       raise ArgumentError, "wrong type argument #{Objects.class_of(callable)} (should be callable)"

@@ -143,8 +143,10 @@ module Parfait
       stem = feature.delete_suffix(".rb")
       return false if loaded.include?("#{stem}.rb") || candidates("#{stem}.rb").any? { |path| loaded.include?(path) }
 
-      path = resolve(feature)
-      return false if path.nil? && (loaded.include?(feature) || @built_in.include?(" #{stem} "))
+      # The installation's own files of these names are for its own engine and machine. Only `pp` adds something.
+      built_in = @built_in.include?(" #{stem} ")
+      path = resolve(feature) if !built_in || stem == "pp"
+      return false if path.nil? && (built_in || loaded.include?(feature))
 
       path = Rehearsal.find(path ? "load" : "require", path || feature) if Rehearsal.on? && !on_hand?(path)
       return false unless start_once(path || missing(feature))

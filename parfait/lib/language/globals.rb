@@ -132,6 +132,8 @@ module Kernel
     command = block || raise(ArgumentError, "tried to create Proc object without a block") if Risc.unset?(command)
     return untrace_var(name) if command.nil?
 
+    Errors.code_in_string("trace_var") if String === command
+
     (Globals.rules(Convert.to_name(name))._global_traces ||= [])._push(command)
     nil
   end

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# A module's constants and class variables.
+# A module's constants.
 class Module
   def self.constants(inherit = Risc.unset)
     return _constant_names(Risc.unset?(inherit) || inherit) unless Risc.unset?(inherit) && Risc.same?(self, Module)
@@ -132,32 +132,6 @@ class Module
     name = Convert.to_name(name)
     entry = inherit ? Constants.inherited_entry(self, name) : Constants.own(self, name)
     entry._autoload_path if Definitions.constant_present?(entry) && entry._awaited?
-  end
-
-  def class_variable_get(name) = ClassVariables.get(self, _variable_to_reach(name))
-  def class_variable_set(name, value) = ClassVariables.set(self, _variable_to_reach(name), value)
-  def class_variable_defined?(name) = ClassVariables.exists?(self, _variable_to_reach(name))
-  def _variable_to_reach(name) = Borders.class_variable(self, Spelling.class_variable(name, self))
-
-  def class_variables(inherit = true)
-    names = []
-    ClassVariables.each_holder(self) do |holder|
-      next unless inherit || Risc.same?(holder, self)
-
-      first = names._size
-      ClassVariables.each_own(holder) { |variable| names.insert(first, variable._class_variable_name) }
-    end
-    names.uniq
-  end
-
-  def remove_class_variable(name)
-    name = Spelling.class_variable(name, self)
-    Errors.check_frozen(self)
-    variable = ClassVariables.own(self, name)
-    return ClassVariables.remove(self, variable) if variable
-    raise NameError.new("cannot remove #{name} for #{self}", name, receiver: self) if ClassVariables.exists?(self, name)
-
-    raise NameError.new("class variable #{name} not defined for #{self}", name, receiver: self)
   end
 
   private

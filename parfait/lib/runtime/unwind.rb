@@ -7,45 +7,6 @@ module Parfait
     slots :jump_live, :jump_value
   end
 
-  # A call in the source. Calls that were inlined share a Message, and are linked here.
-  class Location
-    slots :location_body, :location_line, :inlined_at
-
-    def _text = "#{Features.shown(@location_body._source_path)}:#{@location_line}"
-
-    # As in "block (2 levels) in Shape#area". Unless `qualified`, without the class.
-    def _label(qualified)
-      Risc.counting
-      body = @location_body
-      depth = 0
-      while Risc.same?(body._body_kind, :block)
-        body = body._enclosing
-        depth += 1
-      end
-      base = _label_of(body, qualified)
-      return base if depth < 1
-
-      depth < 2 ? "block in #{base}" : "block (#{depth} levels) in #{base}"
-    end
-
-    def _label_of(body, qualified)
-      case body._body_kind
-      when :file then body._body_name._string._unfrozen_copy
-      when :singleton_class then "singleton class"
-      when :method then "#{_owner_prefix(body) if qualified}#{body._body_name}"
-      else "<#{body._body_kind}:#{body._body_name}>"
-      end
-    end
-
-    def _owner_prefix(body)
-      return body._library_prefix if body._in_library
-
-      owner = body._latest_scope._running_entry._home
-      named = owner._singleton ? owner._attached_object : owner
-      "#{named._module_name}#{owner._singleton ? "." : "#"}" if Module === named && !Constants.temporary?(named)
-    end
-  end
-
   # Walks the chain of Messages. Each one's Type gives its size, which leads to the caller, and a
   # record for each of its calls, which is found by the return address in the callee's Message.
   module Unwind
@@ -179,7 +140,8 @@ module Parfait
       when :yield then !body._library_prefix&._same_bytes?("Proc#")
       # CRuby has instructions for these.
       when :<<, :[], :[]= then !built_in_operator?(body._library_prefix, body._body_name)
-      when :raise, :fail, :call, :new, :send, :__send__, :method_missing, :const_missing, :caller, :caller_locations
+      when :raise, :fail, :call, :new, :send, :__send__, :method_missing, :const_missing, :caller, :caller_locations,
+           :each_caller_location
         false
       else true
       end

@@ -45,6 +45,10 @@ module Parfait
       nil
     end
 
+    def self.code_in_string(method)
+      raise NotImplementedError, "#{method} cannot run a String of code, since an executable holds no compiler"
+    end
+
     def self.no_block
       Risc.cold
       raise LocalJumpError, "no block given (yield)"

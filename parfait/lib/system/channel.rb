@@ -25,9 +25,6 @@ module Parfait
     end
 
     # The Channels that have written are a chain, in the order in which they began.
-    signature [], :value, inline: true
-    def self.first_writer = @first_writer
-
     def self.list(channel)
       (channel._earlier_writer = @last_writer) ? @last_writer._later_writer = channel : @first_writer = channel
       @last_writer = channel
@@ -48,13 +45,16 @@ module Parfait
       end
     end
 
-    # The best that can be done when there is no memory left.
+    # The best that can be done with no memory, or in a signal's handler. It leaves out a buffer that is being written,
+    # part of which may have gone already.
     signature [], :value, checks_stack: false, allocates: false
     def self.drain_at_once
       channel = @first_writer
       while channel
-        Risc.syscall(:write, Risc.untag(channel._descriptor), Risc.address(channel._output_buffer),
-                     Risc.untag(channel._output_count))
+        count = Risc.untag(channel._output_count)
+        unless channel._draining || count == 0
+          Risc.syscall(:write, Risc.untag(channel._descriptor), Risc.address(channel._output_buffer), count)
+        end
         channel = channel._later_writer
       end
     end

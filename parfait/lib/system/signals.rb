@@ -66,18 +66,10 @@ module Parfait
 
     def self.prepare_stack = @stack || Linux.signal_stack(@stack = Bytes.make(STACK_BYTES))
 
-    # It leaves out a buffer that is being written, part of which may have gone already.
     signature %i[word], :value, inline: false, allocates: false, checks_stack: false
     def self.end_now(signal)
       Risc.syscall(:sigaction, signal, Risc.address(@default_action), 0, Linux::SIGNAL_SET_BYTES)
-      channel = Channel.first_writer
-      while channel
-        count = Risc.untag(channel._output_count)
-        unless channel._draining || count == 0
-          Risc.syscall(:write, Risc.untag(channel._descriptor), Risc.address(channel._output_buffer), count)
-        end
-        channel = channel._later_writer
-      end
+      Channel.drain_at_once
       Risc.syscall(:kill, Risc.syscall(:getpid), signal)
       nil
     end
@@ -196,7 +188,7 @@ module Parfait
       when "", "SIG_IGN", "IGNORE" then "IGNORE"
       when "SIG_DFL", "DEFAULT" then "DEFAULT"
       when "SYSTEM_DEFAULT", "EXIT" then text.dup
-      else raise NotImplementedError, "trap cannot run a String of code, since an executable holds no compiler"
+      else Errors.code_in_string("trap")
       end
     end
 
@@ -241,49 +233,4 @@ module Parfait
       Linux.kill(Linux.pid, signal)
     end
   end
-end
-
-class SignalException < Exception
-  slots :signal_number
-
-  def initialize(signal, name = Risc.unset)
-    number = Convert.try_int(signal)
-    if number
-      raise ArgumentError, "invalid signal number (#{number})" unless number >= 0 && number < Signals::COUNT
-    else
-      Errors.arity(2, 1, 1) unless Risc.unset?(name)
-      number = Signals.number_of(Symbol === signal ? signal : Convert.to_str(signal))
-    end
-    @signal_number = number
-    @error_message = Risc.unset?(name) ? "SIG#{Signals::NAMES._element(number) || number}" : name
-  end
-
-  def signo = @signal_number
-  def signm = message
-end
-
-class Interrupt < SignalException
-  def initialize(message = "Interrupt") = super(Signals::INT, message)
-end
-
-module Signal
-  module_function
-
-  def list = Signals.list
-
-  def signame(number)
-    number = System.int(number)
-    number < 0 ? nil : Signals.names[number]&.dup
-  end
-
-  def trap(signal, command = Risc.unset, &block)
-    command = block || raise(ArgumentError, "tried to create Proc object without a block") if Risc.unset?(command)
-    Signals.trap(signal, command)
-  end
-end
-
-module Kernel
-  module_function
-
-  def trap(...) = Signal.trap(...)
 end

@@ -89,3 +89,11 @@ p "a".send(:shout), "a".respond_to?(:shout), "a".method(:shout).call, %w[b].map(
 
 puts "-- core classes"
 p Numeric.subclasses.map(&:name).sort, (Absent rescue $!.backtrace)
+
+def innermost_caller = Thread.each_caller_location { |place| return place.label }
+p innermost_caller
+[-> { ObjectSpace.define_finalizer(:name) { nil } }, -> { ObjectSpace.define_finalizer("".freeze) { nil } }, -> { open(1) }].each do |call|
+  call.call
+rescue StandardError => e
+  puts "#{e.class}: #{e.message}"
+end

@@ -40,3 +40,8 @@ module Lazy
     p e.path
   end
 end
+
+# What is built in is not loaded again from an installation, even by a computed name.
+require "rbconfig"
+settings = RbConfig::CONFIG
+p(%w[rbconfig set].map { |name| require name.dup.reverse.reverse }.first, RbConfig::CONFIG.equal?(settings))

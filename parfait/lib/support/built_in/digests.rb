@@ -37,9 +37,6 @@ module Parfait
     signature %i[word word], :word, inline: true
     def self.left_turn(word, count) = (word << count) | right(word, Risc.word(32) - count)
 
-    signature %i[word word], :word, inline: true
-    def self.right_turn(word, count) = left_turn(word, Risc.word(32) - count)
-
     signature %i[word], :word, inline: true
     def self.swapped(word) = (right(word, 8) & 0xff00) | right(word, 24) | ((word & 0xff00) << 8) | (word << 24)
 

@@ -135,7 +135,7 @@ module Kernel
   module_function
 
   def open(target, *arguments, **options, &)
-    return File.open(target, *arguments, **options, &) unless Convert.responds?(target, :to_open)
+    return File.open(System.path(target), *arguments, **options, &) unless Convert.responds?(target, :to_open)
 
     io = Sends.spread(target, :to_open, arguments._copy, options._copy)
     block_given? ? IO._closing(io, &) : io
