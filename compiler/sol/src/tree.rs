@@ -328,7 +328,20 @@ impl Arguments {
     }
 }
 
+/// A literal with so many elements of plain data is kept as a table.
+pub const TABLE_LENGTH: usize = 48;
+
 impl Expr {
+    /// Whether it is a literal that runs no code, and has no Hash in it.
+    pub fn is_plain_data(&self) -> bool {
+        match &self.kind {
+            Kind::Nil | Kind::True | Kind::False | Kind::Integer(_) | Kind::Float(_) | Kind::Symbol(_) => true,
+            Kind::String { .. } => true,
+            Kind::Array(items) => items.iter().all(Expr::is_plain_data),
+            _ => false,
+        }
+    }
+
     /// Visits the direct operands in the order of their evaluation. It does not enter other bodies.
     pub fn each_operand<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         let mut call = |receiver: Option<&'a Expr>, arguments: &'a Arguments, block: Option<&'a BlockArgument>| {

@@ -43,7 +43,7 @@ struct Survey<'a> {
     /// The words that are taken as values.
     cells: FxHashSet<Value>,
     narrowed: Narrowed,
-    mentioned: Vec<Address>,
+    mentioned: FxHashSet<Address>,
     /// The position in the order of blocks after which each value is not used.
     last_use: Vec<usize>,
     arrival_counts: Vec<usize>,
@@ -65,7 +65,7 @@ impl Outline {
             addresses: FxHashSet::default(),
             cells: FxHashSet::default(),
             narrowed: Narrowed::new(),
-            mentioned: Vec::new(),
+            mentioned: FxHashSet::default(),
             last_use: vec![0; values],
             arrival_counts: vec![0; blocks],
             arrivals: (0..blocks).map(|_| Vec::new()).collect(),
@@ -176,8 +176,7 @@ impl<'a> Survey<'a> {
     }
 
     fn mention(&mut self, address: Address) {
-        if address != Address::NULL && !self.mentioned.contains(&address) {
-            self.mentioned.push(address);
+        if address != Address::NULL && self.mentioned.insert(address) {
             self.push(Step::Mention(address));
         }
     }

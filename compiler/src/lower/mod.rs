@@ -29,6 +29,7 @@ mod reflection;
 mod regions;
 mod sends;
 mod splats;
+mod tables;
 mod values;
 mod variables;
 mod wariness;
@@ -39,7 +40,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use solder_parfait::{Address, ClassId, TypeId};
 use solder_risc::{Builder, FunctionId, Position, PositionId, Repr, Value};
-use solder_sol::{BodyId, Expr, Kind, Label, Sol};
+use solder_sol::{BodyId, Expr, Kind, Label, Sol, TABLE_LENGTH};
 
 use self::blocks::{Block, Literal};
 use self::calls::Arguments;
@@ -318,6 +319,10 @@ impl<'a> Unit<'a, '_> {
                 let copier = if *chilled { "_chilled_copy" } else { "_literal_copy" };
                 self.string(expression, bytes, *encoding, (!frozen).then_some(copier))
             }
+            Kind::Array(items) if items.len() >= TABLE_LENGTH => self.table(expression, items).unwrap_or_else(|| {
+                self.mark(expression.line);
+                self.long_array(items.len(), |unit, index| unit.operand(&items[index]))
+            }),
             Kind::Array(items) => {
                 let items = self.operands(items)?;
                 self.mark(expression.line);

@@ -49,12 +49,27 @@ impl<'a> Unit<'a, '_> {
                 [self.object(storage_type), count].iter().chain(items).map(|item| item.value).collect();
             self.builder.emit(Op::New { base: Some(storage_type) }, &operands, Repr::Value).into()
         } else {
-            let storage = self.helper("Storage", "make", &[count])?;
-            for (word, item) in (object::FIRST_ELEMENT..).zip(items) {
-                self.builder.store(self.slot_access(word, Region::Element), &[storage.value, item.value]);
-            }
-            storage
+            return self.long_array(items.len(), |_, index| Some(items[index]));
         };
+        self.array_over(storage, count)
+    }
+
+    /// Stores each element before it asks for the next, so that they are not all alive at once.
+    pub(super) fn long_array(
+        &mut self,
+        length: usize,
+        mut item: impl FnMut(&mut Self, usize) -> Option<Val>,
+    ) -> Option<Val> {
+        let count = self.integer(length as i64);
+        let storage = self.helper("Storage", "make", &[count])?;
+        for (word, index) in (object::FIRST_ELEMENT..).zip(0..length) {
+            let item = item(self, index)?;
+            self.builder.store(self.slot_access(word, Region::Element), &[storage.value, item.value]);
+        }
+        self.array_over(storage, count)
+    }
+
+    fn array_over(&mut self, storage: Val, count: Val) -> Option<Val> {
         let slots = [("size", count), ("start", self.integer(0)), ("storage", storage)];
         let words = slots.map(|(slot, value)| (self.world().space.slot("Array", slot), value));
         self.instantiate(self.world().core.array, &words)

@@ -32,6 +32,24 @@ module Parfait
     def self.new_hash = Hash._empty
     def self.add_pair(hash, key, value) = hash._store(key, value)
 
+    def self.hash_of_columns(keys, values)
+      hash = Hash._with_capacity(keys._size)
+      keys._each_indexed { |key, index| hash._store(key, values._at(index)) }
+      hash
+    end
+
+    # A long Array literal of plain data. `template` is a Storage, and has another for each inner Array.
+    signature %i[value value value], :value, inline: false
+    def self.copy_table(template, frozen, chilled)
+      array = Array._with_capacity(template._item_count)
+      template._each_item do |item, _|
+        item = copy_table(item, frozen, chilled) if Storage === item
+        item = chilled ? item._chilled_copy : item._literal_copy if !frozen && String === item
+        array._push_reserved(item)
+      end
+      array
+    end
+
     # A literal whose keys are a few different Symbols.
     def self.sized_hash(count) = Hash._with_entries(count)
 

@@ -110,7 +110,7 @@ pub const PASSES: &[Pass] = &[
     pass("leap", leap::run, When::Full),
     pass("simplify", simplify::run, When::AfterChanges),
     pass("leap", leap::run, When::AfterChanges), // a loop whose inner ones are gone
-    pass("expose", expose::run, When::Full), // this and what follows hide facts from the analyses
+    pass("expose", expose::run, When::Full),     // this and what follows hide facts from the analyses
     pass("lower", lower::run, When::Full),
     pass("fuse", fuse::run, When::Full), // before `sink` gives each guard an edge of its own
     pass("sink", sink::run, When::Full),

@@ -1,11 +1,10 @@
 //! Numbers, strings, regexps, arrays, hashes and ranges.
 
-use crate::MOST_SIZED_PAIRS;
 use rustc_hash::{FxHashMap, FxHashSet};
 use solder_syntax::ast::{HashElement, Integer, Node, NodeKind, RegexpFlags, Span, StringPart, Text};
 
 use super::Translator;
-use crate::{Encoding, Expr, Kind};
+use crate::{Encoding, Expr, Kind, MOST_SIZED_PAIRS, TABLE_LENGTH};
 
 /// The room that a new String leaves for each `#{}` in it.
 const BYTES_PER_INTERPOLATION: usize = 12;
@@ -219,6 +218,13 @@ impl Translator<'_, '_> {
         let entries: Vec<_> = entries.into_iter().collect();
         if entries.is_empty() {
             return self.runtime("new_hash", []);
+        }
+        let is_plain = |(key, value): &(Option<Expr>, Expr)| {
+            key.as_ref().is_some_and(Expr::is_plain_data) && value.is_plain_data()
+        };
+        if entries.len() >= TABLE_LENGTH && entries.iter().all(is_plain) {
+            let (keys, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+            return self.runtime("hash_of_columns", [self.array_of(keys.into_iter().flatten()), self.array_of(values)]);
         }
         let mut steps = Vec::new();
         let symbol = |(key, _): &(Option<Expr>, Expr)| {
