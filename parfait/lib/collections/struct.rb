@@ -121,7 +121,13 @@ class Struct
     self
   end
 
-  def select(&) = block_given? ? to_a.select(&) : _sized(:select)
+  def select
+    return _sized(:select) unless block_given?
+
+    chosen = []
+    size.times { |index| chosen._push(Records.at(self, index)) if yield Records.at(self, index) }
+    chosen
+  end
   alias filter select
 
   def _enumerator_size = size

@@ -112,23 +112,46 @@ module Enumerable
     selection._result
   end
 
+  # It takes the elements in pairs too.
   def minmax_by
     return _sized(:minmax_by) unless block_given?
 
-    least = greatest = least_key = greatest_key = nil
-    found = false
+    extremes = Risc.instantiate(Extremes)
+    waiting = waiting_key = nil
+    odd = false
     _each_value do |value|
       key = yield value
-      if !found || Comparison.less?(key, least_key)
-        least = value
-        least_key = key
-      end
-      if !found || Comparison.greater?(key, greatest_key)
-        greatest = value
-        greatest_key = key
-      end
-      found = true
+      next extremes._take_pair(waiting, waiting_key, value, key) unless (odd = !odd)
+
+      waiting = value
+      waiting_key = key
     end
-    [least, greatest]
+    extremes._widen(waiting, waiting_key, waiting, waiting_key) if odd
+    [extremes._least_value, extremes._greatest_value]
+  end
+end
+
+module Parfait
+  # What `minmax_by` has found so far.
+  class Extremes
+    slots :least_value, :least_key, :greatest_value, :greatest_key, :has_extremes
+
+    def _take_pair(first, first_key, second, second_key)
+      order = Comparison.order(first_key, second_key)
+      _widen(order > 0 ? second : first, order > 0 ? second_key : first_key,
+             order < 0 ? second : first, order < 0 ? second_key : first_key)
+    end
+
+    def _widen(low, low_key, high, high_key)
+      if !@has_extremes || Comparison.less?(low_key, @least_key)
+        @least_value = low
+        @least_key = low_key
+      end
+      if !@has_extremes || Comparison.greater?(high_key, @greatest_key)
+        @greatest_value = high
+        @greatest_key = high_key
+      end
+      @has_extremes = true
+    end
   end
 end

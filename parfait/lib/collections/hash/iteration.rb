@@ -15,14 +15,15 @@ class Hash
     false
   end
 
-  def select = block_given? ? _selection { |key, value| yield key, value } : _sized(:select)
+  # These and `transform_values` walk a copy, so their blocks may change the Hash freely.
+  def select = block_given? ? _copy._selection { |key, value| yield key, value } : _sized(:select)
   alias filter select
 
-  def reject = block_given? ? _selection { |key, value| !yield(key, value) } : _sized(:reject)
+  def reject = block_given? ? _copy._selection { |key, value| !yield(key, value) } : _sized(:reject)
 
   def _selection
     result = _blank
-    _each_entry do |entry|
+    _each_entry_unguarded do |entry|
       code = _entry_code(entry)
       key = _key_at(entry)
       value = _value_at(entry)
@@ -56,13 +57,13 @@ class Hash
   # Whether an entry has survived what a block did.
   def _live?(entry) = Risc.small_less?(entry, @stop) && _entry_code(entry)
 
-  def transform_values
-    return _sized(:transform_values) unless block_given?
+  def transform_values = block_given? ? _copy._with_values { |value| yield value } : _sized(:transform_values)
 
+  def _with_values
     result = Hash._with_capacity(@size)
     result._identity = @identity
     result._salt = @salt
-    _each_entry { |entry| result._insert(_entry_code(entry), _key_at(entry), yield(_value_at(entry))) }
+    _each_entry_unguarded { |entry| result._insert(_entry_code(entry), _key_at(entry), yield(_value_at(entry))) }
     result
   end
 
@@ -70,11 +71,13 @@ class Hash
     return _sized(:transform_values!) unless block_given?
 
     Errors.check_frozen(self)
-    _each_entry do |entry|
-      value = yield _value_at(entry)
-      Errors.check_frozen(self)
-      _put_value(entry, value) if _live?(entry)
-    end
+    _each_entry { |entry| _revise(entry, yield(_value_at(entry))) }
+  end
+
+  # Stores what a block gave.
+  def _revise(entry, value)
+    Errors.check_frozen(self)
+    _put_value(entry, value) if _live?(entry)
   end
 
   def transform_keys(mapping = Risc.unset, &)
@@ -94,7 +97,8 @@ class Hash
     made = _blank
     _copy._each_pair do |key, value|
       new_key = _renamed(key, mapping, &)
-      delete(key) unless made.key?(key)
+      entry = !made.key?(key) && _entry(key)
+      _remove(entry) if entry
       self[new_key] = value
       made._store(new_key, true)
     end
@@ -138,8 +142,13 @@ class Hash
 
     other._each_pair do |key, value|
       entry = _entry(key)
-      entry ? self[key] = yield(_key_at(entry), _value_at(entry), value) : _store(key, value)
+      next _store(key, value) unless entry
+
+      _revise(entry, _as_if_iterating { yield _key_at(entry), _value_at(entry), value })
     end
     self
   end
+
+  # Entries keep their places while the block runs. The Hash must not be empty.
+  def _as_if_iterating = _each_entry { break yield }
 end

@@ -46,7 +46,7 @@ class Range
 
   def overlap?(other)
     raise TypeError, "wrong argument type #{Objects.class_of(other)} (expected Range)" unless Range === other
-    return false if Range._gap?(other._begin, @end, @exclusive) || Range._gap?(@begin, other._end, other._exclusive)
+    return false if Range._gap?(@begin, other._end, other._exclusive) || Range._gap?(other._begin, @end, @exclusive)
     return false if !@begin.nil? && !other._begin.nil? && (@begin <=> other._begin).nil?
     return false if @begin.nil? && other._begin.nil? && !@end.nil? && !other._end.nil? && (@end <=> other._end).nil?
 

@@ -46,15 +46,13 @@ class Range
   def exclude_end? = @exclusive ? true : false
 
   def ==(other)
-    Range === other && exclude_end? == other.exclude_end? &&
-      Comparison.equal_parts?(@begin, other._begin, self, other) &&
-      Comparison.equal_parts?(@end, other._end, self, other)
+    Range === other && Comparison.equal_parts?(@begin, other._begin, self, other) &&
+      Comparison.equal_parts?(@end, other._end, self, other) && exclude_end? == other.exclude_end?
   end
 
   def eql?(other)
-    Range === other && exclude_end? == other.exclude_end? &&
-      Comparison.same_key_parts?(@begin, other._begin, self, other) &&
-      Comparison.same_key_parts?(@end, other._end, self, other)
+    Range === other && Comparison.same_key_parts?(@begin, other._begin, self, other) &&
+      Comparison.same_key_parts?(@end, other._end, self, other) && exclude_end? == other.exclude_end?
   end
 
   def hash = Hashing.add_part(Hashing.add_part(@exclusive ? 3 : 4, @begin, self), @end, self)

@@ -31,7 +31,8 @@ class Set
     Errors.check_frozen(self)
     table = {}
     _each_member { |member| table._add(yield(member), true, true) }
-    initialize_copy(_sibling(table))
+    _refuse_replacement if _iterating?
+    _use(table)
   end
   alias collect! map!
 

@@ -35,7 +35,7 @@ class Set
 
   def initialize_copy(other)
     Errors.check_frozen(self)
-    raise "cannot replace set during iteration" if _iterating?
+    _refuse_replacement if _iterating?
     raise TypeError, "wrong argument type #{Objects.class_of(other)} (expected set)" unless Set === other
 
     _use(other._table._copy)
@@ -72,6 +72,7 @@ class Set
   end
 
   def _iterating? = @table._depth > 0
+  def _refuse_replacement = raise("cannot replace set during iteration")
   def _each_member = @table._each_entry { |entry| yield @table._key_at(entry) }
 
   def _add?(member) = _iterating? ? _refuse_new(member) : !@table._add(member, true, true)
@@ -147,7 +148,7 @@ class Set
     return initialize_copy(source) if Set === source
 
     Errors.check_frozen(self)
-    raise "cannot replace set during iteration" if _iterating?
+    _refuse_replacement if _iterating?
 
     members = []
     Set._each_member(source) { |member| members._push(member) }

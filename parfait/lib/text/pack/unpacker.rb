@@ -5,7 +5,7 @@ class String
     unpacker = Risc.instantiate(Unpacker)._begin_unpacking(self, template, offset)
     return unpacker._unpack_all(false) unless block
 
-    unpacker._unpack_each(&block)
+    unpacker._unpack_each(self, &block)
     nil
   end
 
@@ -29,7 +29,7 @@ module Parfait
       raise ArgumentError, "offset can't be negative" if offset < 0
       raise ArgumentError, "offset outside of string" if offset > text._bytesize
 
-      @packed_text = Texts.make(text._bytes, text._bytesize, Codec::BINARY, nil, Texts.share(text))
+      _take_bytes_of(text)
       @unpack_at = offset
       @unpacked = []
       self
@@ -42,10 +42,16 @@ module Parfait
       @unpacked
     end
 
-    def _unpack_each
+    def _take_bytes_of(text)
+      @packed_text = Texts.make(text._bytes, text._bytesize, Codec::BINARY, nil, Texts.share(text))
+    end
+
+    # The block may overwrite the text. If it changes the length, CRuby reads stale memory, and this the old text.
+    def _unpack_each(text)
       while _advance
         _directive
         yield @unpacked.shift until @unpacked.empty?
+        _take_bytes_of(text) if text._bytesize == @packed_text._bytesize
       end
     end
 

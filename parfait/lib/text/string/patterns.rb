@@ -25,20 +25,19 @@ class String
   end
 
   def scan(pattern)
-    return _check_valid._snapshot._all_matches(_pattern_from(pattern)) unless block_given?
+    return _check_valid._all_matches(_pattern_from(pattern)) unless block_given?
 
-    length = @bytesize
-    _check_valid._snapshot._each_match(_pattern_from(pattern), false) do |match|
+    _check_valid._each_match(_pattern_from(pattern), false) do |match|
       Matches.record(match)
       yield match._scanned
-      _check_unchanged(length)
     end
     self
   end
 
   def sub(pattern, replacement = Risc.unset, &)
     Errors.arity(1, 1, 2) if Risc.unset?(replacement) && !block_given?
-    _substitute(pattern, replacement, true, &) || _unfrozen_copy
+    text = !Risc.unset?(replacement) && String === replacement ? self : _snapshot
+    text._substitute(pattern, replacement, true, &) || _unfrozen_copy
   end
 
   def sub!(pattern, replacement = Risc.unset, &)
@@ -112,13 +111,21 @@ class String
     raise "string modified" unless Risc.same?(@bytesize, length)
   end
 
-  # Yields each match of a Regexp or String in this frozen text, and leaves the last in `$~`.
+  # A snapshot to go on with after a block, which may overwrite this String but not change its length.
+  def _resumed(snapshot)
+    _check_unchanged(snapshot._bytesize)
+    Risc.same?(@bytes, snapshot._bytes) ? snapshot : Objects.freeze(_unfrozen_copy._relabel(snapshot._encoding))
+  end
+
+  # Yields each match of a Regexp or String, and leaves the last in `$~`.
   def _each_match(pattern, once)
+    text = _snapshot
     last = nil
-    match = _first_match(pattern)
+    match = text._first_match(pattern)
     while match
       yield last = match
-      match = once ? nil : _match_after(pattern, match)
+      text = _resumed(text)
+      match = once ? nil : text._match_after(pattern, match)
     end
     Matches.record(last)
   end
@@ -147,9 +154,16 @@ class String
   def _substitute(pattern, replacement, once)
     return _substitute_given(pattern, replacement, once) unless Risc.unset?(replacement)
 
-    _rewrite(_pattern_from(pattern), once) do |out, match|
-      _append_result(out, match, yield(Matches.record(match)._group(0)))
+    out = text = nil
+    kept = 0
+    _each_match(_pattern_from(pattern), once) do |match|
+      filler = Runtime.to_text(yield(Matches.record(match)._group(0)))
+      text = _resumed(match._subject)
+      text = self if once
+      (out ||= text._buffer_like)._append_span(text, kept, match._start)._append(filler)
+      kept = match._stop
     end
+    out&._append_span(text, kept, @bytesize)
   end
 
   def _substitute_given(pattern, replacement, once)
@@ -162,11 +176,6 @@ class String
     return _replace_texts(pattern, template, once) if String === pattern && pattern._bytesize > 0 && pattern._valid?
 
     _rewrite(pattern, once) { |out, _| out._append(template) }
-  end
-
-  def _append_result(out, match, result)
-    out._append(Runtime.to_text(result))
-    _check_unchanged(match._subject._bytesize)
   end
 
   # The block appends what stands for each match.

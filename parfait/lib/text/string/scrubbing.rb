@@ -15,6 +15,7 @@ class String
 
       width = text._broken_width(at, width)
       filler = block ? _check_replacement(yield text._part(at, width)) : replacement
+      text = _resumed(text)
       out._append_part(text, kept, at - kept)._append_part(filler, 0, filler._bytesize)
       kept = at += width
     end

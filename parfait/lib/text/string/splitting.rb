@@ -2,12 +2,23 @@
 
 # Cutting a String into fields and lines.
 class String
-  def split(pattern = nil, limit = 0, &block)
+  def split(pattern = nil, limit = 0)
     fields = _fields(pattern, Convert.to_index(limit))
-    return fields unless block
+    return fields unless block_given?
 
-    fields.each(&block)
+    text = _snapshot
+    fields._each_indexed do |field, index|
+      _check_not_overwritten(text) if index > 0
+      yield field
+    end
     self
+  end
+
+  # The fields were all cut before the block saw the first.
+  def _check_not_overwritten(text)
+    return if Risc.same?(_resumed(text), text) || _same_bytes?(text)
+
+    raise NotImplementedError, "solder cannot go on splitting a String that the block has overwritten"
   end
 
   def each_line(separator = $/, chomp: false, &block)

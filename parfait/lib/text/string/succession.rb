@@ -52,6 +52,11 @@ class String
     result = _unfrozen_copy
     return result if @bytesize == 0
 
+    last = _byte(@bytesize - 1)
+    if _ascii? && (Ascii.digit?(last) || Ascii.letter?(last)) && last != 57 && last | 32 != 122
+      result._reserve(0)._put_byte(@bytesize - 1, last + 1)
+      return result
+    end
     Successor.advance_alphanumerics(result) || Successor.advance_characters(result)
   end
 end
