@@ -16,7 +16,7 @@ class StringIO
   end
   private_constant :State
 
-  def self.new(*arguments, **options)
+  def self.new(...)
     warn("#{self}::new() does not take block; use #{self}::open() instead", uplevel: 1) if block_given?
     super
   end
@@ -39,6 +39,8 @@ class StringIO
     @state = State.new
     @state.string = string
     rewind
+    return open_plainly(string.nil? || !string.frozen?) if mode.nil? && options.empty?
+
     open_as(mode || options[:mode] || (string && string.frozen? ? "r" : "r+"), options)
   end
 
@@ -65,9 +67,7 @@ class StringIO
 
   def string=(string)
     @state.string = string.nil? ? nil : as_string(string)
-    @state.appends = false
-    @state.reads = @readable = true
-    @state.writes = @writable = !@state.string.frozen?
+    open_plainly(!@state.string.frozen?)
     rewind
   end
 
@@ -154,6 +154,12 @@ class StringIO
   def release = @state.string = close
   def as_string(object) = Parfait::Convert.to_str(object)
   def as_integer(object) = Parfait::Convert.to_long(object)
+
+  def open_plainly(writable)
+    @state.appends = false
+    @state.reads = @readable = true
+    @state.writes = @writable = writable
+  end
 
   def open_as(mode, options)
     letters, _, encoding = Integer.try_convert(mode) ? "" : as_string(mode).partition(":")

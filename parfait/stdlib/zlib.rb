@@ -58,7 +58,22 @@ module Zlib
     writer.finish.string
   end
 
-  def self.gunzip(string) = GzipReader.wrap(StringIO.new(Parfait::Convert.to_str(string))) { |reader| reader.read.b }
+  def self.gunzip(string)
+    bytes = Parfait::Convert.to_str(string).b
+    raise GzipFile::Error, "not in gzip format" unless bytes.bytesize < 10 || bytes.start_with?(GzipHeader::MAGIC)
+
+    header = GzipHeader.parse(bytes) or raise GzipFile::Error, "unexpected end of string"
+    expander = Expander.new
+    data = expander.expand(bytes.byteslice(header.length..))
+    raise GzipFile::Error, "unexpected end of file" unless expander.finished?
+
+    footer = expander.unused
+    raise GzipFile::NoFooter, "footer is not found" if footer.empty?
+    raise GzipFile::Error, "unexpected end of string" if footer.bytesize < 8
+
+    GzipFooter.check(footer, Checksums.crc(data, 0), data.bytesize)
+    data
+  end
 
   module_function
 

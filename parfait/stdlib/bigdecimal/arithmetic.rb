@@ -74,15 +74,15 @@ class BigDecimal < Numeric
 
     unit = 10**[-@shift - places, n_significant_digits + 1].min
     units, rest = @coefficient.abs.divmod(unit)
-    units += 1 if away?(mode, rest * 2 <=> unit, units)
+    units += 1 if away?(mode, rest * 2 <=> unit, units, @sign)
     BigDecimal.__make(units * direction, -places, direction)
   end
 
   # `half` compares what is cut off, which is not zero, with half a unit.
-  def away?(mode, half, units)
+  def away?(mode, half, units, side)
     case mode
     when ROUND_UP, ROUND_DOWN then mode == ROUND_UP
-    when ROUND_CEILING, ROUND_FLOOR then (mode == ROUND_CEILING) == @sign.positive?
+    when ROUND_CEILING, ROUND_FLOOR then (mode == ROUND_CEILING) == side.positive?
     else half.positive? || (half.zero? && (mode == ROUND_HALF_UP || (mode == ROUND_HALF_EVEN && units.odd?)))
     end
   end
@@ -112,13 +112,28 @@ class BigDecimal < Numeric
     return NAN if nan? || other.nan? || (infinite? && other.infinite?)
     return BigDecimal.__special(infinite? ? 3 * side : side) if infinite? || other.infinite?
     return zero? ? NAN : BigDecimal.__special(3 * side) if other.zero?
+    return BigDecimal.__special(side) if zero?
 
-    digits = [[precision, other.precision, 16].max + 16, BigDecimal.limit.nonzero?].compact.min if digits.zero?
-    scale = [digits + 1 + other.n_significant_digits - n_significant_digits, 0].max
-    units, rest = (@coefficient.abs * (10**scale)).divmod(other.coefficient.abs)
-    # A last digit of one stands for whatever remains.
-    BigDecimal.__make(((units * 10) + (rest <=> 0)) * side, @shift - other.shift - scale - 1, side).significant(digits)
+    ordinary_quotient(other, digits.zero? ? usual_digits(other) : digits, side)
   end
+
+  def usual_digits(other)
+    digits = [precision, other.precision, 16].max + 16
+    (limit = BigDecimal.limit).zero? ? digits : [digits, limit].min
+  end
+
+  # One division gives just the digits to keep, and its remainder says how to round them.
+  def ordinary_quotient(other, digits, side)
+    top = @coefficient.abs
+    bottom = other.coefficient.abs
+    scale = other.n_significant_digits - n_significant_digits
+    scale += digits - (scaled(top, scale) < scaled(bottom, -scale) ? 0 : 1)
+    units, rest = scaled(top, scale).divmod(bottom = scaled(bottom, -scale))
+    units += 1 if rest != 0 && away?(Settings.rounding(nil), rest * 2 <=> bottom, units, side)
+    BigDecimal.__make(side < 0 ? -units : units, @shift - other.shift - scale)
+  end
+
+  def scaled(number, places) = places > 0 ? number * (10**places) : number
 
   def floored(other)
     return [NAN, NAN] if nan? || other.nan? || (infinite? && other.infinite?)

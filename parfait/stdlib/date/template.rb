@@ -13,12 +13,29 @@ class Date
       "u" => [:cwday, 1, 1..7], "V" => [:cweek, 2, 1..53], "w" => [:wday, 1, 0..6], "y" => [:year, 2, 0..99],
       "g" => [:cwyear, 2, 0..99]
     }.freeze
-    DIGITS = [nil, /\d/, /\d\d?/, /\d{1,3}/].freeze
     SIGNED = { 2 => /[-+]?\d\d?/, 4 => /[-+]?\d{1,4}/, nil => /[-+]?\d+/ }.freeze
     WEEKDAY = /#{(DAYNAMES + ABBR_DAYNAMES).join("|")}/i
     MONTH = /#{(MONTHNAMES + ABBR_MONTHNAMES).compact.join("|")}/i
     DIRECTIVE = /%[-0^#_]?[EO]?(?::{1,3}(?=z))?(.)|(.)/m
     NUMBER_NEXT = /\A(?:%[EO]?[CDdeFGgHIjkLlMmNQRrSsTUuVvWwXxYy]|\d)/
+    REMEMBERED_FORMATS = 64
+
+    # A step is a directive's letter and whether a number follows at once, or else nil and what to skip.
+    def self.steps(format)
+      @steps = {} if @steps.nil? || @steps.size > REMEMBERED_FORMATS
+      @steps[format] ||= read_steps(StringScanner.new(format))
+    end
+
+    def self.read_steps(format)
+      steps = []
+      while format.skip(DIRECTIVE)
+        letter, plain = format.captures
+        steps << [letter, plain ? pattern(plain) : format.match?(NUMBER_NEXT)]
+      end
+      steps
+    end
+
+    def self.pattern(literal) = literal.match?(/\s/) ? /\s*/ : literal
 
     def initialize(text)
       @text = StringScanner.new(text)
@@ -38,19 +55,15 @@ class Date
     private
 
     def follow(format)
-      steps = StringScanner.new(format)
-      while steps.skip(DIRECTIVE)
-        letter, plain = steps.captures
-        return false unless plain ? literal(plain) : directive(letter) { steps.match?(NUMBER_NEXT) }
-      end
-      true
+      Template.steps(format).all? { |letter, detail| letter ? directive(letter) { detail } : @text.skip(detail) }
     end
 
-    def literal(character) = @text.skip(character.match?(/\s/) ? /\s*/ : character)
+    def literal(text) = @text.skip(Template.pattern(text))
 
     # The block says whether a number follows at once, so that this one must keep to its usual width.
     def directive(letter)
-      return number(letter, *NUMBERS[letter]) if NUMBERS.key?(letter)
+      name, width, range = NUMBERS[letter]
+      return number(letter, name, width, range) if name
 
       case letter
       when "Y", "G" then (year = @text.scan(SIGNED[yield && 4])) && whole_year(letter == "Y" ? :year : :cwyear, year)
@@ -79,10 +92,18 @@ class Date
     end
 
     def number(letter, name, width, range)
-      width = 1 if "deHkIlUW".include?(letter) && @text.skip(" ")
-      value = note(name, DIGITS[width], &:to_i)
-      @century ||= value >= 69 ? 19 : 20 if value && "yg".include?(letter)
-      range.cover?(value)
+      width = 1 if @text.peek_byte == 32 && "deHkIlUW".include?(letter) && @text.skip(" ")
+      value = @fields[name] = digits(width)
+      @century ||= value >= 69 ? 19 : 20 if value && (name == :year || name == :cwyear)
+      value && range.cover?(value)
+    end
+
+    def digits(most)
+      value = nil
+      while (most -= 1) >= 0 && (byte = @text.peek_byte) && byte >= 48 && byte <= 57
+        value = ((value || 0) * 10) + @text.scan_byte - 48
+      end
+      value
     end
   end
   private_constant :Template

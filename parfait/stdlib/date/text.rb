@@ -17,7 +17,7 @@ class Date
     format = Parfait::Convert.to_str(format)
     time = as_time
     modern = @jd - 800 > @start
-    return time.strftime(format) if modern && !format.b.match?(/[QZ+]/)
+    return time.strftime(format) if modern && !Parfait::Bridge.any_byte_of?(format, "QZ+")
 
     format.b.gsub(/%([-0^#_]*)(\d*):*[EO]?(.)/mn) do |directive|
       own_directive(directive, *Regexp.last_match.captures) || time.strftime(directive)
@@ -60,7 +60,11 @@ class Date
     "#{@year}-#{"0" if @month < 10}#{@month}-#{"0" if @day < 10}#{@day}".force_encoding(Encoding::US_ASCII)
   end
 
-  def as_time = Time.at(universal - (UNIX_EPOCH * DAY), in: @offset.clamp(1 - DAY, DAY - 1))
+  def as_time
+    return Parfait::Bridge.time_on(@jd - UNIX_EPOCH, @seconds, @offset) if @seconds.is_a?(Integer) && @offset.abs < DAY
+
+    Time.at(universal - (UNIX_EPOCH * DAY), in: @offset.clamp(1 - DAY, DAY - 1))
+  end
 
   def own_directive(directive, flags, width, letter)
     case letter

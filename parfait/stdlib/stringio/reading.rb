@@ -49,7 +49,16 @@ class StringIO
     byte
   end
 
-  def getc = eof? ? nil : take_bytes(character_width(@state.position))
+  def getc
+    check_readable
+    state = @state
+    return eof? ? nil : take_bytes(character_width(state.position)) if state.encoding
+
+    character = Parfait::Bridge.character(state.string, state.position)
+    state.position += character.bytesize if character
+    character
+  end
+
   def readbyte = getbyte || end_of_file
   def readchar = getc || end_of_file
 
@@ -74,6 +83,8 @@ class StringIO
   def each_codepoint = block_given? ? each_char { |character| yield character.ord } : to_enum(:each_codepoint)
 
   def gets(*arguments, chomp: false, **)
+    return Parfait::Bridge.read_line(check_readable && next_line($/, nil, chomp)) if arguments.empty?
+
     separator, limit = line_request(arguments)
     Parfait::Bridge.read_line(next_line(separator, limit, chomp))
   end
@@ -120,10 +131,18 @@ class StringIO
 
     separator, limit = arguments.empty? ? [$/] : arguments
     if arguments.size == 1 && separator
-      return [(given = String.try_convert(separator)) || $/, given ? nil : as_integer(separator)]
+      return (given = String.try_convert(separator)) ? [suitable(given), nil] : [$/, as_integer(separator)]
     end
 
-    [separator && as_string(separator), limit && as_integer(limit)]
+    [separator && suitable(as_string(separator)), limit && as_integer(limit)]
+  end
+
+  def suitable(separator)
+    encoding = external_encoding
+    return separator if encoding.nil? || separator.encoding == encoding || separator.equal?($/)
+    return separator if separator.ascii_only? && (separator.empty? || encoding.ascii_compatible?)
+
+    raise ArgumentError, "encoding mismatch: #{encoding.name} IO with #{separator.encoding.name} RS"
   end
 
   def each_requested(arguments, chomp, name)
@@ -137,6 +156,18 @@ class StringIO
   end
 
   def next_line(separator, limit, chomp)
+    state = @state
+    line = !limit && !state.encoding && Parfait::Bridge.line(state.string, state.position, separator)
+    return cut_line(separator, limit, chomp) unless line
+
+    state.position += line.bytesize
+    state.lineno += 1
+    return line unless chomp && line.getbyte(-1) == 10
+
+    line.byteslice(0, line.bytesize - (line.getbyte(-2) == 13 ? 2 : 1))
+  end
+
+  def cut_line(separator, limit, chomp)
     return take_bytes(0) if limit&.zero?
 
     paragraphs = separator&.empty?
@@ -171,17 +202,5 @@ class StringIO
     at
   end
 
-  # The position may lie inside a character, so text that is not ASCII is searched as bytes, in growing pieces.
-  def find_separator(separator, stop)
-    return string.byteindex(separator, pos) if stop == size && string.ascii_only? && separator.ascii_only?
-
-    length = 128
-    separator = separator.b
-    until (found = string.byteslice(pos, [length, stop - pos].min).b.byteindex(separator))
-      return nil if length >= stop - pos
-
-      length *= 4
-    end
-    pos + found
-  end
+  def find_separator(separator, stop) = Parfait::Bridge.find_bytes(string, separator, pos, stop)
 end

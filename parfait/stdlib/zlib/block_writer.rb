@@ -12,6 +12,8 @@ module Zlib
     attr_reader :data_type
     attr_writer :fixed, :output
 
+    def self.fixed_codes = @fixed_codes ||= [FIXED_WIDTHS, FIXED_DISTANCE_WIDTHS].map { Parfait::Inflating.codes(_1) }
+
     def initialize(output)
       @output = output
       @bits = @bit_count = 0
@@ -22,14 +24,15 @@ module Zlib
     def finish_block(tables, plain, last)
       take_counts(Parfait::Deflating.counts(tables))
       @data_type = text? ? TEXT : BINARY if @data_type == UNKNOWN
-      widths = [CodeBuilder.new(@counts, 15).widths, CodeBuilder.new(@distance_counts, 15).widths]
-      header = header_fields(*widths.map { |list| list.first(list.rindex(&:positive?) + 1) })
-      own = (cost(*widths) + header.sum(&:last) + 10) / 8
+      widths = Parfait::Huffman.widths(@counts, 15)
+      distance_widths = Parfait::Huffman.widths(@distance_counts, 15)
+      header = header_fields(widths.first(@used.last + 1), distance_widths.first(distance_widths.rindex { _1 > 0 } + 1))
+      own = (cost(widths, distance_widths) + header.sum { |field| field & 31 } + 10) / 8
       fixed = (cost(FIXED_WIDTHS, FIXED_DISTANCE_WIDTHS) + 10) / 8
       own = fixed if fixed <= own || @fixed
       if plain && plain.bytesize + 4 <= own then stored(plain, last)
-      elsif own == fixed then coded(tables, [[last ? 3 : 2, 3]], FIXED_WIDTHS, FIXED_DISTANCE_WIDTHS)
-      else coded(tables, [[last ? 5 : 4, 3], *header], *widths)
+      elsif own == fixed then coded(tables, [field(last ? 3 : 2, 3)], *BlockWriter.fixed_codes)
+      else coded(tables, header.unshift(field(last ? 5 : 4, 3)), codes_for(widths), codes_for(distance_widths))
       end
       align if last
       Parfait::Deflating.forget_items(tables)
@@ -43,12 +46,17 @@ module Zlib
 
     private
 
+    def codes_for(widths) = Parfait::Inflating.codes(widths)
+
+    # A value and its number of bits, or a symbol and the value of its extra bits, in one Integer.
+    def field(value, width) = (value << 5) | width
+    def run(symbol, extra) = (extra << 5) | symbol
+
     def take_counts(counts)
       @counts = counts.first(286)
       @counts[END_OF_BLOCK] = 1
       @distance_counts = counts.drop(286)
-      @used = []
-      286.times { |symbol| @used << symbol if @counts[symbol] > 0 }
+      @used = Parfait::Huffman.used(@counts)
     end
 
     def text?
@@ -75,28 +83,29 @@ module Zlib
 
     def weighted(counts, widths) = (0...counts.size).sum { |symbol| counts[symbol] * widths[symbol] }
 
-    # Each field is a value and its number of bits.
     def header_fields(widths, distance_widths)
-      runs = runs_in(widths) + runs_in(distance_widths)
+      runs = add_runs(add_runs([], widths), distance_widths)
       counts = Array.new(19, 0)
-      runs.each { |symbol, _| counts[symbol] += 1 }
-      own = CodeBuilder.new(counts, 7).widths
-      codes = Parfait::Inflating.codes(own)
-      sent = WIDTH_ORDER.first([WIDTH_ORDER.rindex { |symbol| own[symbol] > 0 } + 1, 4].max)
-      [[widths.size - 257, 5], [distance_widths.size - 1, 5], [sent.size - 4, 4],
-       *sent.map { |symbol| [own[symbol], 3] },
-       *runs.map { |symbol, extra| [(codes[symbol] >> 4) | (extra << own[symbol]), own[symbol] + WIDTH_BITS[symbol]] }]
+      runs.each { |run| counts[run & 31] += 1 }
+      own = Parfait::Huffman.widths(counts, 7)
+      codes = codes_for(own)
+      sent = [WIDTH_ORDER.rindex { |symbol| own[symbol] > 0 } + 1, 4].max
+      fields = [field(widths.size - 257, 5), field(distance_widths.size - 1, 5), field(sent - 4, 4)]
+      sent.times { |index| fields << field(own[WIDTH_ORDER[index]], 3) }
+      runs.each do |run|
+        symbol = run & 31
+        fields << field((codes[symbol] >> 4) | ((run >> 5) << own[symbol]), own[symbol] + WIDTH_BITS[symbol])
+      end
+      fields
     end
 
-    # Each run is a symbol and the value of its extra bits. Only a width that is not zero must first be sent alone.
-    def runs_in(widths)
-      runs = []
+    # Only a width that is not zero must first be sent alone.
+    def add_runs(runs, widths)
       at = 0
       while (width = widths[at])
-        count = 1
-        if width == 0 || (at > 0 && widths[at - 1] == width)
-          count += 1 while count < (width == 0 ? 138 : 6) && widths[at + count] == width
-        end
+        repeatable = width == 0 || (at > 0 && widths[at - 1] == width)
+        most = width == 0 ? 138 : 6
+        count = repeatable ? Parfait::Huffman.repeats(widths, at, most) : 1
         count = 1 if count < 3
         runs << repetition(width, count)
         at += count
@@ -105,19 +114,17 @@ module Zlib
     end
 
     def repetition(width, count)
-      return [width, 0] if count == 1
-      return [16, count - 3] if width > 0
+      return run(width, 0) if count == 1
+      return run(16, count - 3) if width > 0
 
-      count <= 10 ? [17, count - 3] : [18, count - 11]
+      count <= 10 ? run(17, count - 3) : run(18, count - 11)
     end
 
-    def coded(tables, header, widths, distance_widths)
-      header.each { |value, width| put(value, width) }
-      codes = Parfait::Inflating.codes(widths)
-      distance_codes = Parfait::Inflating.codes(distance_widths)
+    def coded(tables, header, codes, distance_codes)
+      header.each { |field| put(field >> 5, field & 31) }
       pending = Parfait::Deflating.write_items(tables, @output, (@bits << 3) | @bit_count, codes, distance_codes)
       @bits, @bit_count = pending.divmod(8)
-      put(codes[END_OF_BLOCK] >> 4, widths[END_OF_BLOCK])
+      put(codes[END_OF_BLOCK] >> 4, codes[END_OF_BLOCK] & 15)
     end
   end
   private_constant :BlockWriter

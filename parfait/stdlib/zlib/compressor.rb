@@ -65,7 +65,7 @@ module Zlib
 
     def flush(kind)
       close_block(kind == FINISH)
-      return @tables = Parfait::Deflating.recycle(@tables) if kind == FINISH
+      return @tables = Parfait::Deflating.recycle(@tables, @window) if kind == FINISH
 
       @blocks.stored("", false)
       restart if kind == FULL_FLUSH

@@ -31,7 +31,7 @@ module Zlib
     # Gives the bytes that this much more input yields.
     def expand(bytes)
       start = @history.bytesize
-      0.step(bytes.bytesize, PIECE) { |at| expand_piece(bytes.byteslice(at, PIECE)) }
+      ((bytes.bytesize / PIECE) + 1).times { |index| expand_piece(bytes.byteslice(index * PIECE, PIECE)) }
       fresh = @history.byteslice(start..)
       @history = @history.byteslice(-REACH, REACH) if @history.bytesize > 4 * REACH
       fresh
@@ -63,13 +63,7 @@ module Zlib
       raise DataError, complaint
     end
 
-    # At least the next seventeen bits.
-    def peek
-      at = @bit >> 3
-      (byte(at) | (byte(at + 1) << 8) | (byte(at + 2) << 16)) >> (@bit & 7)
-    end
-
-    def byte(at) = @input.getbyte(at) || 0
+    def peek = Parfait::Inflating.peek(@input, @bit)
 
     def bits(count)
       value = peek & ((1 << count) - 1)
@@ -122,17 +116,25 @@ module Zlib
     end
 
     def read_widths(table, count)
-      widths = []
-      while widths.size < count
+      widths = Array.new(count, 0)
+      at = 0
+      while at < count
         code = symbol(table)
-        next widths << code if code < 16
+        next at = repeat_width(widths, at, code) if code >= 16
 
-        refuse("invalid code lengths set") if code > 18
-        times = bits(WIDTH_BITS[code]) + (code == 18 ? 11 : 3)
-        refuse("invalid bit length repeat") if widths.size + times > count || (code == 16 && widths.empty?)
-        widths.concat([code == 16 ? widths.last : 0] * times)
+        widths[at] = code
+        at += 1
       end
       widths
+    end
+
+    # Gives the place after the run.
+    def repeat_width(widths, at, code)
+      refuse("invalid code lengths set") if code > 18
+      times = bits(WIDTH_BITS[code]) + (code == 18 ? 11 : 3)
+      refuse("invalid bit length repeat") if at + times > widths.size || (code == 16 && at == 0)
+      times.times { |offset| widths[at + offset] = widths[at - 1] } if code == 16
+      at + times
     end
 
     def read_symbols

@@ -27,7 +27,17 @@ module Zlib
         [name, comment].compact.map { |text| "#{text.b}\0" }.join
     end
   end
-  private_constant :GzipHeader
+  GzipHeader::MAGIC = "\x1f\x8b".b.freeze
+
+  # What comes after the data.
+  module GzipFooter
+    def self.check(bytes, crc, length)
+      stated_crc, stated_length = bytes.unpack("VV")
+      raise GzipFile::CRCError, "invalid compressed data -- crc error" unless stated_crc == crc
+      raise GzipFile::LengthError, "invalid compressed data -- length error" if stated_length != length & 0xffff_ffff
+    end
+  end
+  private_constant :GzipHeader, :GzipFooter
 
   class GzipFile
     class Error < Zlib::Error
@@ -78,7 +88,8 @@ module Zlib
     def start(io, options)
       @io = io
       @crc = @length = 0
-      @encoding = Encoding.find(options[:external_encoding] || options[:encoding]&.to_s&.[](/[^:]*/) || "external")
+      name = options[:external_encoding] || options[:encoding]&.to_s&.[](/[^:]*/)
+      @encoding = name ? Encoding.find(name) : Encoding.default_external
       define_singleton_method(:path) { io.path } if io.respond_to?(:path)
     end
 
@@ -260,8 +271,8 @@ module Zlib
     def read_header
       @taken = @lineno = 0
       bytes = String.new
-      until bytes.start_with?("\x1f\x8b".b) && (@header = GzipHeader.parse(bytes))
-        more = bytes.bytesize < 2 || bytes.start_with?("\x1f\x8b".b) ? more_input : nil
+      until bytes.start_with?(GzipHeader::MAGIC) && (@header = GzipHeader.parse(bytes))
+        more = bytes.bytesize < 2 || bytes.start_with?(GzipHeader::MAGIC) ? more_input : nil
         bytes << (more || raise(GzipFile::Error, "not in gzip format"))
       end
       @level = { 4 => BEST_SPEED, 2 => BEST_COMPRESSION }.fetch(@header.effort, 6)
@@ -302,9 +313,7 @@ module Zlib
       @checked = true
       @rest = @expander.unused
       @rest << (more_input || raise(NoFooter, "footer is not found")) while @rest.bytesize < 8
-      crc, length = @rest.slice!(0, 8).unpack("VV")
-      raise CRCError, "invalid compressed data -- crc error" unless crc == @crc
-      raise LengthError, "invalid compressed data -- length error" unless length == @length & 0xffff_ffff
+      GzipFooter.check(@rest.slice!(0, 8), @crc, @length)
     end
   end
 end

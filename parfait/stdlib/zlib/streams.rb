@@ -247,7 +247,7 @@ module Zlib
       return true if @wrapping == :raw
       return false if @input.bytesize < 2
 
-      @wrapping = @input.start_with?("\x1f\x8b".b) ? :gzip : :zlib if @wrapping == :either
+      @wrapping = @input.start_with?(GzipHeader::MAGIC) ? :gzip : :zlib if @wrapping == :either
       @wrapping == :gzip ? read_gzip_header : read_zlib_header
     end
 
@@ -265,7 +265,7 @@ module Zlib
     end
 
     def read_gzip_header
-      raise DataError, "incorrect header check" unless @input.start_with?("\x1f\x8b".b)
+      raise DataError, "incorrect header check" unless @input.start_with?(GzipHeader::MAGIC)
 
       header = GzipHeader.parse(@input) or return false
       @sum = 0

@@ -31,6 +31,42 @@ module Parfait
       result
     end
 
+    def self.holds_byte?(string, at) = String === string && Risc.small?(at) && Risc.small_below?(at, string._bytesize)
+
+    # The character at a byte of a String, or nil.
+    def self.character(string, at) = holds_byte?(string, at) ? Texts.character(string, at) : nil
+
+    # The line that starts at a byte of a String. Nil if there is none, or if it is not a plain line feed that ends it.
+    def self.line(string, at, separator)
+      return nil unless holds_byte?(string, at) && Texts.simple?(string) && String === separator
+      return nil unless separator._bytesize == 1 && separator._byte(0) == 10
+
+      Texts.part(string, Risc.untag(at), Risc.untag(string._line_stop(at)) - Risc.untag(at))
+    end
+
+    # Where a needle first lies between two bytes of a String, whatever their encodings, or nil.
+    def self.find_bytes(string, needle, at, stop)
+      return nil unless holds_byte?(string, at) && holds_byte?(string, stop - 1) && at < stop
+
+      room = Risc.untag(stop) - Risc.untag(at)
+      found = ByteRuns.find_inline(ByteRuns.at(string._bytes, at), room, Risc.address(needle._bytes),
+                                   Risc.untag(needle._bytesize))
+      found < 0 ? nil : at + Risc.tag(found)
+    end
+
+    def self.any_byte_of?(string, bytes)
+      at = bytes._bytesize
+      at -= 1 until at == 0 || string._find_byte(bytes._byte(at - 1), 0)
+      at > 0
+    end
+
+    # The Time whose clock shows whole `seconds` into a day counted from 1970, at a fixed offset.
+    def self.time_on(days, seconds, offset)
+      time = Risc.instantiate(Time)._set_moment((days * Civil::DAY) + (seconds - offset), 0)._move_to(offset)
+      time._time_civil = Risc.instantiate(Civil)._set_date(days)._set_clock(seconds)
+      time
+    end
+
     # Sets the `$_` of whoever called `gets`.
     def self.read_line(line) = $_ = line
     def self.line_read = $_

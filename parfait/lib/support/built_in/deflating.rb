@@ -40,15 +40,24 @@ module Parfait
       items = links + (2 << window_bits)
       capacity = (1 << (memory_level + 6)) - 1
       length = items + (capacity * 4) + 4
-      tables = @spare&._bytesize == length ? @spare : Channel.lengthen(String._buffer(length, Codec::BINARY), length)
+      reused = @spare&._bytesize == length && Linux.u32(@spare._bytes, LINKS) == links
+      tables = reused ? @spare : Channel.lengthen(String._buffer(length, Codec::BINARY), length)
       @spare = nil
-      ByteRuns.fill(base_of(tables), 0, Risc.untag(links))
+      ByteRuns.fill(base_of(tables), 0, Risc.untag(reused ? HEADS : links))
       put_fields(tables, LENGTH, [2, 0, 0, 0, capacity, 1 << window_bits, (memory_level + 9) / 3,
                                   (1 << (memory_level + 7)) - 1, links, items])
     end
 
     # Keeps the tables of a finished stream for the next, since making them takes longer than a short text does.
-    def self.recycle(tables)
+    # For the same reason only the chains that such a text can have started are emptied.
+    def self.recycle(tables, window)
+      base = base_of(tables)
+      at = Risc.untag(window._bytesize) - 2
+      if at < Risc.peek_u32(base, HASH_MASK) >> 4
+        Risc.poke_u16(head_of(base, Risc.address(window._bytes), at), HEADS, 0) while (at -= 1) >= 0
+      else
+        restart(tables)
+      end
       @spare = tables
       nil
     end
@@ -126,12 +135,18 @@ module Parfait
       base + Risc.peek_u32(base, LINKS) + ((place & (Risc.peek_u32(base, REACH) - 1)) << 1)
     end
 
+    # The head of a place's chain is HEADS bytes after this address.
+    signature %i[word word word], :word, inline: true
+    def self.head_of(base, text, at)
+      shift = Risc.peek_u32(base, HASH_SHIFT)
+      code = (((Risc.peek_u8(text + at) << shift) ^ Risc.peek_u8(text + at, 1)) << shift) ^ Risc.peek_u8(text + at, 2)
+      base + ((code & Risc.peek_u32(base, HASH_MASK)) << 1)
+    end
+
     # Puts a place at the head of its chain, and gives the place that was there.
     signature %i[word word word], :word, inline: true
     def self.remember(base, text, at)
-      shift = Risc.peek_u32(base, HASH_SHIFT)
-      code = (((Risc.peek_u8(text + at) << shift) ^ Risc.peek_u8(text + at, 1)) << shift) ^ Risc.peek_u8(text + at, 2)
-      head = base + ((code & Risc.peek_u32(base, HASH_MASK)) << 1)
+      head = head_of(base, text, at)
       before = Risc.peek_u16(head, HEADS)
       Risc.poke_u16(link_of(base, at), 0, before)
       Risc.poke_u16(head, HEADS, at)
@@ -251,11 +266,29 @@ module Parfait
           full = record(base, Risc.peek_u8(text + at, -1)) if Risc.peek_u32(base, WAITING) != 0
           Risc.poke_u32(base, WAITING, 1)
           at += 1
+          at = pass_novelties(base, text, at, stop < size - 2 ? stop : size - 2) if place == 0 && !full
         end
       end
       Risc.poke_u32(base, LENGTH, length)
       pause(base, at, size)
       full ? Risc.tag(at - Risc.peek_u32(base, WAITING)) : nil
+    end
+
+    # Does what `lazily` would for as long as each place starts a chain, and so has no match. Gives the next place.
+    signature %i[word word word word], :word, inline: true
+    def self.pass_novelties(base, text, at, stop)
+      count = Risc.peek_u32(base, COUNT)
+      room = Risc.peek_u32(base, CAPACITY) - count - 1
+      stop = at + room if stop > at + room
+      item = base + Risc.peek_u32(base, ITEMS) + (count << 2)
+      while at < stop && Risc.peek_u16(head = head_of(base, text, at), HEADS) == 0
+        Risc.poke_u16(link_of(base, at), 0, 0)
+        Risc.poke_u16(head, HEADS, at)
+        Risc.poke_u32(item += 4, -4, Risc.peek_u8(text + at, -1))
+        at += 1
+      end
+      Risc.poke_u32(base, COUNT, (item - base - Risc.peek_u32(base, ITEMS)) >> 2)
+      at
     end
 
     signature %i[word word word], :value, inline: true
@@ -277,18 +310,27 @@ module Parfait
 
     # How often the block has each of the 286 symbols, and then each of the 30 codes of distance.
     def self.counts(tables)
-      counts = Bytes.make(316 * 4)
+      counts = Array.new(316, 0)
+      first = Array._address(counts, 0)
       base = base_of(tables)
-      items = base + Risc.peek_u32(base, ITEMS)
-      index = Risc.peek_u32(base, COUNT)
-      while (index -= 1) >= 0
-        item = Risc.peek_u32(items + (index << 2))
-        Digests.add_to(Risc.address(counts), (item < 256 ? item : length_symbol(item & 0xff)) << 2, 1)
-        Digests.add_to(Risc.address(counts), (code_of((item >> 8) - 1, 1) + 286) << 2, 1) if item >= 256
+      at = base + Risc.peek_u32(base, ITEMS)
+      stop = at + (Risc.peek_u32(base, COUNT) << 2)
+      while at != stop
+        item = Risc.peek_u32(at += 4, -4)
+        next count_one(first, item) if item < 256
+
+        count_one(first, length_symbol(item & 0xff))
+        count_one(first, code_of((item >> 8) - 1, 1) + 286)
       end
-      list = Array._with_capacity(316)
-      list._push(Risc.tag(Risc.load_u32(counts, list._size))) while Risc.small_less?(list._size, 316)
-      list
+      counts
+    end
+
+    # The elements at `first` are small Integers, which need no barrier.
+    signature %i[word word], :value, inline: true
+    def self.count_one(first, symbol)
+      count = first + (symbol << Risc::WORD_SHIFT)
+      Risc.poke_word(count, 0, Risc.peek_word(count) + (Risc.bits(1) - Risc.bits(0)))
+      nil
     end
 
     def self.forget_items(tables) = put_fields(tables, COUNT, [0])

@@ -42,7 +42,7 @@ module Parfait
 
     signature %i[word word word], :value, inline: true
     def self.copy_swapped(to, from, offset)
-      Risc.poke_u32(to + offset, 0, swapped(Risc.peek_u32(from + offset)))
+      Risc.poke_u32(to, offset, swapped(Risc.peek_u32(from, offset)))
       nil
     end
 
@@ -62,7 +62,7 @@ module Parfait
 
     signature %i[word word word], :value, inline: true
     def self.add_to(address, offset, word)
-      Risc.poke_u32(address + offset, 0, Risc.peek_u32(address + offset) + word)
+      Risc.poke_u32(address, offset, Risc.peek_u32(address, offset) + word)
       nil
     end
 

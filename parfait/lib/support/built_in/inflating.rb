@@ -29,9 +29,12 @@ module Parfait
     # Counts the codes of each width in the 16-bit numbers from the byte `at`.
     signature %i[value value word], :value, inline: true
     def self.tally(widths, bytes, at)
-      index = Risc.untag(widths._size)
-      while (index -= 1) >= 0
-        count = Risc.address(bytes) + at + (Risc.untag(widths._at(Risc.tag(index))) << 1)
+      from = Array._address(widths, 0)
+      stop = Array._address(widths, widths._size)
+      while from != stop
+        next if Risc.same?(width = Risc.peek_value(from += Risc::WORD_BYTES, -Risc::WORD_BYTES), 0)
+
+        count = Risc.address(bytes) + at + (Risc.untag(width) << 1)
         Risc.poke_u16(count, 0, Risc.peek_u16(count) + 1)
       end
       bytes
@@ -62,29 +65,45 @@ module Parfait
 
     # Nil if the widths make no code.
     def self.table(widths)
-      bytes = Bytes.make(TABLE_BYTES)
+      bytes = Bytes.unfilled(TABLE_BYTES)
+      ByteRuns.fill(Risc.address(bytes) + TALLY, 0, SORTED - TALLY)
       following = first_codes(tally(widths, bytes, TALLY), TALLY)
       longest = Risc.word(15)
       longest -= 1 while longest > 0 && Risc.peek_u16(Risc.address(bytes) + (longest << 1), TALLY) == 0
       used = Risc.load_u32(following, 16)
       return nil if used > 1 << 16 || (used < 1 << 16 && longest > 1)
 
-      symbol = Risc.word(-1)
-      while (symbol += 1) < Risc.untag(widths._size)
-        width = Risc.untag(widths._at(Risc.tag(symbol)))
-        next if width == 0 || width > QUICK_BITS
-
-        enter(Risc.address(bytes), Risc.untag(next_code(following, width)), symbol)
-      end
+      period = longest < QUICK_BITS ? Risc.word(2) << longest : Risc.word(TALLY)
+      enter_all(Risc.address(bytes), widths, following, period)
       sort(Risc.address(bytes), widths) if longest > QUICK_BITS
       String._from_bytes(bytes, TABLE_BYTES, Codec::BINARY)
     end
 
-    signature %i[word word word], :value, inline: true
-    def self.enter(table, code, symbol)
+    # The entries repeat after `period` bytes, and copying them is quicker than entering each.
+    signature %i[word value value word], :value, inline: true
+    def self.enter_all(table, widths, following, period)
+      period = 16 if period < 16
+      ByteRuns.fill(table, 0, period)
+      first = Array._address(widths, 0)
+      at = first
+      stop = Array._address(widths, widths._size)
+      while at != stop
+        width = Risc.untag(Risc.peek_value(at += Risc::WORD_BYTES, -Risc::WORD_BYTES))
+        next if width == 0 || width > QUICK_BITS
+
+        enter(table, Risc.untag(next_code(following, width)), ((at - first) >> Risc::WORD_SHIFT) - 1, period)
+      end
+      while period < TALLY
+        ValueRuns.copy(table + period, table, period >> Risc::WORD_SHIFT)
+        period <<= 1
+      end
+    end
+
+    signature %i[word word word word], :value, inline: true
+    def self.enter(table, code, symbol, period)
       width = code & 15
       at = (code >> 4) << 1
-      while at < TALLY
+      while at < period
         Risc.poke_u16(table + at, 0, (symbol << 4) | width)
         at += Risc.word(2) << width
       end
@@ -132,6 +151,16 @@ module Parfait
         ahead >>= 1
       end
       Risc.word((NO_SYMBOL << 4) | 1)
+    end
+
+    # At least seventeen bits from the offset `bit`, with zeros for those past the end.
+    def self.peek(input, bit)
+      at = Risc.untag(bit) >> 3
+      left = Risc.untag(input._bytesize) - at
+      bits = Risc.word(0)
+      left = 3 if left > 3
+      bits = (bits << 8) | Risc.load_u8(input._bytes, at + left) while (left -= 1) >= 0
+      Risc.tag(bits >> (Risc.untag(bit) & 7))
     end
 
     # At least the next 25 bits.

@@ -3,24 +3,22 @@
 module Parfait
   # One block of each SHA, on the addresses of the state, the block and room for the schedule of words.
   module Sha1
-    signature %i[word], :value, inline: true
-    def self.extend_schedule(at)
-      mixed = Risc.peek_u32(at, -12) ^ Risc.peek_u32(at, -32) ^ Risc.peek_u32(at, -56) ^ Risc.peek_u32(at, -64)
-      Risc.poke_u32(at, 0, Digests.left_turn(mixed, 1))
-      nil
+    # Makes the word of the schedule at `offset`.
+    signature %i[word word], :word, inline: true
+    def self.extended(words, offset)
+      mixed = Risc.peek_u32(words, offset - 12) ^ Risc.peek_u32(words, offset - 32) ^
+              Risc.peek_u32(words, offset - 56) ^ Risc.peek_u32(words, offset - 64)
+      Risc.poke_u32(words, offset, mixed = Digests.left_turn(mixed, 1))
+      mixed
     end
 
     signature %i[word word word], :value, inline: false
     def self.compress(state, block, words)
       Digests.copy_all_swapped(words, block, 16)
-      at = words + 64
-      while at != words + 320
-        extend_schedule(at)
-        extend_schedule(at + 4)
-        extend_schedule(at + 8)
-        extend_schedule(at + 12)
-        at += 16
-      end
+      extended(words, 64)
+      extended(words, 68)
+      extended(words, 72)
+      extended(words, 76)
       before_a = Risc.peek_u32(state, 0)
       before_b = Risc.peek_u32(state, 4)
       before_c = Risc.peek_u32(state, 8)
@@ -46,6 +44,14 @@ module Parfait
       (b ^ c ^ d) + 0xca62_c1d6
     end
 
+    # After the first round, making each word as it is needed fills the time in which a step waits for the one before.
+    signature %i[word word word], :word, inline: true
+    def self.word(round, words, offset) = round == 0 ? Risc.peek_u32(words, offset) : extended(words, offset)
+
+    # The word that the step before gave comes last, since all else can be added up meanwhile.
+    signature %i[word word word], :word, inline: true
+    def self.step(sum, mixed, newest) = sum + mixed + (newest << 5) + Digests.right(newest, 27)
+
     # Five steps at a time, after which each word is back in its variable.
     signature %i[word word word], :value, inline: true
     def self.round(state, words, round)
@@ -56,11 +62,11 @@ module Parfait
       e = Risc.peek_u32(state, 16)
       stop = words + 80
       while words != stop
-        e += Digests.left_turn(a, 5) + mix(round, b, c, d) + Risc.peek_u32(words, 0)
-        d += Digests.left_turn(e, 5) + mix(round, a, b = Digests.left_turn(b, 30), c) + Risc.peek_u32(words, 4)
-        c += Digests.left_turn(d, 5) + mix(round, e, a = Digests.left_turn(a, 30), b) + Risc.peek_u32(words, 8)
-        b += Digests.left_turn(c, 5) + mix(round, d, e = Digests.left_turn(e, 30), a) + Risc.peek_u32(words, 12)
-        a += Digests.left_turn(b, 5) + mix(round, c, d = Digests.left_turn(d, 30), e) + Risc.peek_u32(words, 16)
+        e = step(e + word(round, words, 0), mix(round, b, c, d), a)
+        d = step(d + word(round, words, 4), mix(round, a, b = Digests.left_turn(b, 30), c), e)
+        c = step(c + word(round, words, 8), mix(round, e, a = Digests.left_turn(a, 30), b), d)
+        b = step(b + word(round, words, 12), mix(round, d, e = Digests.left_turn(e, 30), a), c)
+        a = step(a + word(round, words, 16), mix(round, c, d = Digests.left_turn(d, 30), e), b)
         c = Digests.left_turn(c, 30)
         words += 20
       end
@@ -86,7 +92,7 @@ module Parfait
 
     signature %i[word word word word word], :word, inline: true
     def self.choice(e, f, g, word, root)
-      big(e, 6, 11, 25) + (g ^ (e & (f ^ g))) + Risc.peek_u32(word) + Risc.peek_u32(root)
+      Risc.peek_u32(word) + Risc.peek_u32(root) + (g ^ (e & (f ^ g))) + big(e, 6, 11, 25)
     end
 
     signature %i[word word word], :word, inline: true
