@@ -12,8 +12,8 @@ use crate::code::{Routine, Target};
 impl Emission for A64 {
     fn check_stack(code: &mut Assembler<A64>, overflow: Label) {
         code.put(Op::load(Size::Word, IP, state_word(state::STACK_LIMIT)));
-        code.put(Op::Alu(Alu::Subs, ZERO, SP, IP.into()));
-        code.branch(Condition::Flags(Cond::Lo), overflow);
+        code.put(Op::Alu(Alu::Sub, IP, SP, IP.into()));
+        code.branch(Condition::BitSet(IP, SIGN_BIT), overflow);
     }
 
     fn store_type_and_return_address(code: &mut Assembler<A64>) {

@@ -26,6 +26,8 @@ pub enum Condition {
     BitSet(Reg, u8),
 }
 
+pub const SIGN_BIT: u8 = 63;
+
 impl Condition {
     pub fn opposite(self) -> Condition {
         match self {

@@ -8,8 +8,8 @@ module Parfait
     GRANULE = 2 * Risc::WORD_BYTES
     # What is asked for stays a small Integer.
     LARGEST_BYTES = Risc::SMALL_MAX
-    # A stack limit that stops the next call.
-    ALARM = -1
+    # A stack limit that stops the next call. On 64 bits the check goes by the sign of a difference, so it is not -1.
+    ALARM = (Risc::SMALL_MAX << 1) | 0xffff_ffff
 
     # The first call of the boot.
     signature %i[word], :value, inline: false

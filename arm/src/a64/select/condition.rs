@@ -2,13 +2,11 @@
 
 use solder_parfait::Address;
 use solder_parfait::layout::{FALSE, IMMEDIATE_MASK, NIL, object};
-use solder_risc::{Constant, Repr, Test, Value};
+use solder_risc::{self as risc, Constant, Repr, Test, Value};
 
 use super::Selector;
 use crate::a64::LAYOUT;
 use crate::a64::instruction::*;
-
-const SIGN_BIT: u8 = 63;
 
 impl Selector<'_> {
     /// Gives the condition under which the test holds.
@@ -21,6 +19,11 @@ impl Selector<'_> {
             Test::Less if self.bits(left) == Some(-1) => Condition::BitClear(self.read(right), SIGN_BIT),
             Test::Less | Test::Below if self.function.repr(left) == Repr::Value => {
                 self.subtract_halves(left, right, if test == Test::Less { Shift::Asr } else { Shift::Lsr })
+            }
+            Test::Less if self.is_narrow(left) && self.is_narrow(right) => {
+                let (first, (alu, last)) = (self.read(left), self.last(Alu::Sub, right));
+                self.put(Op::Alu(alu, IP, first, last));
+                Condition::BitSet(IP, SIGN_BIT)
             }
             Test::Less => Condition::Flags(self.compare(left, right, Cond::Lt, Cond::Gt)),
             Test::Below => Condition::Flags(self.compare(left, right, Cond::Lo, Cond::Hi)),
@@ -43,6 +46,13 @@ impl Selector<'_> {
     /// The word zero, or the small Integer.
     fn is_zero(&self, value: Value) -> bool {
         self.bits(value) == Some((self.function.repr(value) == Repr::Value).into())
+    }
+
+    /// Whether a word plainly has a bit to spare, so that the difference of two cannot overflow.
+    fn is_narrow(&self, value: Value) -> bool {
+        self.bits(value).is_some_and(|bits| bits << 1 >> 1 == bits)
+            || self.shifted(value).is_some_and(|(_, shift, count)| shift == Shift::Asr && count > 0)
+            || matches!(self.definition(value), Some((risc::Op::Load(access), _)) if access.width == risc::Width::U8)
     }
 
     /// Compares two small Integers without the flags, which an emulator takes twice as long over.
