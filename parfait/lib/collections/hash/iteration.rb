@@ -16,20 +16,19 @@ class Hash
   end
 
   # These and `transform_values` walk a copy, so their blocks may change the Hash freely.
-  def select = block_given? ? _copy._selection { |key, value| yield key, value } : _sized(:select)
+  def select = block_given? ? _selection { |key, value| yield key, value } : _sized(:select)
   alias filter select
 
-  def reject = block_given? ? _copy._selection { |key, value| !yield(key, value) } : _sized(:reject)
+  def reject = block_given? ? _selection { |key, value| !yield(key, value) } : _sized(:reject)
 
+  # What is left of a copy is copied again if it is little, to give back the room.
   def _selection
-    result = _blank
-    _each_entry_unguarded do |entry|
-      code = _entry_code(entry)
-      key = _key_at(entry)
-      value = _value_at(entry)
-      result._insert(code, key, value) if yield key, value
+    result = _copy
+    size = @size
+    result._each_entry_unguarded do |entry|
+      result._remove(entry) unless yield result._key_at(entry), result._value_at(entry)
     end
-    result
+    result._size * 4 < size ? result._copy : result
   end
 
   def select! = block_given? ? _keep { |key, value| yield key, value } : _sized(:select!)

@@ -157,8 +157,9 @@ module Parfait
     def self.peek(input, bit)
       at = Risc.untag(bit) >> 3
       left = Risc.untag(input._bytesize) - at
+      return Risc.tag(ahead_of(Risc.address(input._bytes), Risc.untag(bit)) & 0x1ffff) if left >= 4
+
       bits = Risc.word(0)
-      left = 3 if left > 3
       bits = (bits << 8) | Risc.load_u8(input._bytes, at + left) while (left -= 1) >= 0
       Risc.tag(bits >> (Risc.untag(bit) & 7))
     end

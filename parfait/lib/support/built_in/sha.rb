@@ -171,8 +171,8 @@ module Parfait
 
     signature %i[word word word], :word, inline: true
     def self.turned(number, half, count)
-      own = Risc.peek_u32(number + (count < 32 ? half : half ^ 4))
-      other = Risc.peek_u32(number + (count < 32 ? half ^ 4 : half))
+      own = Risc.peek_u32(number, count < 32 ? half : half ^ 4)
+      other = Risc.peek_u32(number, count < 32 ? half ^ 4 : half)
       Risc.shift_right(own, count & 31) ^ (other << (-count & 31))
     end
 
