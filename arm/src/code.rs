@@ -117,6 +117,12 @@ impl Code {
         }
     }
 
+    /// Where an exception goes from the instruction at this offset, if that is a call with a handler.
+    pub fn handler_of(&self, offset: u32) -> Option<u32> {
+        let call = self.calls.binary_search_by_key(&(offset + 4), |call| call.return_offset).ok()?;
+        self.calls[call].handler_offset
+    }
+
     /// The functions that this code calls or names, some more than once. Those of the `Runtime` are
     /// needed besides.
     pub fn referenced_functions(&self) -> impl Iterator<Item = FunctionId> {

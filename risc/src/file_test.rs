@@ -9,19 +9,15 @@ use std::path::{Path, PathBuf};
 
 use solder_parfait::Layout;
 
-use crate::interpreter::Interpreter;
 use crate::passes::{self, PASSES};
 use crate::text::{self, Program};
-use crate::{FunctionId, Runtime, Standalone, verify};
+use crate::{Standalone, verify};
 
 const EXPECT_LINE: &str = "--- expect\n";
 
 pub struct FileTest {
     pub path: PathBuf,
-    /// The file's functions come first.
-    pub program: Program,
-    pub runtime: Runtime,
-    own_functions: usize,
+    pub whole: Standalone,
     source: String,
     passes: Vec<String>,
     runs: Vec<String>,
@@ -70,11 +66,11 @@ impl FileTest {
         let own = text::parse_for(layout, &text).map_err(|error| error.to_string())?;
         text += &harness(&own, &runs)?;
         // Short runs make the tests refill often.
-        let Standalone { program, runtime, own_functions } =
+        let whole =
             Standalone::complete(&own, &text, 8).map_err(|error| format!("in a `run` line: {}", error.message))?;
         let (path, source, expected) =
             (path.to_owned(), source.to_owned(), expected.filter(|_| layout == Layout::BITS_32).map(str::to_owned));
-        let test = FileTest { path, program, runtime, own_functions, source, passes, runs, expected };
+        let test = FileTest { path, whole, source, passes, runs, expected };
         test.verify("as written")?;
         Ok(test)
     }
@@ -102,10 +98,12 @@ impl FileTest {
     /// Runs the passes that the file names on its own functions.
     pub fn run_passes(&mut self) -> Result<(), String> {
         for name in &self.passes {
-            for function in &mut self.program.functions[..self.own_functions] {
+            for function in &mut self.whole.program.functions[..self.whole.own_functions] {
                 match PASSES.iter().find(|pass| pass.name == name) {
-                    Some(pass) => _ = (pass.run)(function, &self.runtime),
-                    None if name == "all" => _ = passes::optimise(function, &self.runtime, &passes::Options::default()),
+                    Some(pass) => _ = (pass.run)(function, &self.whole.runtime),
+                    None if name == "all" => {
+                        _ = passes::optimise(function, &self.whole.runtime, &passes::Options::default())
+                    }
                     None => return Err(format!("there is no pass `{name}`")),
                 }
             }
@@ -123,17 +121,12 @@ impl FileTest {
         }
     }
 
-    pub fn interpreter(&self) -> Interpreter<'_> {
-        let functions = &self.program.functions;
-        let source = Box::new(|id: FunctionId| functions[id.index()].clone());
-        Interpreter::new(&self.program.image, &self.runtime, functions.len(), source)
-    }
-
     fn interpret(&self) -> Result<(), String> {
-        let mut interpreter = self.interpreter();
+        let mut interpreter = self.whole.interpreter();
         for (run, number) in self.runs.iter().zip(1..) {
             let mut call = |role: &str| {
-                let function = self.program.function_named(&format!("{role} {number}")).expect("the harness has it");
+                let function =
+                    self.whole.program.function_named(&format!("{role} {number}")).expect("the harness has it");
                 interpreter.call(function, &[]).map_err(|fault| format!("`run {run}` failed: {fault}"))
             };
             let (actual, expected) = (call("actual")?, call("expected")?);
@@ -145,14 +138,14 @@ impl FileTest {
     }
 
     fn verify(&self, when: &str) -> Result<(), String> {
-        self.program.functions.iter().try_for_each(|function| {
-            verify(function).map_err(|error| format!("{when}: {error}\n{}", text::print(function, &self.program)))
+        self.whole.program.functions.iter().try_for_each(|function| {
+            verify(function).map_err(|error| format!("{when}: {error}\n{}", text::print(function, &self.whole.program)))
         })
     }
 
     fn printed(&self) -> String {
-        let functions = self.program.functions[..self.own_functions].iter();
-        functions.map(|function| text::print(function, &self.program)).collect()
+        let functions = self.whole.program.functions[..self.whole.own_functions].iter();
+        functions.map(|function| text::print(function, &self.whole.program)).collect()
     }
 }
 

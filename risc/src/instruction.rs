@@ -200,6 +200,13 @@ pub struct Access {
     pub shift: Option<u8>,
 }
 
+impl Access {
+    /// Whether a barrier may dirty the card of the base, in place of that of the word stored to.
+    pub fn dirties_base(self) -> bool {
+        self.shift.is_none() && self.offset < 256
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Callee {
     Direct(FunctionId),

@@ -17,7 +17,7 @@ use solder_risc::allocation::MachineEnv;
 use solder_risc::{Syscall, Width};
 
 use self::instruction::*;
-use crate::backend::{InstructionSet, Names, machine_environment};
+use crate::backend::{self, InstructionSet, Names, machine_environment};
 use crate::code::Patch;
 use crate::elf::Flavour;
 use crate::foreign::{self, CallsC, Platform};
@@ -32,7 +32,7 @@ pub enum A32 {
 const LAYOUT: Layout = Layout::BITS_32;
 
 pub const V7_MACHINE: Machine = Machine {
-    routine: |routine, runtime| routines::code(A32::V7, routine, runtime),
+    routine: |routine, runtime| backend::routine(&A32::V7, routine, runtime),
     patch: encode::patch,
     trap: encode::UNDEFINED,
     elf: Flavour {
@@ -53,7 +53,7 @@ pub const V7_MACHINE: Machine = Machine {
 };
 
 pub const V6_MACHINE: Machine = Machine {
-    routine: |routine, runtime| routines::code(A32::V6, routine, runtime),
+    routine: |routine, runtime| backend::routine(&A32::V6, routine, runtime),
     elf: Flavour { attributes: || attributes(A32::V6), ..V7_MACHINE.elf },
     platform: Platform { gates: |first| foreign::gates(&A32::V6, first), ..V7_MACHINE.platform },
     ..V7_MACHINE

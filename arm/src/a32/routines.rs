@@ -1,12 +1,11 @@
-//! The machine code that every executable has.
+//! The A32 parts of the routines that every executable has.
 
-use solder_parfait::layout::{STATE_BASE, link, message, state};
-use solder_risc::Runtime;
+use solder_parfait::layout::state;
 
 use super::instruction::*;
-use super::{A32, LAYOUT, state_word};
-use crate::backend::{self, Emission, InstructionSet};
-use crate::code::{Code, Routine, Target};
+use super::{A32, state_word};
+use crate::backend::{self, InstructionSet, Routines, SetAside};
+use crate::code::{Routine, Target};
 
 type Assembler = backend::Assembler<A32>;
 
@@ -14,106 +13,73 @@ const WORDS: RegSet = A32::ALLOCATED & CORE;
 const DOUBLES: RegSet = A32::ALLOCATED & !CORE;
 const RETURN: Op = Op::Jump(Destination::Register(LR));
 
-pub fn code(version: A32, routine: Routine, runtime: &Runtime) -> Code {
-    let mut code = Assembler::default();
-    match routine {
-        Routine::Start => start(&mut code, runtime),
-        Routine::Trap => code.put(Op::Undefined),
-        Routine::Refill => refill(&mut code, runtime),
-        Routine::Grow => grow(&mut code, runtime),
-        Routine::Divide => divide(&mut code),
-        Routine::DivideUnsigned => divide_unsigned(&mut code),
+impl Routines for A32 {
+    /// The kernel leaves `argc` on the stack, then three lists that end in zero: the arguments, the
+    /// environment, and pairs of a key and a fact about the machine.
+    fn examine_processor(code: &mut Assembler) {
+        const AT_HWCAP: u32 = 16;
+        const HWCAP_IDIVA: u32 = 1 << 17;
+        code.put(Op::Load(Size::Word, R1, Memory::Offset(SP, 0)));
+        code.put(Op::Alu(Alu::Add, R1, SP, Flexible::Shifted(R1, Shift::Lsl, 2)));
+        code.put(Op::Alu(Alu::Add, R1, R1, 4.into()));
+        let next_variable = code.here();
+        code.put(Op::Load(Size::Word, R2, Memory::Advancing(R1, 4)));
+        code.put(Op::Compare(Comparison::Teq, R2, 0.into()));
+        code.branch(Cond::Ne, next_variable);
+        let next_fact = code.here();
+        code.put(Op::Load(Size::Word, R2, Memory::Offset(R1, 4)));
+        code.put(Op::Load(Size::Word, R0, Memory::Advancing(R1, 8)));
+        code.put(Op::Alu(Alu::And, R0, R0, HWCAP_IDIVA.into()));
+        code.put(Op::Compare(Comparison::Teq, R2, AT_HWCAP.into()));
+        code.put(Op::Store(Size::Word, R0, state_word(state::HAS_DIVIDE)).when(Cond::Eq));
+        code.put(Op::Compare(Comparison::Teq, R2, 0.into()));
+        code.branch(Cond::Ne, next_fact);
     }
-    version.fit(&mut code);
-    code.finish(routine.name())
-}
 
-/// The kernel leaves `argc` on the stack, then three lists that end in zero: the arguments, the
-/// environment, and pairs of a key and a fact about the machine.
-fn start(code: &mut Assembler, runtime: &Runtime) {
-    const AT_HWCAP: u32 = 16;
-    const HWCAP_IDIVA: u32 = 1 << 17;
-    code.put_all(Op::set(STATE, Wide::Address(Target::Data(STATE_BASE))));
-    code.put_all(Op::set(R1, Wide::Address(Target::PackedImage)));
-    code.put(Op::Store(Size::Word, R1, state_word(state::PACKED_IMAGE)));
-    code.put(Op::Load(Size::Word, R1, Memory::Offset(SP, 0)));
-    code.put(Op::Alu(Alu::Add, R1, SP, Flexible::Shifted(R1, Shift::Lsl, 2)));
-    code.put(Op::Alu(Alu::Add, R1, R1, 4.into()));
-    let next_variable = code.here();
-    code.put(Op::Load(Size::Word, R2, Memory::Advancing(R1, 4)));
-    code.put(Op::Compare(Comparison::Teq, R2, 0.into()));
-    code.branch(Cond::Ne, next_variable);
-    let next_fact = code.here();
-    code.put(Op::Load(Size::Word, R2, Memory::Offset(R1, 4)));
-    code.put(Op::Load(Size::Word, R0, Memory::Advancing(R1, 8)));
-    code.put(Op::Alu(Alu::And, R0, R0, HWCAP_IDIVA.into()));
-    code.put(Op::Compare(Comparison::Teq, R2, AT_HWCAP.into()));
-    code.put(Op::Store(Size::Word, R0, state_word(state::HAS_DIVIDE)).when(Cond::Eq));
-    code.put(Op::Compare(Comparison::Teq, R2, 0.into()));
-    code.branch(Cond::Ne, next_fact);
-    code.put_all([
-        Op::copy(R0, SP),
-        Op::Move(LR, 0.into()),
-        Op::Jump(Destination::Target(Target::Function(runtime.start))),
-    ]);
-}
+    fn clear_link() -> Instruction {
+        Op::Move(LR, 0.into()).into()
+    }
 
-/// Takes the size of a cell in `ip`, and gives the cell there. Every other register waits on the
-/// stack, where the collector sees it.
-fn refill(code: &mut Assembler, runtime: &Runtime) {
-    code.put_all([
-        Op::Push(WORDS),
-        Op::Push(DOUBLES),
-        Op::copy(R0, IP),
-        Op::Call(Destination::Target(Target::Function(runtime.refill))),
-        Op::copy(IP, R0),
-        Op::Pop(DOUBLES),
-        Op::Pop(WORDS),
-        RETURN,
-    ]);
-}
+    fn access_all(code: &mut Assembler, direction: Direction) {
+        code.put_all(match direction {
+            Direction::Store => [Op::Push(WORDS), Op::Push(DOUBLES)],
+            Direction::Load => [Op::Pop(DOUBLES), Op::Pop(WORDS)],
+        });
+    }
 
-/// Called by a function that has no room for its Message, with its own return address in `ip`. Calls
-/// the rest of that function on a new segment, with every register as it was.
-fn grow(code: &mut Assembler, runtime: &Runtime) {
-    const FIRST: RegSet = R0.bit() | IP.bit();
-    let saved_bytes = 4 * (FIRST.count_ones() + WORDS.count_ones()) + 8 * DOUBLES.count_ones();
-    let word = |index| Memory::Offset(SP, LAYOUT.offset(index));
-    let overflow = code.label();
-    code.put_all([
-        Op::Push(FIRST),
-        Op::Push(WORDS),
-        Op::Push(DOUBLES),
-        Op::Alu(Alu::Add, R0, SP, saved_bytes.into()),
-        Op::copy(R1, IP),
-        Op::Load(Size::Word, IP, state_word(state::GROW)),
-        Op::Compare(Comparison::Teq, IP, 0.into()),
-    ]);
-    code.branch(Cond::Eq, overflow);
-    code.put_all([Op::Call(Destination::Register(IP)), Op::AluSettingFlags(Alu::Add, IP, R0, 0.into())]);
-    code.branch(Cond::Eq, overflow);
-    code.put_all([
-        Op::Pop(DOUBLES),
-        Op::Pop(WORDS),
-        Op::copy(SP, IP),
-        Op::Call(Destination::Register(LR)),
-        Op::Load(Size::Word, IP, word(link::OUTER_LIMIT)),
-        Op::Store(Size::Word, IP, state_word(state::STACK_LIMIT)),
-        Op::Load(Size::Word, LR, word(message::RETURN_ADDRESS)),
-        Op::Load(Size::Word, IP, word(link::DISTANCE)),
-        Op::Alu(Alu::Add, SP, SP, IP.into()),
-        RETURN,
-    ]);
-    code.bind(overflow);
-    code.put_all([
-        Op::Load(Size::Word, LR, Memory::Offset(SP, saved_bytes as i32 - 4)),
-        Op::Alu(Alu::Add, SP, SP, saved_bytes.into()),
-        Op::Jump(Destination::Target(Target::Function(runtime.stack_overflow))),
-    ]);
+    fn set_aside(code: &mut Assembler) -> SetAside {
+        // `r0` keeps the stack aligned.
+        const FIRST: RegSet = R0.bit() | IP.bit();
+        let bytes = 4 * (FIRST.count_ones() + WORDS.count_ones()) + 8 * DOUBLES.count_ones();
+        code.put(Op::Push(FIRST));
+        A32::access_all(code, Direction::Store);
+        code.put_all([Op::Alu(Alu::Add, R0, SP, bytes.into()), Op::copy(R1, IP)]);
+        SetAside { bytes: bytes as i32, scratch_offset: bytes as i32 - 4 }
+    }
+
+    fn take_back(code: &mut Assembler) {
+        A32::access_all(code, Direction::Load);
+    }
+
+    fn copy_and_test(code: &mut Assembler, from: Reg) -> Cond {
+        code.put(match from {
+            IP => Op::Compare(Comparison::Teq, IP, 0.into()),
+            _ => Op::AluSettingFlags(Alu::Add, IP, from, 0.into()),
+        });
+        Cond::Eq
+    }
+
+    fn add_scratch_to_stack(code: &mut Assembler) {
+        code.put(Op::Alu(Alu::Add, SP, SP, IP.into()));
+    }
+
+    fn divide(code: &mut Assembler, sign: Sign) {
+        if sign == Sign::Signed { divide_signed(code) } else { divide_unsigned(code) }
+    }
 }
 
 /// Divides `r0` by `ip` into `ip`, and changes no other register but `r0`.
-fn divide(code: &mut Assembler) {
+fn divide_signed(code: &mut Assembler) {
     let negate_if_negative = |code: &mut Assembler, register: Reg, test: Reg| {
         code.put(Op::Compare(Comparison::Cmp, test, 0.into()));
         code.put(Op::Alu(Alu::Rsb, register, register, 0.into()).when(Cond::Lt));
@@ -127,7 +93,7 @@ fn divide(code: &mut Assembler) {
     code.put_all([Op::Pop(R1.bit() | LR.bit()), RETURN]);
 }
 
-/// As `divide`. It finds one bit of the quotient at a time, from the highest that can be set.
+/// As `divide_signed`. It finds one bit of the quotient at a time, from the highest that can be set.
 fn divide_unsigned(code: &mut Assembler) {
     let (remainder, divisor, shift, quotient) = (R0, IP, R1, R2);
     let done = code.label();

@@ -17,7 +17,7 @@ use solder_risc::allocation::MachineEnv;
 use solder_risc::{Syscall, Width};
 
 use self::instruction::*;
-use crate::backend::{InstructionSet, Names, machine_environment};
+use crate::backend::{self, InstructionSet, Names, machine_environment};
 use crate::code::Patch;
 use crate::elf::Flavour;
 use crate::foreign::{self, CallsC, Platform};
@@ -28,7 +28,7 @@ pub struct A64;
 const LAYOUT: Layout = Layout::BITS_64;
 
 pub const MACHINE: Machine = Machine {
-    routine: routines::code,
+    routine: |routine, runtime| backend::routine(&A64, routine, runtime),
     patch: encode::patch,
     trap: encode::UNDEFINED,
     elf: Flavour {

@@ -1,14 +1,15 @@
 //! The way from risc to machine code, for every instruction set.
 //!
-//! An instruction set joins it through three traits: `InstructionSet` for its registers, encodings
-//! and simplest instructions, `Selection` for risc's operations, and `Emission` for what must wait
-//! until registers are known.
+//! An instruction set joins it through four traits: `InstructionSet` for its registers, encodings
+//! and simplest instructions, `Selection` for risc's operations, `Emission` for what must wait
+//! until registers are known, and `Routines` for the parts of what every executable has.
 
 mod assembler;
 mod emit;
 mod frame;
 mod listing;
 pub mod operands;
+mod routines;
 mod select;
 mod step;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub use self::emit::Emission;
 pub use self::frame::SavedRegisters;
 pub use self::listing::{Names, lower};
 use self::operands::{Destination, Label, Reg, RegSet, Wide};
+pub use self::routines::{Routines, SetAside, routine, set_state};
 pub use self::select::{Selection, Selector, load_double, shift_of};
 pub use self::step::{Then, machine_environment};
 use crate::code::{Code, Patch, Target};

@@ -1,11 +1,10 @@
 //! The machine code between Ruby and C, for every instruction set.
 
 use solder_parfait::foreign::{Frame, THUNK_BYTES, THUNK_COUNT, state};
-use solder_parfait::layout::STATE_BASE;
 use solder_risc::{FunctionId, Width};
 
 use crate::backend::operands::*;
-use crate::backend::{Assembler, Emission};
+use crate::backend::{Assembler, Emission, set_state};
 use crate::code::{Code, Routine, Target};
 
 /// What the procedure call standard says of an instruction set's registers, besides `KEPT_BY_C`.
@@ -58,11 +57,6 @@ pub fn gates<I: CallsC>(set: &I, first: FunctionId) -> Vec<Code> {
         code.finish(name)
     };
     Gate::ALL.map(write).into()
-}
-
-/// As an address and not a number, so that a library can move it.
-fn set_state<I: CallsC>(code: &mut Assembler<I>) {
-    code.put_all(I::set(I::STATE, Wide::Address(Target::Data(STATE_BASE))));
 }
 
 /// Tells Ruby what only machine code knows, and starts as a static executable does.

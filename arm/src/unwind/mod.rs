@@ -58,11 +58,9 @@ pub fn unwindings(code: &Code, layout: Layout) -> Vec<Unwinding> {
         let return_depth = before.return_depth.or(effect.saves_link.map(|above| depth - above));
         let after = Unwinding { depth, return_depth: return_depth.filter(|&saved| 0 < saved && saved <= depth) };
         let leaves = || code.relocations.binary_search_by_key(&offset, |relocation| relocation.offset).is_ok();
-        let call = code.calls.binary_search_by_key(&(offset + 4), |call| call.return_offset);
-        let handler = call.ok().and_then(|call| code.calls[call].handler_offset);
         let branch = effect.branch.filter(|_| !leaves()).map(|distance| offset.wrapping_add_signed(distance));
         let next = (!effect.never_falls_through).then_some(offset + 4);
-        pending.extend([handler, branch, next].into_iter().flatten().map(|offset| (offset, after)));
+        pending.extend([code.handler_of(offset), branch, next].into_iter().flatten().map(|offset| (offset, after)));
     }
     states.into_iter().map(Option::unwrap_or_default).collect()
 }

@@ -11,11 +11,11 @@ use crate::harness::{execute, link};
 fn run(target: Architecture, test: &FileTest) -> Result<(), String> {
     // The back ends rely on this one pass.
     let expand = PASSES.iter().find(|pass| pass.name == "expand").unwrap().run;
-    let mut program = test.program.clone();
+    let mut program = test.whole.program.clone();
     for function in &mut program.functions {
-        expand(function, &test.runtime);
+        expand(function, &test.whole.runtime);
     }
-    let output = execute(target, &link(target, &program, &test.runtime));
+    let output = execute(target, &link(target, &program, &test.whole.runtime));
     test.check_status(output.status.code().ok_or_else(|| format!("{output:?}"))?)
 }
 

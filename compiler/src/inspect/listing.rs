@@ -143,12 +143,10 @@ impl Lister<'_> {
         let (code, located) = Located::compile(self.target, self.runtime, function);
         let mut rows = vec![label(format!("{}:", code.name))];
         for ((offset, word), text) in (0..).step_by(4).zip(code.bytes.as_chunks().0).zip(instructions) {
-            let call = code.calls.binary_search_by_key(&(offset + 4), |call| call.return_offset);
-            let handler = call.ok().and_then(|call| code.calls[call].handler_offset);
             rows.push(Row {
                 text: format!("{offset:6x}:  {:08x}  {text}", u32::from_le_bytes(*word)),
                 is_label: false,
-                note: handler.map(|handler| format!("unwinds to {handler:#x}")).unwrap_or_default(),
+                note: code.handler_of(offset).map(|handler| format!("unwinds to {handler:#x}")).unwrap_or_default(),
                 places: self.places(&located.positions, located.position_at(offset)),
             });
         }

@@ -138,9 +138,9 @@ impl<'a> Decoder<'a> {
                     Step::Load { width, shift, to, base, index, offset }
                 }
             },
-            Op::Store { access: Access { width, offset, shift, .. }, barrier } => {
+            Op::Store { access: access @ Access { width, offset, shift, .. }, barrier } => {
                 let (base, from) = (places[0], places[places.len() - 1]);
-                if barrier && shift.is_none() && offset < 256 {
+                if barrier && access.dirties_base() {
                     Step::StoreSlot { from, base, offset }
                 } else {
                     let (index, shift) = self.index(shift, &places);

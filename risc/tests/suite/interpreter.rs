@@ -76,7 +76,7 @@ fn the_start_function_of_a_file_test_checks_its_runs() {
     for path in file_test::files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/machine")) {
         for layout in Layout::ALL {
             let test = FileTest::load(&path, layout).unwrap();
-            test.check_status(test.interpreter().run(&[], &[]).unwrap()).unwrap();
+            test.check_status(test.whole.interpreter().run(&[], &[]).unwrap()).unwrap();
         }
     }
 }

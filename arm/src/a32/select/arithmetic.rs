@@ -3,15 +3,17 @@
 use solder_risc::{Binary, Checked, Unary, Value};
 
 use super::Selector;
+use crate::a32::emit::Late;
 use crate::a32::instruction::*;
-use crate::a32::{LAYOUT, emit::Late};
 use crate::backend::{Then, shift_of};
 
 impl Selector<'_> {
     pub(super) fn unary(&mut self, op: Unary, operand: Value, result: Value) {
         let (from, to) = (self.read(operand), self.write(result));
         match op {
-            Unary::Bits | Unary::FromBits | Unary::BoxFloat => unreachable!("{op:?} is selected alike everywhere"),
+            Unary::Bits | Unary::FromBits | Unary::BoxFloat | Unary::UnboxFloat => {
+                unreachable!("{op:?} is selected alike everywhere")
+            }
             Unary::Tag => {
                 self.put_all([
                     Op::Move(to, Flexible::Shifted(from, Shift::Lsl, 1)),
@@ -20,7 +22,6 @@ impl Selector<'_> {
             }
             Unary::Untag => self.put(Op::Move(to, Flexible::Shifted(from, Shift::Asr, 1))),
             Unary::LeadingZeros => self.put(Op::LeadingZeros(to, from)),
-            Unary::UnboxFloat => self.put(Op::Load(Size::Double, to, Memory::Offset(from, LAYOUT.float_offset()))),
             Unary::FloatNegate => self.put(Op::FloatUnary(FloatUnary::Negate, to, from)),
             Unary::FloatAbs => self.put(Op::FloatUnary(FloatUnary::Abs, to, from)),
             Unary::FloatSqrt => self.put(Op::FloatUnary(FloatUnary::Sqrt, to, from)),
@@ -95,7 +96,7 @@ impl Selector<'_> {
     }
 
     fn multiply(&mut self, left: Value, right: Value, result: Value) {
-        let (left, right) = if self.number(left).is_some() { (right, left) } else { (left, right) };
+        let (left, right) = self.constant_last(left, right);
         let from = self.read(left);
         let times = |power: u32| Flexible::Shifted(from, Shift::Lsl, power.trailing_zeros() as u8);
         match self.number(right) {
@@ -121,11 +122,7 @@ impl Selector<'_> {
         self.end_step(Then::Pure);
     }
 
-    /// Works on the tagged values, so that the word overflows just when the Integer does. Gives the
-    /// condition under which it did not.
     pub(super) fn checked(&mut self, op: Checked, left: Value, right: Value, result: Value) -> Cond {
-        let commutes = op != Checked::Sub && self.number(left).is_some();
-        let (left, right) = if commutes { (right, left) } else { (left, right) };
         let (first, to) = (self.read(left), self.write(result));
         if op == Checked::Mul {
             match self.number(right) {
@@ -151,10 +148,8 @@ impl Selector<'_> {
                 self.put_all(Op::set(IP, Wide::Number(number.into())));
                 (alu, IP.into())
             }
-            None => match self.definition(right) {
-                Some((solder_risc::Op::Unary(Unary::Tag), &[word])) => {
-                    (alu, Flexible::Shifted(self.read(word), Shift::Lsl, 1))
-                }
+            None => match self.untagged(right) {
+                Some(word) => (alu, Flexible::Shifted(self.read(word), Shift::Lsl, 1)),
                 _ => {
                     let second = self.read(right);
                     self.put(Op::Alu(Alu::Sub, IP, second, 1.into()));

@@ -1,33 +1,29 @@
 //! Loads and stores.
 
 use solder_parfait::layout::CARD_SHIFT;
-use solder_risc::{Access, Region, Value};
+use solder_risc::{Access, Value};
 
 use super::Selector;
 use crate::a32::instruction::*;
-use crate::backend::Then;
 
 impl Selector<'_> {
-    pub(super) fn load(&mut self, access: Access, operands: &[Value], result: Value) {
-        let address = self.address(access, operands, true);
+    pub(super) fn load(&mut self, access: Access, place: &[Value], result: Value) {
+        let address = self.address(access, place, true);
         let to = self.write(result);
         self.put(Op::Load(Size::from(access.width), to, address));
-        self.end_step(if access.region == Region::Raw { Then::Effect } else { Then::Pure });
     }
 
-    pub(super) fn store(&mut self, access: Access, barrier: bool, operands: &[Value]) {
-        let (&stored, operands) = operands.split_last().expect("a store has something to store");
+    pub(super) fn store(&mut self, access: Access, barrier: bool, place: &[Value], stored: Value) {
         let stored = self.read(stored);
         let size = Size::from(access.width);
         if !barrier {
-            let address = self.address(access, operands, true);
-            self.put(Op::Store(size, stored, address));
-            return self.end_step(Then::Effect);
+            let address = self.address(access, place, true);
+            return self.put(Op::Store(size, stored, address));
         }
-        let Memory::Offset(base, offset) = self.address(access, operands, false) else {
+        let Memory::Offset(base, offset) = self.address(access, place, false) else {
             unreachable!("no indexed address was asked for")
         };
-        let dirtied = if offset == 0 || access.shift.is_none() && access.offset < 256 && base != IP {
+        let dirtied = if offset == 0 || access.dirties_base() && base != IP {
             self.put(Op::Store(size, stored, Memory::Offset(base, offset)));
             base
         } else if base == IP {
@@ -39,17 +35,13 @@ impl Selector<'_> {
             IP
         };
         self.put(Op::Store(Size::Byte, STATE, Memory::Indexed(STATE, dirtied, Shift::Lsr, CARD_SHIFT as u8)));
-        self.end_step(Then::Effect);
     }
 
     /// Works out an address, in `ip` if one instruction cannot.
-    fn address(&mut self, access: Access, operands: &[Value], may_index: bool) -> Memory {
+    fn address(&mut self, access: Access, place: &[Value], may_index: bool) -> Memory {
         let size = Size::from(access.width);
-        let mut base = self.read(operands[0]);
-        let mut offset = access.offset;
-        if let Some(shift) = access.shift
-            && let Some((index, shift, count)) = self.index(operands[1], shift, &mut offset)
-        {
+        let (mut base, index, offset) = self.place(access, place);
+        if let Some((index, shift, count)) = index {
             if offset == 0 && may_index && matches!(size, Size::Byte | Size::Word) {
                 return Memory::Indexed(base, index, shift, count);
             }

@@ -33,13 +33,16 @@ impl Selection for A32 {
             }
             risc::Op::MultiplyAddHigh => selector.multiply_add_high(operands, result),
             risc::Op::Select(test) => selector.select(test, operands, result),
-            risc::Op::Load(access) => selector.load(access, operands, result),
             _ => unreachable!("{op:?} is selected alike everywhere"),
         }
     }
 
-    fn write_memory(selector: &mut Selector, access: risc::Access, barrier: bool, operands: &[Value]) {
-        selector.store(access, barrier, operands);
+    fn read_memory(selector: &mut Selector, access: risc::Access, place: &[Value], result: Value) {
+        selector.load(access, place, result);
+    }
+
+    fn write_memory(selector: &mut Selector, access: risc::Access, barrier: bool, place: &[Value], stored: Value) {
+        selector.store(access, barrier, place, stored);
     }
 
     fn test(selector: &mut Selector, test: Test, operands: &[Value]) -> Cond {

@@ -3,7 +3,6 @@
 use solder_risc::{Binary, Checked, Unary, Value};
 
 use super::{LOW_HALF, Selector};
-use crate::a64::LAYOUT;
 use crate::a64::instruction::*;
 use crate::backend::{Then, shift_of};
 
@@ -11,11 +10,12 @@ impl Selector<'_> {
     pub(super) fn unary(&mut self, op: Unary, operand: Value, result: Value) {
         let (from, to) = (self.read(operand), self.write(result));
         match op {
-            Unary::Bits | Unary::FromBits | Unary::BoxFloat => unreachable!("{op:?} is selected alike everywhere"),
+            Unary::Bits | Unary::FromBits | Unary::BoxFloat | Unary::UnboxFloat => {
+                unreachable!("{op:?} is selected alike everywhere")
+            }
             Unary::Tag => self.put_all([Op::Shift(Shift::Lsl, to, from, 1), Op::Alu(Alu::Orr, to, to, 1.into())]),
             Unary::Untag => self.put(Op::Shift(Shift::Asr, to, from, 1)),
             Unary::LeadingZeros => self.put(Op::LeadingZeros(to, from)),
-            Unary::UnboxFloat => self.put(Op::load(Size::Double, to, Memory::Offset(from, LAYOUT.float_offset()))),
             Unary::FloatNegate => self.put(Op::FloatUnary(FloatUnary::Negate, to, from)),
             Unary::FloatAbs => self.put(Op::FloatUnary(FloatUnary::Abs, to, from)),
             Unary::FloatSqrt => self.put(Op::FloatUnary(FloatUnary::Sqrt, to, from)),
@@ -74,7 +74,7 @@ impl Selector<'_> {
     }
 
     fn multiply(&mut self, left: Value, right: Value, result: Value) {
-        let (left, right) = if self.bits(left).is_some() { (right, left) } else { (left, right) };
+        let (left, right) = self.constant_last(left, right);
         let from = self.read(left);
         let exponent = |power: i64| (power > 1 && power.count_ones() == 1).then(|| power.trailing_zeros() as u8);
         let factor = self.bits(right).unwrap_or(0);
@@ -88,10 +88,7 @@ impl Selector<'_> {
         }
     }
 
-    /// Works on the tagged values, so that the word overflows just when the Integer does.
     pub(super) fn checked(&mut self, op: Checked, left: Value, right: Value, result: Value) -> Condition {
-        let commutes = op != Checked::Sub && self.bits(left).is_some();
-        let (left, right) = if commutes { (right, left) } else { (left, right) };
         let (first, to) = (self.read(left), self.write(result));
         if op == Checked::Mul {
             match self.bits(right) {
@@ -111,14 +108,12 @@ impl Selector<'_> {
             return Condition::Zero(IP);
         }
         let alu = if op == Checked::Add { Alu::Adds } else { Alu::Subs };
-        let (alu, doubled) = match (self.bits(right).map(|tagged| tagged & !1), self.definition(right)) {
+        let (alu, doubled) = match (self.bits(right).map(|tagged| tagged & !1), self.untagged(right)) {
             (Some(number), _) => alu.with(number).unwrap_or_else(|| {
                 self.put_all(Op::set(IP, Wide::Number(number)));
                 (alu, IP.into())
             }),
-            (_, Some((solder_risc::Op::Unary(Unary::Tag), &[word]))) => {
-                (alu, Last::Shifted(self.read(word), Shift::Lsl, 1))
-            }
+            (_, Some(word)) => (alu, Last::Shifted(self.read(word), Shift::Lsl, 1)),
             _ => {
                 let second = self.read(right);
                 self.put(Op::Alu(Alu::Sub, IP, second, 1.into()));

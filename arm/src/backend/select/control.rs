@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use solder_risc::allocation::{Operand, VReg, register_of};
-use solder_risc::{Callee, Edge, End, MAX_ARGUMENTS, PositionId, Repr, Syscall, Terminator, Value};
+use solder_risc::{Callee, Checked, Edge, End, MAX_ARGUMENTS, PositionId, Repr, Syscall, Terminator, Value};
 
 use super::{Selection, Selector, wide};
 use crate::backend::operands::*;
@@ -57,7 +57,9 @@ impl<I: Selection> Selector<'_, I> {
             }
             End::Checked(op) => {
                 let result = terminator.result.expect("checked arithmetic has a result");
-                let cond = I::checked(self, op, operands[0], operands[1], result);
+                let (left, right) = (operands[0], operands[1]);
+                let (left, right) = if op == Checked::Sub { (left, right) } else { self.constant_last(left, right) };
+                let cond = I::checked(self, op, left, right, result);
                 self.end_step(Then::Branch(cond));
             }
             End::Invoke(callee) => self.call(callee, operands, terminator.result, true),

@@ -11,7 +11,7 @@ mod patterns;
 use smallvec::SmallVec;
 use solder_risc::allocation::{Body, Operand, Origin, RegClass, VReg, class_of, register_of};
 use solder_risc::{
-    Access, Checked, Constant, Function, Instruction, Op, PositionId, Runtime, Test, Unary, Value, Width,
+    Access, Checked, Constant, Function, Instruction, Op, PositionId, Region, Runtime, Test, Unary, Value, Width,
 };
 
 pub use self::patterns::shift_of;
@@ -26,12 +26,15 @@ pub trait Selection: InstructionSet {
     const WORDS_PER_STORE: usize;
 
     fn store_words(words: &[Reg], base: Reg, offset: i32) -> Self::Instruction;
-    /// Writes the steps of a load, or of an operation that only computes.
+    /// Writes the steps of an operation that only computes.
     fn operation(selector: &mut Selector<Self>, op: Op, operands: &[Value], result: Value);
-    fn write_memory(selector: &mut Selector<Self>, access: Access, barrier: bool, operands: &[Value]);
+    /// These two start a step. A `place` is a base, and an index if the access has one.
+    fn read_memory(selector: &mut Selector<Self>, access: Access, place: &[Value], result: Value);
+    fn write_memory(selector: &mut Selector<Self>, access: Access, barrier: bool, place: &[Value], stored: Value);
     /// Starts a step, and gives the condition under which the test holds.
     fn test(selector: &mut Selector<Self>, test: Test, operands: &[Value]) -> Self::Condition;
-    /// Starts a step, and gives the condition under which the result is small.
+    /// Starts a step, and gives the condition under which the result is small. It works on the tagged values, so
+    /// that the word overflows just when the Integer does.
     fn checked(selector: &mut Selector<Self>, op: Checked, left: Value, right: Value, result: Value)
     -> Self::Condition;
     /// The instructions for a double that need not be loaded.
@@ -104,11 +107,23 @@ impl<I: Selection> Selector<'_, I> {
         self.position = instruction.position;
         let operands = &instruction.operands[..];
         match (instruction.op, instruction.result) {
-            (Op::Store { access, barrier }, _) => I::write_memory(self, access, barrier, operands),
+            (Op::Store { access, barrier }, _) => {
+                let (&stored, place) = operands.split_last().expect("a store has something to store");
+                I::write_memory(self, access, barrier, place, stored);
+                self.end_step(Then::Effect);
+            }
             (Op::Call(callee), result) => self.call(callee, operands, result, false),
             (Op::Syscall(call), result) => self.system_call(call, operands, result),
             (_, None) | (Op::Unary(Unary::Bits | Unary::FromBits), _) => {}
             (Op::Unary(Unary::BoxFloat), Some(result)) => self.box_float(operands[0], result),
+            (Op::Unary(Unary::UnboxFloat), Some(result)) => {
+                let float = self.read(operands[0]);
+                self.compute(result, |to| I::load(Width::Double, to, float, I::LAYOUT.float_offset()));
+            }
+            (Op::Load(access), Some(result)) => {
+                I::read_memory(self, access, operands, result);
+                self.end_step(if access.region == Region::Raw { Then::Effect } else { Then::Pure });
+            }
             (Op::New { .. }, Some(result)) => self.new_object(operands, result),
             (Op::CurrentMessage, Some(result)) => {
                 let to = self.write(result);

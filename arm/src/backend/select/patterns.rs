@@ -1,6 +1,6 @@
 //! Finds the computations that every ARM can fold into another instruction.
 
-use solder_risc::{Binary, Constant, Op, Unary, Value};
+use solder_risc::{Access, Binary, Constant, Op, Unary, Value};
 
 use super::{Selection, Selector};
 use crate::backend::operands::{Reg, Shift};
@@ -25,7 +25,7 @@ impl<'a, I: Selection> Selector<'a, I> {
         value
     }
 
-    pub fn definition(&self, value: Value) -> Option<(Op, &'a [Value])> {
+    fn definition(&self, value: Value) -> Option<(Op, &'a [Value])> {
         self.definitions[self.original(value).index()].map(|definition| (definition.op, &definition.operands[..]))
     }
 
@@ -73,8 +73,28 @@ impl<'a, I: Selection> Selector<'a, I> {
         folds(left) && !folds(right) || self.bits(left).is_some() && self.bits(right).is_none()
     }
 
+    /// Orders the operands of a sum or a product.
+    pub fn constant_last(&self, left: Value, right: Value) -> (Value, Value) {
+        if self.bits(left).is_some() { (right, left) } else { (left, right) }
+    }
+
+    /// The word that a small Integer was made from.
+    pub fn untagged(&self, value: Value) -> Option<Value> {
+        match self.definition(value)? {
+            (Op::Unary(Unary::Tag), &[word]) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// An address as a base, the shifted index if any is left, and an offset.
+    pub fn place(&mut self, access: Access, place: &[Value]) -> (Reg, Option<(Reg, Shift, u8)>, i32) {
+        let (base, mut offset) = (self.read(place[0]), access.offset);
+        let index = access.shift.and_then(|shift| self.index(place[1], shift, &mut offset));
+        (base, index, offset)
+    }
+
     /// Moves what is constant in `index << shift` to the offset, and gives the rest.
-    pub fn index(&mut self, index: Value, shift: u8, offset: &mut i32) -> Option<(Reg, Shift, u8)> {
+    fn index(&mut self, index: Value, shift: u8, offset: &mut i32) -> Option<(Reg, Shift, u8)> {
         let mut advance = |number: i64| {
             let moved = I::LAYOUT.wrap((number << shift).wrapping_add((*offset).into()));
             i32::try_from(moved).map(|moved| *offset = moved).is_ok()
