@@ -84,7 +84,7 @@ module Digest
       compressed(@pending.b.append_as_bytes(0x80, "\0" * zeros, length_bytes(@total * 8))).byteslice(0, digest_length)
     end
 
-    def length_bytes(bits) = [bits].pack("Q>")
+    def length_bytes(bits) = [bits].pack(block_length == 64 ? "Q>" : "x8Q>")
   end
 end
 

@@ -29,7 +29,6 @@ module Digest
     private
 
     def first_state = Roots.later
-    def length_bytes(bits) = [0, bits].pack("Q>2")
     def compressed(bytes) = Parfait::Digests.sha512(@state, bytes)
   end
 
@@ -40,7 +39,6 @@ module Digest
     private
 
     def first_state = Roots.wide
-    def length_bytes(bits) = [0, bits].pack("Q>2")
     def compressed(bytes) = Parfait::Digests.sha512(@state, bytes)
   end
 

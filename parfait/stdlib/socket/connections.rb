@@ -44,6 +44,10 @@ module SolderSocket
         descriptor ? yield(descriptor, peer) : Transfers.unreadable(manner, "accept(2)")
       end
 
+      def accept_as(kind, server, manner)
+        accept(server, manner) { |descriptor| kind.allocate.__send__(:adopt_descriptor, descriptor) }
+      end
+
       # Closes the socket if the block does not finish.
       def preparing(socket)
         yield socket

@@ -67,15 +67,9 @@ class TCPServer < TCPSocket
   end
 
   def listen(backlog) = Parfait::Sockets.listen(self, backlog)
-  def accept = accept_in(:wait)
-  def accept_nonblock(exception: true) = accept_in(Transfers.manner(exception))
+  def accept = Connections.accept_as(TCPSocket, self, :wait)
+  def accept_nonblock(exception: true) = Connections.accept_as(TCPSocket, self, Transfers.manner(exception))
   def sysaccept = Connections.accept(self, :wait) { |descriptor| descriptor }
-
-  private
-
-  def accept_in(manner)
-    Connections.accept(self, manner) { |file| TCPSocket.allocate.__send__(:adopt_descriptor, file) }
-  end
 end
 
 class UDPSocket < IPSocket

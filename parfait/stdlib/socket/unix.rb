@@ -63,13 +63,7 @@ class UNIXServer < UNIXSocket
 
   def path = Parfait::Sockets.name_of(self) || super
   def listen(backlog) = Parfait::Sockets.listen(self, backlog)
-  def accept = accept_in(:wait)
-  def accept_nonblock(exception: true) = accept_in(Transfers.manner(exception))
+  def accept = Connections.accept_as(UNIXSocket, self, :wait)
+  def accept_nonblock(exception: true) = Connections.accept_as(UNIXSocket, self, Transfers.manner(exception))
   def sysaccept = Connections.accept(self, :wait) { |descriptor| descriptor }
-
-  private
-
-  def accept_in(manner)
-    Connections.accept(self, manner) { |file| UNIXSocket.allocate.__send__(:adopt_descriptor, file) }
-  end
 end

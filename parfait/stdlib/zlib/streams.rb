@@ -144,9 +144,7 @@ module Zlib
     def header
       effort = @strategy >= HUFFMAN_ONLY ? 0 : [2, 6, 7].count { |level| @level >= level }
       return "" if @wrapping == :raw
-      if @wrapping == :gzip
-        return [0x1f, 0x8b, 8, 0, 0, (effort.zero? && 4) || (@level == 9 && 2) || 0, OS_CODE].pack("C4VC2")
-      end
+      return GzipHeader.new(0, (effort.zero? && 4) || (@level == 9 && 2) || 0, OS_CODE).to_s if @wrapping == :gzip
 
       fields = (([@window_bits, 9].max - 8) << 12) | 0x800 | (effort << 6) | (@dictionary_sum ? 0x20 : 0)
       [fields + 31 - (fields % 31)].pack("n") + [*@dictionary_sum].pack("N*")

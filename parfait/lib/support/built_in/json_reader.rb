@@ -116,16 +116,27 @@ module Parfait
       inside
     end
 
+    # Whether the closing bracket stands where an element could, after so many.
+    signature %i[value word word value], :value, inline: true
+    def self.closes?(reading, at, bracket, count)
+      byte(reading, at) == bracket && (Risc.same?(count, 0) || allows?(reading, :allow_trailing_comma))
+    end
+
+    signature %i[value word value], :word, inline: true
+    def self.after_comma(reading, at, complaint)
+      refuse(reading, complaint, at) unless byte(reading, at) == 44
+      sign_from(reading, at + 1)
+    end
+
     signature %i[value word word], :value, inline: false
     def self.read_array(reading, at, depth)
       at = enter(reading, at, depth)
       array = Array._empty
-      until byte(reading, at) == 93 && (Risc.same?(array._size, 0) || allows?(reading, :allow_trailing_comma))
+      until closes?(reading, at, 93, array._size)
         array._push(read_value(reading, at, depth))
         break if byte(reading, at = next_sign(reading)) == 93
 
-        refuse(reading, "expected ',' or ']' after array value", at) unless byte(reading, at) == 44
-        at = sign_from(reading, at + 1)
+        at = after_comma(reading, at, "expected ',' or ']' after array value")
       end
       reading._json_at = Risc.tag(at + 1)
       array
@@ -135,7 +146,7 @@ module Parfait
     def self.read_object(reading, at, depth)
       at = enter(reading, at, depth)
       object = Hash._empty
-      until byte(reading, at) == 125 && (Risc.same?(object._size, 0) || allows?(reading, :allow_trailing_comma))
+      until closes?(reading, at, 125, object._size)
         unless byte(reading, at) == QUOTE
           refuse(reading, object.empty? ? "expected object key, got %s" : "expected object key, got: %s", at)
         end
@@ -144,8 +155,7 @@ module Parfait
         store(reading, object, key, read_value(reading, sign_from(reading, at + 1), depth))
         break if byte(reading, at = next_sign(reading)) == 125
 
-        refuse(reading, "expected ',' or '}' after object value, got: %s", at) unless byte(reading, at) == 44
-        at = sign_from(reading, at + 1)
+        at = after_comma(reading, at, "expected ',' or '}' after object value, got: %s")
       end
       reading._json_at = Risc.tag(at + 1)
       object
