@@ -1,5 +1,8 @@
 //! Why a build failed.
 
+use std::io;
+use std::path::Path;
+
 use solder_sol::{BodyId, Diagnostic, FileId, Sol};
 
 /// A fault in Ruby source that shows only after it has become Sol.
@@ -27,6 +30,10 @@ pub struct Failure(pub String);
 impl Failure {
     pub fn plain(message: impl std::fmt::Display) -> Failure {
         Failure(format!("error: {message}\n"))
+    }
+
+    pub fn of_file(verb: &str, path: &Path, error: io::Error) -> Failure {
+        Failure::plain(format!("cannot {verb} {}: {error}", path.display()))
     }
 
     pub fn of_all(texts: impl IntoIterator<Item = String>) -> Failure {

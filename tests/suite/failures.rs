@@ -22,10 +22,21 @@ trials![
 fn bad_input_gets_one_message() {
     let project = Project::of("").with("folder/file.rb", "");
     fs::write(project.path("binary"), b"\x7fELF\x01\x01\x01\0\0\0\xff\xfe").unwrap();
-    let cases: [(&[&str], &str); 5] = [
+    fs::write(project.path("wide"), b"\xff\xfep\0 \x001\0").unwrap();
+    fs::File::create(project.path("huge.rb")).unwrap().set_len(300 << 20).unwrap();
+    let project = project
+        .with("needs_huge.rb", "require_relative 'huge'")
+        .with("long.rb", &format!("'\x1b[2J{0}' ) '{0}'", "é".repeat(9000)));
+    let cases: [(&[&str], &str); 11] = [
+        (&["huge.rb"], "at most 256 MB"),
+        (&["needs_huge.rb"], "at most 256 MB"),
+        (&["/dev/zero", "-o", "out"], "at most 256 MB"),
+        (&["wide", "-o", "out"], "UTF-16"),
+        (&["long.rb"], "long.rb:1:9008"),
+        (&["app.rb", "-o", "no/out"], "cannot write no/out: No such file or directory"),
         (&["missing.rb"], "cannot read missing.rb"),
         (&["folder"], "cannot read folder"),
-        (&["binary", "-o", "out"], "binary"),
+        (&["binary", "-o", "out"], "a binary file"),
         (&["app.rb", "-o", "folder"], "cannot write folder"),
         (&["app.rb", "-o", "app.rb/out"], "cannot write app.rb/out"),
     ];
@@ -33,8 +44,13 @@ fn bad_input_gets_one_message() {
         let complaint = project.solder(&[&["build"], arguments].concat()).complaint();
         assert_in_order(&complaint, &["error: ", message]);
         assert_eq!(complaint.matches("error: ").count(), 1, "{complaint}");
+        assert!(complaint.len() < 1000 && complaint.chars().all(|it| it == '\n' || !it.is_control()), "{complaint:?}");
     }
-    assert_eq!(project.file_names(), ["app.rb", "binary", "folder"]);
+    assert_eq!(project.file_names(), ["app.rb", "binary", "folder", "huge.rb", "long.rb", "needs_huge.rb", "wide"]);
+    assert_in_order(
+        &project.tool("prlimit", &["--as=900000000", SOLDER, "check", "app.rb"]).complaint(),
+        &["cannot reserve"],
+    );
 }
 
 fn deep_nesting_is_refused() {

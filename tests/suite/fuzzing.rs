@@ -1,4 +1,4 @@
-//! A few seeds of each fuzzer. `tests/README.md` has the commands that run many more.
+//! A few seeds of each fuzzer. `docs/trust.md` has the commands that run many more.
 
 use solder_generator::damage::{Corpus, Language};
 

@@ -80,13 +80,10 @@ fn trial(module: &str, name: &str, test: impl FnOnce() + Send + 'static) -> Tria
     })
 }
 
-fn from_cargo(variable: &str) -> PathBuf {
-    std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set: use `cargo test`")).into()
-}
-
 /// A path in `tests/`.
 fn in_tests(path: impl AsRef<Path>) -> PathBuf {
-    from_cargo("CARGO_MANIFEST_DIR").with_file_name("tests").join(path)
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").expect("the tests are run by `cargo test`");
+    Path::new(&package).with_file_name("tests").join(path)
 }
 
 /// A command that is killed if it runs far longer than any test should.
@@ -97,5 +94,5 @@ fn limited(program: impl AsRef<Path>) -> Command {
 }
 
 fn solder() -> Command {
-    limited(from_cargo("CARGO_BIN_EXE_solder"))
+    limited(project::SOLDER)
 }

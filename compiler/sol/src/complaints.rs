@@ -59,7 +59,7 @@ impl Program {
         let is_sure = chain.iter().all(|call| self.loader.sure_lines.contains(call) || self.is_foreign(sol, call.0));
         chain.dedup_by_key(|(file, _)| *file);
         let &(file, line) = chain.first()?;
-        let source = &self.sources.iter().find(|(other, _)| *other == file)?.1;
+        let source = self.source(file)?;
         let mut diagnostic = Diagnostic::warning(file, line, "").quoting(source);
         diagnostic.severity = if is_sure { Severity::Error } else { Severity::Warning };
         let feature = if feature.starts_with('/') { self.places().behind(feature.as_ref()) } else { feature.into() };
@@ -88,10 +88,8 @@ impl Program {
         };
         diagnostic.message = format!("this will raise LoadError: {fault}");
         for (file, line) in &chain[1..] {
-            let source = self.sources.iter().find(|(other, _)| other == file);
-            diagnostic
-                .notes
-                .extend(source.map(|(_, source)| format!("required from {}:{line}", source.path.display())));
+            let source = self.source(*file);
+            diagnostic.notes.extend(source.map(|source| format!("required from {}:{line}", source.path.display())));
         }
         if fault.starts_with("there") && !feature.is_absolute() {
             let gems =

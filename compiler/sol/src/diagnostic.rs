@@ -4,8 +4,11 @@ use std::fmt::Write;
 
 use solder_syntax::ast::Span;
 
-use crate::source::Lines;
+use crate::source::{Lines, printable};
 use crate::{FileId, Sol, Source};
+
+/// The most characters of a line that are shown before, in and after the part that is marked.
+const MOST_SHOWN: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -29,6 +32,7 @@ pub struct Diagnostic {
 #[derive(Clone, Debug)]
 struct Excerpt {
     path: String,
+    column: usize,
     before: String,
     marked: String,
     after: String,
@@ -75,13 +79,19 @@ impl Diagnostic {
         let line_start = bytes[..start].iter().rposition(|byte| *byte == b'\n').map_or(0, |newline| newline + 1);
         let line_end = start + bytes[start..].iter().take_while(|byte| !b"\r\n".contains(byte)).count();
         let end = (span.end as usize).clamp(start, line_end);
-        let text = |from, to| String::from_utf8_lossy(&bytes[from..to]).replace('\u{feff}', "");
-        let excerpt = Excerpt {
-            path: source.path.display().to_string(),
-            before: text(line_start, start),
-            marked: text(start, end),
-            after: text(end, line_end),
+        let [before, marked, after] =
+            [line_start..start, start..end, end..line_end].map(|part| printable(&bytes[part]));
+        let column = before.chars().count() + 1;
+        let cut = |text: String| match text.char_indices().nth(MOST_SHOWN) {
+            Some((at, _)) => format!("{}…", &text[..at]),
+            None => text,
         };
+        let before = match before.char_indices().nth_back(MOST_SHOWN) {
+            Some((at, character)) => format!("…{}", &before[at + character.len_utf8()..]),
+            None => before,
+        };
+        let excerpt =
+            Excerpt { path: source.path.display().to_string(), column, before, marked: cut(marked), after: cut(after) };
         Diagnostic { line: Lines::new(bytes).line_of(start as u32), excerpt: Some(Box::new(excerpt)), ..self }
     }
 
@@ -91,8 +101,7 @@ impl Diagnostic {
         let line = self.line;
         let margin = " ".repeat(line.to_string().len());
         let mut text = format!("{severity}: {}\n", self.message);
-        if let Some(Excerpt { path, before, marked, after }) = self.excerpt.as_deref() {
-            let column = before.chars().count() + 1;
+        if let Some(Excerpt { path, column, before, marked, after }) = self.excerpt.as_deref() {
             let indent: String = before.chars().map(|character| if character == '\t' { '\t' } else { ' ' }).collect();
             let carets = "^".repeat(marked.chars().count().max(1));
             let _ = writeln!(text, "{margin}--> {path}:{line}:{column}\n{margin} |");

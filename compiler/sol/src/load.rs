@@ -167,10 +167,14 @@ fn translate_all(
 impl Program {
     /// Renders a diagnostic, quoting its line if that is in one of the program's files.
     pub fn render(&self, sol: &Sol, diagnostic: &Diagnostic) -> String {
-        match self.sources.iter().find(|(file, _)| *file == diagnostic.file) {
-            Some((_, source)) => diagnostic.clone().quoting(source).render(sol),
+        match self.source(diagnostic.file) {
+            Some(source) => diagnostic.clone().quoting(source).render(sol),
             None => diagnostic.render(sol),
         }
+    }
+
+    pub(crate) fn source(&self, file: FileId) -> Option<&Source> {
+        self.sources.iter().find(|(other, _)| *other == file).map(|(_, source)| source)
     }
 
     pub fn places(&self) -> &Places {
@@ -194,7 +198,11 @@ impl Program {
             let main = &self.sources[0].1.path;
             let shown = if name.starts_with('/') { real_path.clone() } else { main.with_file_name(&name) };
             let file = sol.body(body).file;
-            match self.places().built_in(&real_path).map_or_else(|| std::fs::read(&real_path), Ok) {
+            match self
+                .places()
+                .built_in(&real_path)
+                .map_or_else(|| Ok(Source::read(&real_path)?.bytes), std::io::Result::Ok)
+            {
                 Ok(bytes) => {
                     let source = Source { path: shown, bytes };
                     let job = Job::File(if certain { Role::Loaded } else { Role::Guessed });

@@ -1,12 +1,50 @@
 //! Ruby source text, and finding lines in it.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use solder_syntax::{MAX_BYTES, Options, ast};
+
+use crate::{Diagnostic, FileId};
 
 #[derive(Clone, Debug)]
 pub struct Source {
     /// Where the compiler read it. Diagnostics show this; Sol never holds it.
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+}
+
+impl Source {
+    /// Refuses a file that is too large to parse without reading it, and reads only so much of a pipe or a device.
+    pub fn read(path: &Path) -> io::Result<Source> {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        let most = MAX_BYTES as u64;
+        if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? > MAX_BYTES {
+            return Err(io::Error::other(format!("a source file may have at most {} MB", MAX_BYTES >> 20)));
+        }
+        Ok(Source { path: path.into(), bytes })
+    }
+
+    pub fn parse(&self, file: FileId) -> Result<ast::Program, Diagnostic> {
+        solder_syntax::parse(&self.bytes, &Options::default()).map_err(|error| self.refusal(file, &error))
+    }
+
+    pub(crate) fn refusal(&self, file: FileId, error: &solder_syntax::SyntaxError) -> Diagnostic {
+        let first_line = self.bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let message = match self.bytes[..] {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "this file is in UTF-16; save it as UTF-8",
+            _ if first_line.contains(&0) => "this is a binary file, not Ruby source",
+            _ => &error.message,
+        };
+        Diagnostic::error(file, 1, message).marking(self, error.span)
+    }
+}
+
+/// Text that is safe to show: no control character of a source's reaches a terminal.
+pub fn printable(bytes: &[u8]) -> String {
+    let is_unfit = |character: char| character.is_control() && character != '\t';
+    String::from_utf8_lossy(bytes).replace('\u{feff}', "").replace(is_unfit, "\u{fffd}")
 }
 
 /// The offset at which each line starts.

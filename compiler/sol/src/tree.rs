@@ -380,6 +380,12 @@ impl Expr {
         operands.into_iter().flatten().for_each(visit);
     }
 
+    /// Visits this expression, and then all that lie in it, as `each_operand` finds them.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        self.each_operand(|operand| operand.walk(visit));
+    }
+
     /// The body that is written directly in this expression.
     pub fn nested_body(&self) -> Option<BodyId> {
         let block = match &self.kind {

@@ -52,15 +52,6 @@ fn is_identifier(name: &str) -> bool {
         && !C_KEYWORDS.contains(&name)
 }
 
-fn find_calls<'a>(sol: &Sol, code: &'a Expr, found: &mut Vec<(u32, &'a Arguments)>) {
-    if let Kind::Send(send) = &code.kind
-        && sol.names.text(send.name) == "export_function"
-    {
-        found.push((code.line, &send.arguments));
-    }
-    code.each_operand(|operand| find_calls(sol, operand, found));
-}
-
 /// `export_function :name, [:int], :int`, with perhaps the method's name second. `prefix` is for a built-in export.
 fn read<'a>(sol: &'a Sol, arguments: &'a Arguments, prefix: Option<&str>) -> Result<Declaration<'a>, String> {
     let malformed = || "`export_function` needs literals: a Symbol, an Array of types and the result's type".to_owned();
@@ -136,10 +127,14 @@ impl Program {
         let (sol, mut declarations, mut errors) = (&self.sol, Vec::<Declaration>::new(), Vec::new());
         let mut calls = Vec::new();
         for body in (self.first_body..sol.bodies.len()).map(|index| sol.body(BodyId(index as u32))) {
-            let mut found = Vec::new();
-            find_calls(sol, &body.code, &mut found);
             let is_own = !sol.file(body.file).path.starts_with(BUILT_IN_ROOT);
-            calls.extend(found.into_iter().map(|(line, arguments)| (is_own, body.file, line, arguments)));
+            body.code.walk(&mut |code| {
+                if let Kind::Send(send) = &code.kind
+                    && sol.names.text(send.name) == "export_function"
+                {
+                    calls.push((is_own, body.file, code.line, &send.arguments));
+                }
+            });
         }
         calls.sort_by_key(|&(is_own, file, line, _)| (is_own, file.0, line));
         for (is_own, file, line, arguments) in calls {

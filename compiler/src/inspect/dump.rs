@@ -1,15 +1,14 @@
-//! `solder dump`, and the trace of `solder run`.
+//! `solder dump`.
 
 use rayon::prelude::*;
-use solder_risc::interpreter::{Interpreter, Trace};
 use solder_risc::passes::{self, PASSES};
 use solder_risc::{Function, FunctionId, Standalone};
-use solder_sol::{BodyId, BodyKind, Diagnostic, FileId, Sol, Source};
+use solder_sol::{BodyId, BodyKind, FileId, Sol, Source};
 use solder_syntax::ast;
 
 use super::listing::{self, BEFORE_PASSES, Lister, Section, each_pass, pass_name};
 use super::names::ProgramNames;
-use super::{Selection, Texts, is_own, render, select, slots, types};
+use super::{Selection, Texts, is_own, render, slots, types};
 use crate::{Failure, Handwritten, Program};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -49,9 +48,7 @@ fn known_pass(name: &str) -> Result<String, String> {
 }
 
 pub fn parse(source: &Source) -> Result<ast::Program, Failure> {
-    solder_syntax::parse(&source.bytes, &solder_syntax::Options::default()).map_err(|error| {
-        Failure(Diagnostic::error(FileId(0), 1, error.message).marking(source, error.span).render(&Sol::default()))
-    })
+    source.parse(FileId(0)).map_err(|error| Failure(error.render(&Sol::default())))
 }
 
 /// The text has colours, for a stream that drops them unless it is a terminal.
@@ -120,7 +117,7 @@ impl Request {
             let plain = |function: &Function| lister.risc(function, Default::default());
             self.code(&lister, program.functions[id.index()].clone(), &risc.options, plain)
         };
-        let sections: Vec<Section> = own_functions(risc, &self.selection)?.into_iter().flat_map(list).collect();
+        let sections: Vec<Section> = self.selection.of_risc(risc)?.into_iter().flat_map(list).collect();
         Ok(self.render(&sections, &Texts::of_file(risc.source.path.display().to_string(), &risc.source.bytes)))
     }
 
@@ -175,39 +172,4 @@ fn trees(program: &Program, id: BodyId) -> Result<Vec<Section>, Failure> {
     }
     let namesakes = tree.definitions(program.sol.names.text(body.name)).into_iter().map(|tree| list(&tree));
     Ok(namesakes.filter(|section| section.rows[0].places.iter().any(|place| place.line == body.line)).collect())
-}
-
-fn own_functions(risc: &Handwritten, selection: &Selection) -> Result<Vec<FunctionId>, Failure> {
-    let Standalone { program, own_functions, .. } = &risc.whole;
-    let shown = if selection.library { program.functions.len() } else { *own_functions };
-    match &selection.method {
-        None => Ok((0..shown as u32).map(FunctionId).collect()),
-        Some(name) => program.function_named(name).map(|id| vec![id]).ok_or_else(|| {
-            select::no_method(name, program.functions[..shown].iter().map(|function| (function.name.clone(), true)))
-        }),
-    }
-}
-
-/// Gives `run` an interpreter that traces the selected functions on standard error.
-pub fn trace_program<T>(
-    program: &Program,
-    selection: &Selection,
-    run: impl FnOnce(Interpreter) -> T,
-) -> Result<T, Failure> {
-    let names = ProgramNames::of(program);
-    let traced: rustc_hash::FxHashSet<FunctionId> = selection.of(&names)?.functions.into_iter().collect();
-    let mut interpreter = program.interpreter(|id| names.lowered(id));
-    interpreter.trace = Some(Trace::new(move |id| traced.contains(&id), &names, std::io::stderr()));
-    Ok(run(interpreter))
-}
-
-pub fn trace_risc<T>(
-    risc: &Handwritten,
-    selection: &Selection,
-    run: impl FnOnce(Interpreter) -> T,
-) -> Result<T, Failure> {
-    let traced = own_functions(risc, selection)?;
-    let mut interpreter = risc.interpreter();
-    interpreter.trace = Some(Trace::new(move |id| traced.contains(&id), &risc.whole.program, std::io::stderr()));
-    Ok(run(interpreter))
 }

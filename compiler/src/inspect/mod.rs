@@ -14,7 +14,9 @@ mod names;
 pub mod profile;
 mod render;
 mod select;
+mod sizes;
 mod slots;
+pub mod trace;
 mod types;
 
 pub use select::Selection;
@@ -75,11 +77,8 @@ impl Texts {
     }
 }
 
-/// No control character of the source's reaches a terminal.
 fn split(bytes: &[u8]) -> Vec<String> {
-    let is_unfit = |character: char| character.is_control() && character != '\t';
-    let text = String::from_utf8_lossy(bytes);
-    text.trim_start_matches('\u{feff}').lines().map(|line| line.replace(is_unfit, "\u{fffd}")).collect()
+    String::from_utf8_lossy(bytes).lines().map(|line| solder_sol::printable(line.as_bytes())).collect()
 }
 
 fn is_own(program: &Program, position: &Position) -> bool {

@@ -1,11 +1,11 @@
 //! Finds the methods that `--method` and `--library` ask for.
 
-use solder_risc::FunctionId;
+use solder_risc::{FunctionId, Standalone};
 use solder_sol::{BodyId, BodyKind};
 
 use super::names::{ProgramNames, label};
-use crate::Failure;
 use crate::world::binding::home_body;
+use crate::{Failure, Handwritten};
 
 const MOST_SUGGESTIONS: usize = 6;
 
@@ -27,6 +27,17 @@ pub struct Selected {
 }
 
 impl Selection {
+    pub(super) fn of_risc(&self, risc: &Handwritten) -> Result<Vec<FunctionId>, Failure> {
+        let Standalone { program, own_functions, .. } = &risc.whole;
+        let shown = if self.library { program.functions.len() } else { *own_functions };
+        match &self.method {
+            None => Ok((0..shown as u32).map(FunctionId).collect()),
+            Some(name) => program.function_named(name).map(|id| vec![id]).ok_or_else(|| {
+                no_method(name, program.functions[..shown].iter().map(|function| (function.name.clone(), true)))
+            }),
+        }
+    }
+
     pub(super) fn of(&self, names: &ProgramNames) -> Result<Selected, Failure> {
         let (program, sol) = (names.program, &names.program.sol);
         let is_own = |body: &BodyId| body.0 as usize >= program.first_body;
@@ -63,7 +74,7 @@ impl Selection {
 }
 
 /// Each candidate comes with whether it is the program's own.
-pub fn no_method(wanted: &str, candidates: impl Iterator<Item = (String, bool)>) -> Failure {
+fn no_method(wanted: &str, candidates: impl Iterator<Item = (String, bool)>) -> Failure {
     let bare = |name: &str| name.rsplit(['#', '.']).next().unwrap_or_default().to_owned();
     let mut scored: Vec<(f64, String)> = (candidates.map(|(name, is_own)| {
         let likeness = |left: &str, right: &str| strsim::normalized_damerau_levenshtein(left, right);

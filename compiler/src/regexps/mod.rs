@@ -43,11 +43,6 @@ pub fn is_literal(sol: &Sol, expression: &Expr) -> bool {
     matches!(expression.kind, Kind::Runtime(name, _) if sol.names.text(name) == "regexp")
 }
 
-fn visit<'a>(expression: &'a Expr, visitor: &mut impl FnMut(&'a Expr)) {
-    visitor(expression);
-    expression.each_operand(|operand| visit(operand, visitor));
-}
-
 impl<'a> Regexps<'a> {
     /// `None` if the program has no literal. The image must be as the library's boot left it.
     pub fn of_program(
@@ -59,7 +54,7 @@ impl<'a> Regexps<'a> {
     ) -> Option<Regexps<'a>> {
         let (mut constants, mut has_literal) = (FxHashMap::default(), false);
         for body in &sol.bodies[first_body..] {
-            visit(&body.code, &mut |expression| {
+            body.code.walk(&mut |expression| {
                 has_literal |= is_literal(sol, expression);
                 if let Kind::SetConstant { name, value, .. } = &expression.kind {
                     constants.entry(*name).and_modify(|known| *known = None).or_insert(Some(&**value));

@@ -21,6 +21,9 @@ use source::Source;
 /// Code that recurses over a tree can size its stack by this.
 pub const MAX_DEPTH: usize = 4000;
 
+/// The longest source, with its `DATA`.
+pub const MAX_BYTES: usize = 256 << 20;
+
 /// Enough for `MAX_DEPTH` levels of any construct. Only the pages that are used cost anything.
 const STACK_BYTES: usize = 128 << 20;
 

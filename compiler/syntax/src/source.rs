@@ -103,7 +103,7 @@ impl Encoding {
 
 impl Source {
     pub fn new(bytes: &[u8]) -> Result<Source, SyntaxError> {
-        if u32::try_from(bytes.len()).is_err() {
+        if bytes.len() > crate::MAX_BYTES {
             return Err(SyntaxError::new(Span::default(), "this file is too large"));
         }
         let start = if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };

@@ -6,14 +6,17 @@
 //! Trees are built inside out, in nested calls, so the methods take `&self` and what they share
 //! sits in the cells of `State`.
 
+mod arguments;
 mod assign;
 mod attaching;
+mod bindings;
 mod bodies;
 mod build;
 mod calls;
 mod control;
 mod defined;
 mod evaluation;
+mod findings;
 mod guesses;
 mod haste;
 mod literals;
@@ -105,7 +108,7 @@ pub(crate) fn translate_file(
     let (program, fault) = match parse(&source.bytes) {
         Ok(program) => (program, None),
         Err(error) if role == Role::Guessed => (parse(b"").expect("nothing is valid Ruby"), Some(error)),
-        Err(error) => return vec![Diagnostic::error(file, 1, error.message).marking(source, error.span)],
+        Err(error) => return vec![source.refusal(file, &error)],
     };
     let unit =
         Unit { source, real_path, file, lines: Lines::new(&source.bytes), role, program: &program, setting: None };

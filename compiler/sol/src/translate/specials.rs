@@ -14,10 +14,10 @@
 use solder_syntax::ast::{Call, Node};
 
 use super::Translator;
+use super::bindings::BINDING;
 use super::bodies::Frame;
 use super::build::{is_fixed, listed};
 use super::calls::is_constant;
-use super::evaluation::BINDING;
 use crate::{Arguments, BlockArgument, BodyKind, Expr, Kind, Send, Style, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

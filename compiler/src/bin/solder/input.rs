@@ -195,7 +195,5 @@ impl Settings {
 }
 
 pub fn read(path: &Path) -> Result<Source, Failure> {
-    let bytes =
-        std::fs::read(path).map_err(|error| Failure::plain(format!("cannot read {}: {error}", path.display())))?;
-    Ok(Source { path: path.into(), bytes })
+    Source::read(path).map_err(|error| Failure::of_file("read", path, error))
 }

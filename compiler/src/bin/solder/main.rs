@@ -1,5 +1,6 @@
 //! The `solder` command.
 
+mod cli;
 mod debug;
 mod emit;
 mod input;
@@ -10,136 +11,20 @@ mod remote;
 mod run;
 mod sysroot;
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread::JoinHandle;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 use solder::Failure;
 use solder::inspect::{Selection, dump, explain, explore};
 
+use self::cli::{Cli, Command};
 use self::emit::Emit;
-use self::input::{Compiled, Invocation, Settings, is_risc, read};
+use self::input::{Compiled, is_risc, read};
 
 /// Deeply nested Ruby is compiled by deep recursion.
 const STACK_BYTES: usize = 1 << 30;
-
-const EXAMPLES: &str = "\
-Examples:
-  solder run app.rb -- ARGS
-  solder run -e 'puts 2**100'
-  solder build app.rb -o app
-  solder build --target aarch64 -I lib app.rb
-  solder explain app.rb
-  solder dump --stage risc --method 'Vec3#dot' app.rb";
-
-/// Compiles Ruby programs into static ARM Linux executables.
-#[derive(Parser)]
-#[command(name = "solder", version, after_help = EXAMPLES)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Writes an executable, from Ruby or from a .risc file
-    Build {
-        file: PathBuf,
-        /// Where to write it [default: FILE without its extension]
-        #[arg(short, long)]
-        output: Option<PathBuf>,
-        /// Keeps every variable in memory, and describes the program for gdb
-        #[arg(short = 'g')]
-        for_gdb: bool,
-        /// What to write. A library for C comes with a header, FILE.h
-        #[arg(long, default_value = "exe", conflicts_with = "for_gdb")]
-        emit: Emit,
-        #[command(flatten)]
-        settings: Settings,
-    },
-    /// Builds a program and runs it: natively, under QEMU, or in the risc interpreter
-    Run {
-        /// Uses the risc interpreter even if the executable could run
-        #[arg(long)]
-        interpret: bool,
-        /// Interprets, and prints each instruction with its values and its Message on standard error
-        #[arg(long)]
-        trace: bool,
-        /// Traces only this method, such as 'Vec3#dot'
-        #[arg(long, requires = "trace")]
-        method: Option<String>,
-        /// Traces the library too
-        #[arg(long, requires = "trace")]
-        library: bool,
-        #[command(flatten)]
-        settings: Settings,
-        #[command(flatten)]
-        invocation: Invocation,
-    },
-    /// Reports what building each program would
-    Check {
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-        /// Only parses
-        #[arg(long)]
-        syntax: bool,
-        #[command(flatten)]
-        settings: Settings,
-    },
-    /// Shows what a program has become at one stage
-    Dump {
-        file: PathBuf,
-        #[command(flatten)]
-        request: dump::Request,
-        #[command(flatten)]
-        settings: Settings,
-    },
-    /// Says, line by line, which Types were inferred, which sends stayed dynamic, and what loops allocate
-    Explain {
-        file: PathBuf,
-        /// Explains only this method, such as 'Vec3#dot'
-        #[arg(long)]
-        method: Option<String>,
-        #[command(flatten)]
-        settings: Settings,
-    },
-    /// Writes a web page with the Ruby, Sol, risc and ARM side by side
-    Explore {
-        file: PathBuf,
-        /// Where to write it [default: FILE with the extension .html]
-        #[arg(short, long)]
-        output: Option<PathBuf>,
-        #[command(flatten)]
-        selection: Selection,
-        #[command(flatten)]
-        settings: Settings,
-    },
-    /// Runs a program under QEMU and gdb, stopped at its first line
-    Debug {
-        /// Gives gdb this argument, as in --gdb=-tui
-        #[arg(long = "gdb", value_name = "ARGUMENT", allow_hyphen_values = true)]
-        gdb_arguments: Vec<OsString>,
-        #[command(flatten)]
-        settings: Settings,
-        #[command(flatten)]
-        invocation: Invocation,
-    },
-    /// Runs a program under QEMU, and shows its time by method and by line on standard error
-    Profile {
-        /// Where to write the flame graph [default: FILE's name with the extension .svg]
-        #[arg(short, long)]
-        output: Option<PathBuf>,
-        #[command(flatten)]
-        settings: Settings,
-        #[command(flatten)]
-        invocation: Invocation,
-    },
-    /// Prints the script that completes solder's commands in a shell
-    Completions { shell: clap_complete::Shell },
-    /// Writes the man pages into a folder, such as ~/.local/share/man/man1
-    Manual { folder: PathBuf },
-}
 
 fn execute(command: Command) -> Result<u8, Failure> {
     match command {
@@ -219,7 +104,7 @@ fn execute(command: Command) -> Result<u8, Failure> {
         }
         Command::Manual { folder } => std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-            .map_err(|error| Failure::plain(format!("cannot write {}: {}", folder.display(), error.kind())))?,
+            .map_err(|error| Failure::of_file("write", &folder, error))?,
     }
     Ok(0)
 }
@@ -233,7 +118,9 @@ fn main() -> ExitCode {
     }
     let command = Cli::parse().command;
     let compiler = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| execute(command));
-    match compiler.expect("the compiler's thread can start").join() {
+    let refuse =
+        |error| Ok(Err(Failure::plain(format!("cannot reserve 1 GB of address space for the stack: {error}"))));
+    match compiler.map_or_else(refuse, JoinHandle::join) {
         Ok(Ok(status)) => ExitCode::from(status),
         Ok(Err(Failure(text))) => {
             eprint!("{text}");

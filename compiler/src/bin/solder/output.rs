@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use solder::Failure;
@@ -44,10 +44,11 @@ pub fn write(path: &Path, bytes: &[u8], mode: u32) -> Result<(), Failure> {
             return std::fs::write(path, bytes);
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().permissions(PermissionsExt::from_mode(mode)).tempfile_in(folder)?;
-        file.write_all(bytes)?;
+        let create = |temporary: &Path| File::options().write(true).create_new(true).mode(mode).open(temporary);
+        let mut file = tempfile::Builder::new().make_in(folder, create)?;
+        file.as_file_mut().write_all(bytes)?;
         file.persist(path)?;
         Ok(())
     };
-    attempt().map_err(|error| Failure::plain(format!("cannot write {}: {}", path.display(), error.kind())))
+    attempt().map_err(|error| Failure::of_file("write", path, error))
 }

@@ -12,7 +12,7 @@ use std::process::Command;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use solder::Failure;
-use solder::inspect::{Selection, dump};
+use solder::inspect::{Selection, trace};
 use solder_arm::Architecture;
 use solder_risc::interpreter::Interpreter;
 
@@ -77,14 +77,14 @@ pub fn interpret(compiled: &Compiled, arguments: &[OsString], traced: Option<&Se
     let run = |mut interpreter: Interpreter| interpreter.run(arguments, &environment).map(|status| status as u8);
     match compiled {
         Compiled::Ruby(program) => match traced {
-            Some(selection) => dump::trace_program(program, selection, run)?,
+            Some(selection) => trace::of_program(program, selection, run)?,
             None => run(program.interpreter(|id| program.lowered(id))),
         }
         .map_err(|fault| program.failure_of(&fault)),
         Compiled::Risc(risc) => risc
             .check_start()
             .and_then(|()| match traced {
-                Some(selection) => dump::trace_risc(risc, selection, run),
+                Some(selection) => trace::of_risc(risc, selection, run),
                 None => Ok(run(risc.interpreter())),
             })?
             .map_err(|fault| Failure::plain(fault.describe(&|_| risc.source.path.display().to_string()))),

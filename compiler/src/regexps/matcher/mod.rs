@@ -5,6 +5,8 @@
 //! of a choice on the stack is an offset in the instructions, where `Matcher.run` has an address.
 
 mod blocks;
+mod characters;
+mod positions;
 mod stack;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -12,7 +14,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::FxHashMap;
 use solder_parfait::layout::object;
 use solder_parfait::{Address, Layout};
-use solder_risc::{Binary, BlockId, Builder, End, Function, FunctionId, Op, Repr, Test, Value, Width};
+use solder_risc::{BlockId, Builder, Function, FunctionId, Repr, Test, Value, Width};
 use solder_sol::Sol;
 
 use super::PROGRAM;
@@ -246,187 +248,6 @@ impl Translator<'_> {
         self.go_to(next)
     }
 
-    fn text(&mut self, bytes: &[u8]) {
-        let at = self.state.at;
-        if bytes.len() == 1 {
-            self.leave_if(self.at_end(), self.fail);
-        } else {
-            self.need_room(bytes.len() as i64);
-        }
-        let mut done = 0;
-        while done < bytes.len() {
-            let (width, count) = match bytes.len() - done {
-                1 => (Width::U8, 1),
-                2 | 3 => (Width::U16, 2),
-                _ => (Width::U32, 4),
-            };
-            let wanted = bytes[done..done + count].iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte));
-            let found = self.load(width, at, done as i64);
-            let same = self.equals(found, self.layout.wrap(wanted));
-            self.leave_if(same.negated(), self.fail);
-            done += count;
-        }
-        self.state.at = self.plus(at, bytes.len() as i64);
-    }
-
-    fn need_room(&mut self, length: i64) {
-        let (room, length) = (self.builder.binary(Binary::Sub, self.stop, self.state.at), self.builder.word(length));
-        self.leave_if(Condition(Test::Below, room, length, true), self.fail);
-    }
-
-    /// Whether a table has the byte at an address. One range of bytes, or all but one, needs no load from it.
-    fn member(&mut self, table: i64, address: Value, offset: i64) -> Condition {
-        let byte = self.load(Width::U8, address, offset);
-        let has = |byte: usize| self.instructions[table as usize + byte] != 0;
-        let edges: Vec<i64> = (1..256).filter(|&byte| has(byte) != has(byte - 1)).map(|byte| byte as i64).collect();
-        let inside = !has(0);
-        match edges[..] {
-            [low, high] if high == low + 1 => Condition(Test::Equal, byte, self.builder.word(low), inside),
-            [low, high] => Condition(Test::Below, self.plus(byte, -low), self.builder.word(high - low), inside),
-            _ => {
-                let entry = self.entry(table, byte);
-                self.equals(entry, 0).negated()
-            }
-        }
-    }
-
-    fn entry(&mut self, table: i64, byte: Value) -> Value {
-        let address = self.builder.binary(Binary::Add, self.code, byte);
-        self.load(Width::U8, address, table)
-    }
-
-    /// Takes one character of a set, or goes to `otherwise`. `members` decides those that are not ASCII.
-    fn character(&mut self, table: i64, members: Option<i64>, otherwise: BlockId) {
-        let at = self.state.at;
-        self.leave_if(self.at_end(), otherwise);
-        let Some(members) = members else {
-            let member = self.member(table, at, 0);
-            self.leave_if(member.negated(), otherwise);
-            self.state.at = self.plus(at, 1);
-            return;
-        };
-        let (byte, taken) = (self.load(Width::U8, at, 0), self.label());
-        let answer = self.entry(table, byte);
-        let (absent, partly) = (self.equals(answer, 0), self.equals(answer, self.ops["PARTLY"]));
-        self.leave_if(absent, otherwise);
-        self.state.at = self.plus(at, 1);
-        self.leave_if(partly.negated(), taken);
-        self.chill();
-        self.state.at = at;
-        let members = self.plus(self.code, members);
-        let width = self.call("wide_member_width", &[members, at]);
-        let absent = self.equals(width, 0);
-        self.leave_if(absent, otherwise);
-        self.state.at = self.builder.binary(Binary::Add, at, width);
-        self.go_into(taken);
-    }
-
-    /// Moves over the bytes that are in a table, or over those that are not, up to a limit.
-    fn skip(&mut self, table: i64, members: bool, limit: Value) {
-        let (again, done) = (self.label(), self.label());
-        self.leave_if(Condition(Test::Equal, self.state.at, limit, true), done);
-        self.go_into(again);
-        let member = self.member(table, self.state.at, 0);
-        self.leave_if(if members { member.negated() } else { member }, done);
-        self.state.at = self.plus(self.state.at, 1);
-        self.leave_if(Condition(Test::Equal, self.state.at, limit, false), again);
-        self.go_into(done);
-    }
-
-    fn run(&mut self, pc: i64, [table, fewest, most, guard, members]: [i64; 5], next: i64) {
-        let (table, start) = (pc + table, self.state.at);
-        let floor = if members == 0 {
-            self.byte_run(table, fewest, most)
-        } else {
-            self.counted_run(table, pc + members, fewest, self.fail);
-            let (floor, done) = (self.state.at, self.label());
-            if most != fewest {
-                self.counted_run(table, pc + members, if most < 0 { -1 } else { most - fewest }, done);
-            }
-            self.go_into(done);
-            floor
-        };
-        if !(0..=8).contains(&most) {
-            let length = self.builder.binary(Binary::Sub, self.state.at, start);
-            self.state.fuel = self.builder.binary(Binary::Sub, self.state.fuel, length);
-        }
-        if guard != 0 {
-            let (done, key) = (self.target(next), pc + self.machine["GIVE_BACK"]);
-            self.leave_if(Condition(Test::Equal, self.state.at, floor, true), done);
-            self.store(self.state.top, self.machine["SECOND"], floor);
-            let give_back = self.aside(|translator| translator.give_back(pc + guard, done));
-            self.push(key, give_back);
-        }
-    }
-
-    /// Gives the lowest position that the run may give back to.
-    fn byte_run(&mut self, table: i64, fewest: i64, most: i64) -> Value {
-        let start = self.state.at;
-        let floor = self.plus(start, fewest);
-        let unrolled = fewest <= 4;
-        if unrolled && fewest > 0 {
-            self.need_room(fewest);
-            for offset in 0..fewest {
-                let member = self.member(table, start, offset);
-                self.leave_if(member.negated(), self.fail);
-            }
-            self.state.at = floor;
-        }
-        if !unrolled || most != fewest {
-            let mut limit = self.stop;
-            if most >= 0 {
-                let (room, farthest) = (self.builder.binary(Binary::Sub, self.stop, start), self.plus(start, most));
-                let operands = [self.builder.word(most), room, farthest, self.stop];
-                limit = self.builder.emit(Op::Select(Test::Below), &operands, Repr::Word);
-            }
-            self.skip(table, true, limit);
-        }
-        if !unrolled {
-            self.leave_if(Condition(Test::Below, self.state.at, floor, true), self.fail);
-        }
-        floor
-    }
-
-    /// Takes `count` characters, or any number if it is negative, and goes to `short` if there are no more.
-    fn counted_run(&mut self, table: i64, members: i64, count: i64, short: BlockId) {
-        if count == 0 {
-            return;
-        }
-        let again = self.label();
-        let left = self.builder.function.add_parameter(again, Repr::Word);
-        let go_round = |translator: &mut Self, left: Value| {
-            let mut edge = translator.edge(again);
-            edge.arguments.push(left);
-            translator.builder.end(End::Jump, &[], [edge]);
-        };
-        let (count, done) = (self.builder.word(count), self.label());
-        go_round(self, count);
-        self.enter(again);
-        self.character(table, Some(members), short);
-        let fewer = self.plus(left, -1);
-        let finished = self.equals(fewer, 0);
-        self.leave_if(finished, done);
-        go_round(self, fewer);
-        self.enter(done);
-    }
-
-    /// Shortens a run to the last position at which what follows could start.
-    fn give_back(&mut self, guard: i64, done: BlockId) {
-        let (floor, again, found) =
-            (self.load(Width::Word, self.state.top, self.machine["SECOND"]), self.label(), self.label());
-        self.go_into(again);
-        self.state.at = self.plus(self.state.at, -1);
-        let member = self.member(guard, self.state.at, 0);
-        self.leave_if(member, found);
-        self.leave_if(Condition(Test::Equal, self.state.at, floor, false), again);
-        self.jump(self.pop);
-        self.enter(found);
-        self.leave_if(Condition(Test::Equal, self.state.at, floor, true), done);
-        self.store(self.state.top, self.machine["FIRST"], self.state.at);
-        self.state.top = self.plus(self.state.top, self.machine["ENTRY"]);
-        self.jump(done);
-    }
-
     fn split(&mut self, later: i64, guard: Option<i64>, exclusive: bool, next: i64) {
         if let Some(guard) = guard {
             let (undecided, other, own) = (self.label(), self.target(later), self.target(next));
@@ -437,77 +258,5 @@ impl Translator<'_> {
             self.enter(undecided);
         }
         self.push_choice(later);
-    }
-
-    fn boundary(&mut self, table: i64, members: Option<i64>, wanted: bool) {
-        let (at, done) = (self.state.at, self.label());
-        let [word_before, other_before] = [self.label(), self.label()];
-        let start = self.register(self.machine["TEXT_START"]);
-        self.leave_if(Condition(Test::Equal, at, start, true), other_before);
-        self.retreat(1, members.is_some().into());
-        self.character(table, members, other_before);
-        self.jump(word_before);
-        for (block, is_word) in [(word_before, true), (other_before, false)] {
-            self.enter(block);
-            self.state.at = at;
-            let (if_word, if_other) = if is_word == wanted { (self.fail, done) } else { (done, self.fail) };
-            self.character(table, members, if_other);
-            self.jump(if_word);
-        }
-        self.enter(done);
-        self.state.at = at;
-    }
-
-    fn anchor(&mut self, kind: i64) {
-        let (at, done) = (self.state.at, self.label());
-        let is = |name| self.ops[name] == kind;
-        let (line_start, text_end, last_line_end) = (is("LINE_START"), is("TEXT_END"), is("LAST_LINE_END"));
-        let start = [("TEXT_START", is("TEXT_START") || line_start), ("SEARCH_START", is("SEARCH_START"))];
-        let edge = start.iter().find(|(_, is)| *is).map(|(name, _)| self.register(self.machine[name]));
-        self.leave_if(Condition(Test::Equal, at, edge.unwrap_or(self.stop), true), done);
-        if line_start || !(edge.is_some() || text_end) {
-            if line_start {
-                self.leave_if(self.at_end(), self.fail);
-            } else if last_line_end {
-                let after = self.plus(at, 1);
-                self.leave_if(Condition(Test::Equal, after, self.stop, false), self.fail);
-            }
-            let byte = self.load(Width::U8, at, if line_start { -1 } else { 0 });
-            let newline = self.equals(byte, b'\n'.into());
-            self.leave_if(newline, done);
-        }
-        self.jump(self.fail);
-        self.enter(done);
-    }
-
-    fn retreat(&mut self, count: i64, utf8: i64) {
-        let (at, start) = (self.state.at, self.register(self.machine["TEXT_START"]));
-        let (room, distance) = (self.builder.binary(Binary::Sub, at, start), self.builder.word(count));
-        self.leave_if(Condition(Test::Below, room, distance, true), self.fail);
-        self.state.at = self.plus(at, -count);
-        if utf8 == 0 || count == 0 {
-            return;
-        }
-        let done = self.label();
-        if count <= 16 {
-            let mut bits = self.builder.word(0);
-            for offset in 1..=count {
-                let byte = self.load(Width::U8, at, -offset);
-                bits = self.builder.binary(Binary::Or, bits, byte);
-            }
-            let high = self.builder.word(0x80);
-            self.leave_if(Condition(Test::Below, bits, high, true), done);
-            self.chill();
-        }
-        let utf8 = self.builder.word(utf8);
-        let found = self.call("retreat", &[at, start, distance, utf8]);
-        self.move_unless_zero(found);
-        self.go_into(done);
-    }
-
-    fn move_unless_zero(&mut self, position: Value) {
-        let missing = self.equals(position, 0);
-        self.leave_if(missing, self.fail);
-        self.state.at = position;
     }
 }
