@@ -10,6 +10,7 @@ module LibC
   attach_function :pthread_create, %i[pointer pointer start pointer], :int
   attach_function :pthread_join, %i[ulong pointer], :int
   attach_function :memset, %i[pointer int size_t], :void
+  attach_function :usleep, [:uint], :int, blocking: true
 end
 
 PAIR = FFI::MemoryPointer.new(:int, 2)
@@ -45,7 +46,9 @@ in_callback do
 end
 refused(ThreadError) { in_callback { Queue.new.pop } }
 Thread.pass while steps < 10
-other.kill
+refused(NotImplementedError) { LibC.usleep(1) }
+other.kill.join
+abort "a lone thread could not block" unless LibC.usleep(1) == 0
 
 again = proc { LibC.qsort(PAIR, 2, 4, again) }
 refused(SystemStackError) { again.call }

@@ -58,7 +58,7 @@ module FFI
         @name = name
         @result = types.pop
         @result = nil if @result == Type::VOID
-        @signature = Signature.new(Type::POINTER, @result ? types << Type::ULONG : types)
+        @signature = Signature.new(Type::POINTER, @result ? types << Type::ULONG : types, nil)
       end
 
       def __answer(frame)

@@ -103,6 +103,7 @@ fn keeps_to_its_limits(target: Architecture) {
     bench.build(&["limits.rb"]);
     let refusals = [
         &"no other fiber or thread can run during a callback from C\n".repeat(3),
+        "solder cannot run other threads during a call of C; leave out `blocking: true` if they may wait until it returns\n",
         &"stack level too deep\n".repeat(2),
         "no more than 8192 callbacks can exist at once\n",
     ];
