@@ -61,6 +61,9 @@ class RegexpFuzzer < ParserFuzzer
             "\\k<<n>>", "\\g<<n>>", "\\xE2", "\\M-", "\\p{", "[:", "&&", "(?", "(?<", "#"].freeze
   SUBJECTS = ["", "a", "ab", "aab aBc\n", "éÉ ßss 😀b", "b\r\n12a"].freeze
 
+  # A `\K` in a look-behind can keep `scan` from moving on.
+  def endless?(text) = text.match?(/\(\?<=.*\\K/)
+
   def make
     source = seldom ? tokens(8) : pattern(3)
     [seldom ? damage(source) : source, pick([0, 0, 1, 2, 4, 7, 16, 32]), pick(SUBJECTS)]
