@@ -15,7 +15,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// Sources of 4 GiB and more are refused, so every offset fits.
+    /// Sources of more than `MAX_BYTES` are refused, so every offset fits.
     pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }

@@ -25,7 +25,7 @@ impl<'a, I: Selection> Selector<'a, I> {
         value
     }
 
-    fn definition(&self, value: Value) -> Option<(Op, &'a [Value])> {
+    pub fn definition(&self, value: Value) -> Option<(Op, &'a [Value])> {
         self.definitions[self.original(value).index()].map(|definition| (definition.op, &definition.operands[..]))
     }
 
