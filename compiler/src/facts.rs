@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use solder_sol::{BlockArgument, BodyId, BodyKind, Expr, Kind, Label, Sol, Variable};
 
-use crate::world::binding::{home_body, is_risc};
+use crate::world::binding::{home_body, is_risc, module_body};
 use crate::world::in_library;
 
 /// Something that a Proc carries.
@@ -64,10 +64,7 @@ impl FactTable {
 
 /// Whether the modules that a body is written in are the same whenever it runs.
 pub fn has_fixed_nesting(sol: &Sol, body: BodyId) -> bool {
-    let mut outward = std::iter::successors(Some(body), |&body| sol.body(body).parent);
-    outward
-        .find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block))
-        .is_none_or(|body| runs_once(sol, body))
+    module_body(sol, body).is_none_or(|body| runs_once(sol, body))
 }
 
 /// Whether only class bodies and a file lie around a body, so that it has one Scope at a time.

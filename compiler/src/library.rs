@@ -17,7 +17,7 @@ use crate::cache::Cache;
 use crate::lower::{Lowered, Lowering};
 use crate::plan::Plan;
 use crate::world::declarations::intern_attribute_names;
-use crate::world::{FunctionKey, Implementation, World};
+use crate::world::{FunctionKey, World};
 use crate::{Error, Failure};
 
 /// The library's files, in order of path.
@@ -60,10 +60,8 @@ impl Sources {
 }
 
 fn function(world: &mut World, sol: &Sol, module: &str, name: &str) -> Result<FunctionId, Failure> {
-    match world.helper(sol, module, name).map(|method| method.implementation) {
-        Some(Implementation::Body(body)) => Ok(world.function(FunctionKey::Direct(body, None))),
-        _ => Err(Failure::plain(format!("the library has no `Parfait::{module}.{name}`"))),
-    }
+    let missing = || Failure::plain(format!("the library has no `Parfait::{module}.{name}`"));
+    world.helper_function(sol, module, name).ok_or_else(missing)
 }
 
 impl Library {

@@ -60,7 +60,7 @@ pub struct Callee {
 #[derive(Default)]
 struct Findings {
     expected: FxHashMap<u32, Expectation>,
-    /// What `===` was asked about.
+    /// What `===`, `stock?` or a pattern was asked about.
     tested: FxHashMap<u32, Expectation>,
     callees: FxHashMap<u32, SmallVec<[Callee; 1]>>,
     /// The names that a computed send of the library's is expected to send.

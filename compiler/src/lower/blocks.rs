@@ -71,8 +71,7 @@ impl<'a> Unit<'a, '_> {
     }
 
     fn literal(&mut self, body: BodyId, breaks_to: Option<(usize, Exit)>) -> Block {
-        let contour =
-            self.shared.hints.zip(self.activation().contour).and_then(|(hints, outer)| hints.block(outer, body));
+        let contour = self.hints().and_then(|(hints, outer)| hints.block(outer, body));
         self.literals.push(Literal { body, creator: self.current, contour, breaks_to, forced: false });
         Block::Literal(self.literals.len() - 1)
     }
@@ -128,7 +127,7 @@ impl<'a> Unit<'a, '_> {
         let mut words: Vec<(u32, Val)> =
             slots.map(|(slot, value)| (self.world().space.slot("Proc", slot), value)).into();
         let base = self.world().core.proc;
-        let first = self.world().space.slots_end(self.world().class_of(base));
+        let first = self.world().first_capture();
         for (word, &capture) in (first..).zip(&facts.captures) {
             let value = match (capture, literal.breaks_to) {
                 (Capture::BreakTarget, Some((target, _))) => {

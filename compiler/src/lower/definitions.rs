@@ -8,6 +8,7 @@ use solder_sol::{BodyId, BodyKind, Expr, Name, Sol};
 use super::values::Val;
 use super::{Mode, Unit};
 use crate::facts::has_fixed_nesting;
+use crate::world::binding::module_body;
 use crate::world::{ConstantValue, FunctionKey, World};
 
 const SITE: &str = "Parfait::ConstantSite";
@@ -240,8 +241,7 @@ impl<'a> Unit<'a, '_> {
 
 fn constant_site(sol: &Sol, world: &mut World, name: Name, body: Option<BodyId>) -> Address {
     let mut slots = vec![("site_name", world.symbol(sol, name, false).bits()), ("site_value", UNSET)];
-    let mut outward = std::iter::successors(body, |&body| sol.body(body).parent);
-    let around = outward.find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block));
+    let around = body.and_then(|body| module_body(sol, body));
     slots.extend(around.map(|around| ("site_body", world.description(sol, around, None).bits())));
     world.space.make(SITE, &slots)
 }

@@ -232,12 +232,7 @@ impl<'a> Unit<'a, '_> {
     /// An arm of the library's is cold if inference expects only the other to run.
     fn start_arm(&mut self, join: JoinId, arm: &Expr, other: &Expr) -> Option<()> {
         self.place(join)?;
-        if self
-            .shared
-            .hints
-            .zip(self.activation().contour)
-            .is_some_and(|(hints, contour)| hints.is_rare(contour, arm, other))
-        {
+        if self.hints().is_some_and(|(hints, contour)| hints.is_rare(contour, arm, other)) {
             self.chill();
         }
         Some(())

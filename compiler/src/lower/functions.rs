@@ -144,11 +144,8 @@ impl<'a> Lowering<'a> {
             self.size += function.values.len();
             self.certain_size += if self.is_conjectural(contour) { 0 } else { function.values.len() };
         }
-        let instructions = function.blocks.iter().flat_map(|block| &block.instructions);
-        if instructions
-            .into_iter()
-            .any(|instruction| matches!(instruction.op, Op::New { .. } | Op::Unary(Unary::BoxFloat)))
-        {
+        let mut instructions = function.blocks.iter().flat_map(|block| &block.instructions);
+        if instructions.any(|instruction| matches!(instruction.op, Op::New { .. } | Op::Unary(Unary::BoxFloat))) {
             self.allocating.insert(id);
         }
         // A debugger sets one breakpoint for a line, so under `-g` no pass may copy or move code.

@@ -205,7 +205,7 @@ impl Unit<'_, '_> {
                 found.extend(around.into_iter().flatten().filter(|kept| kept.variable.is_some()).cloned());
             }
             Outer::Proc(_) => {
-                let first = self.world().space.slots_end(self.world().class_of(self.world().core.proc));
+                let first = self.world().first_capture();
                 for (word, &capture) in (first..).zip(&facts.captures) {
                     let mut add =
                         |variable, path| found.push(KeptVariable { variable: Some(variable), word: proc_word, path });

@@ -65,8 +65,7 @@ impl<'a> Unit<'a, '_> {
                     && space.class(id).singleton.is_some()
                     && space.class(id).superclass == Some(class)
             });
-        let expected =
-            self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
+        let expected = self.tested(site);
         let mut candidates = expected
             .filter(|expected| expected.types.len() <= MOST_TESTED && !exact)
             .map_or(Vec::new(), |expected| expected.types.clone());
@@ -115,9 +114,7 @@ impl<'a> Unit<'a, '_> {
     fn stock_test(&mut self, site: u32, value: Val, name: Val) -> Option<Option<Val>> {
         let Constant::Data(symbol) = self.constant(name)? else { return None };
         let name = self.known_name(name)?;
-        let expected =
-            self.shared.hints.zip(self.activation().contour).and_then(|(hints, contour)| hints.tested(contour, site));
-        let expected = expected.map(|expected| expected.types.clone()).filter(|types| types.len() <= 3);
+        let expected = self.tested(site).map(|expected| expected.types.clone()).filter(|types| types.len() <= 3);
         let candidates = self
             .known_type(value)
             .map(|base| vec![base])

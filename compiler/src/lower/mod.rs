@@ -228,9 +228,19 @@ impl<'a> Unit<'a, '_> {
         self.nil()
     }
 
+    /// What inference found, and the contour under which it knows the current activation.
+    fn hints(&self) -> Option<(&'a Hints, ContourId)> {
+        self.shared.hints.zip(self.activation().contour)
+    }
+
     /// The Types that inference expects at an expression. `None` if it has no opinion.
     fn expected(&self, expression: u32) -> Option<&'a crate::infer::Expectation> {
-        self.shared.hints?.expected(self.activation().contour?, expression)
+        self.hints().and_then(|(hints, contour)| hints.expected(contour, expression))
+    }
+
+    /// The same for the subject of a test of its class, or of a pattern.
+    fn tested(&self, expression: u32) -> Option<&'a crate::infer::Expectation> {
+        self.hints().and_then(|(hints, contour)| hints.tested(contour, expression))
     }
 
     /// Whether inference looked at this activation and found that the expression never runs.

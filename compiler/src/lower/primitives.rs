@@ -11,7 +11,6 @@ use super::blocks::Block;
 use super::calls::Arguments;
 use super::values::{Known, Val};
 use crate::primitives::{Memory, Primitive, Special};
-use crate::world::{FunctionKey, Implementation};
 
 impl<'a> Unit<'a, '_> {
     pub(super) fn primitive(&mut self, expression: &'a Expr, send: &'a Send) -> Option<Val> {
@@ -194,10 +193,7 @@ impl<'a> Unit<'a, '_> {
         let world = &mut *self.shared.world;
         let object = match special {
             Special::Code => {
-                let Implementation::Body(body) = world.helper(self.sol, text(0)?, text(1)?)?.implementation else {
-                    return None;
-                };
-                let code = Constant::Code(world.function(FunctionKey::Direct(body, None)));
+                let code = Constant::Code(world.helper_function(self.sol, text(0)?, text(1)?)?);
                 return Some(self.builder.function.constant(Repr::Word, code).into());
             }
             Special::Native => {

@@ -32,7 +32,7 @@ impl Unit<'_, '_> {
         arguments: Arguments,
         block: Block,
     ) -> Option<Val> {
-        let hints = self.shared.hints.zip(self.activation().contour).filter(|_| self.repeated && !self.cold);
+        let hints = self.hints().filter(|_| self.repeated && !self.cold);
         let expected = hints.map_or(&[][..], |(hints, contour)| hints.procs(contour, site));
         let (generic, done) = (self.join(), self.join());
         let (mut open, mut is_complete) = (true, !expected.is_empty() && expected.len() <= MOST_RIVALS);
@@ -72,11 +72,7 @@ impl Unit<'_, '_> {
     /// The blocks that a send is expected to reach as methods, if all can be inlined.
     pub(super) fn made_methods(&mut self, call: &Call, base: TypeId) -> Vec<(BodyId, ContourId)> {
         // With Ractors, the runtime checks who calls such a method.
-        let hints = self
-            .shared
-            .hints
-            .zip(self.activation().contour)
-            .filter(|_| !self.cold && self.retreat.is_none() && !self.shared.wariness.isolates);
+        let hints = self.hints().filter(|_| !self.cold && self.retreat.is_none() && !self.shared.wariness.isolates);
         let expected = hints.map_or(&[][..], |(hints, contour)| hints.made(contour, call.site, base));
         let usable = |&contour: &ContourId| match self.fit(contour, &call.arguments, expected.len())? {
             (body, Fit::All) => Some((body, contour)),

@@ -78,9 +78,10 @@ impl Unit<'_, '_> {
             Binary::Xor => Some(left ^ right),
             _ => None,
         });
-        folded
-            .map_or_else(|| None, |number| Some(self.word(number)))
-            .unwrap_or_else(|| self.builder.binary(op, left.value, right.value).into())
+        match folded {
+            Some(number) => self.word(number),
+            None => self.builder.binary(op, left.value, right.value).into(),
+        }
     }
 
     fn word_operator(&mut self, name: &str, left: Val, right: Val) -> Option<Val> {

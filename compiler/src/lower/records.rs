@@ -54,8 +54,7 @@ impl<'a> Unit<'a, '_> {
 
     /// `Runtime.deconstruct` or `Runtime.member_values`, with a short way for each record that is expected.
     pub(super) fn take_apart(&mut self, call: &Expr, name: &str, keys: Option<&Expr>, operands: &[Val]) -> Option<Val> {
-        let hints = self.shared.hints.zip(self.activation().contour).filter(|_| !self.cold);
-        let expected = hints.and_then(|(hints, contour)| hints.tested(contour, call.id));
+        let expected = self.tested(call.id).filter(|_| !self.cold);
         let parts = |&base| Some((base, self.shared.plan.parts(self.sol, self.world(), base, keys)?));
         let records: Vec<_> = expected.iter().flat_map(|it| &it.types).filter_map(parts).take(MOST_TESTED).collect();
         let is_complete = expected.is_some_and(|it| !it.unknown && it.types.len() == records.len());

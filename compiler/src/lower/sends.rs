@@ -11,7 +11,7 @@ use super::flow::JoinId;
 use super::values::{Known, Val};
 use super::{Mode, Outer, Unit};
 use crate::world::binding::{Binding, Site, Target, home_body, is_operator, is_plumbing, is_risc, raises};
-use crate::world::{FunctionKey, Implementation, Style, View, Visibility, is_hidden};
+use crate::world::{Implementation, Style, View, Visibility, is_hidden};
 
 /// The most Types that a send tests for before it goes to the cache.
 pub(super) const MOST_GUARDS: usize = 32;
@@ -131,7 +131,7 @@ impl<'a> Unit<'a, '_> {
 
     /// A `__send__` first tries the names that inference expects.
     fn dispatch_by_name(&mut self, call: Call, site: Site) -> Option<Val> {
-        let hints = self.shared.hints.zip(self.activation().contour).filter(|_| !self.cold);
+        let hints = self.hints().filter(|_| !self.cold);
         let names = hints.map_or(&[][..], |(hints, contour)| hints.names(contour, call.site));
         let Some((&sent, rest)) =
             call.arguments.plain().and_then(<[Val]>::split_first).filter(|_| matches!(names.len(), 1 | 2))
@@ -396,12 +396,7 @@ impl<'a> Unit<'a, '_> {
             return self.helper("Dispatch", "send_spread", &[call.receiver, selector, block, positional, keywords]);
         }
         let operands = self.generic_operands(call.receiver, selector, call.arguments, block)?;
-        let Some(Implementation::Body(dispatch)) =
-            self.world().helper(self.sol, "Dispatch", "dispatch").map(|method| method.implementation)
-        else {
-            unreachable!("the runtime has a dispatcher")
-        };
-        let function = self.shared.world.function(FunctionKey::Direct(dispatch, None));
+        let function = self.shared.world.helper_function(self.sol, "Dispatch", "dispatch").expect("the runtime has it");
         Some(self.emit_call(Callee::Direct(function), &operands, Repr::Value).into())
     }
 

@@ -66,7 +66,7 @@ impl Unit<'_, '_> {
 
     pub(super) fn load_capture(&mut self, id: ActivationId, proc: Value, capture: Capture) -> Val {
         let position = self.activations[id].facts.captures.iter().position(|&other| other == capture);
-        let first = self.world().space.slots_end(self.world().class_of(self.world().core.proc));
+        let first = self.world().first_capture();
         let word = first + position.expect("a Proc carries all that its block uses") as u32;
         self.builder.load(self.slot_access(word, Region::Fixed), &[proc]).into()
     }

@@ -81,7 +81,7 @@ impl Unit<'_, '_> {
         find_outer_variables(self.sol, block, &self.sol.body(block).code, &mut variables);
         let captures = &self.shared.facts.of(self.sol, block).captures;
         let world = &mut *self.shared.world;
-        let first = world.space.slots_end(world.class_of(world.core.proc));
+        let first = world.first_capture();
         let mut pairs = Vec::new();
         for variable in variables {
             let Some(name) = self.sol.body(variable.body).variables[variable.index as usize] else { continue };

@@ -11,7 +11,7 @@ use super::{Mode, Unit};
 use crate::infer::Widths;
 use crate::world::binding::Binding;
 use crate::world::folding::{evaluate, sole_argument};
-use crate::world::{ConstantValue, FunctionKey, Implementation, Style, View};
+use crate::world::{ConstantValue, Style, View};
 
 /// The method of `Wide` for a name. It may have forms for a small argument, and for use under a mask.
 pub fn wide_method(name: &str) -> Option<&'static str> {
@@ -132,12 +132,7 @@ impl Unit<'_, '_> {
     }
 
     pub(super) fn pack_words(&mut self, words: &[solder_risc::Value]) -> Val {
-        let Some(Implementation::Body(make)) =
-            self.world().helper(self.sol, "Wide", "make").map(|method| method.implementation)
-        else {
-            unreachable!("the library can make wide Integers")
-        };
-        let function = self.shared.world.function(FunctionKey::Direct(make, None));
+        let function = self.shared.world.helper_function(self.sol, "Wide", "make").expect("the library has it");
         Val::of_type(self.builder.emit(Op::Pack(function), words, Repr::Value), self.world().core.integer)
     }
 }

@@ -13,8 +13,9 @@ mod volatility;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use solder_parfait::{ClassId, ClassKind, TypeId};
-use solder_sol::{BodyId, BodyKind, Expr, Kind, Name, Sol};
+use solder_sol::{BodyId, Expr, Kind, Name, Sol};
 
+use crate::world::binding::module_body;
 use crate::world::{ConstantValue, Implementation, View, World};
 
 /// The epoch of a definition that may run at any time, or never.
@@ -133,9 +134,7 @@ impl Plan {
     }
 
     pub fn nesting(&self, sol: &Sol, body: BodyId) -> Option<&[ClassId]> {
-        let mut outward = std::iter::successors(Some(body), |&body| sol.body(body).parent);
-        let around = outward.find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block))?;
-        self.nestings.get(&around).map(Vec::as_slice)
+        self.nestings.get(&module_body(sol, body)?).map(Vec::as_slice)
     }
 
     /// What a mention of a constant in a body is foreseen to find.

@@ -16,7 +16,6 @@ use solder_risc::{Function, Position, Runtime};
 use solder_sol::{Arguments, BodyId, Expr, Kind, Name, Sol, Variable};
 
 use self::sandbox::Sandbox;
-pub use self::sandbox::helper;
 use crate::archive::Archive;
 use crate::world::{FunctionKey, World};
 

@@ -7,19 +7,13 @@ use solder_risc::interpreter::Interpreter;
 use solder_risc::{Function, FunctionId, Runtime};
 use solder_sol::Sol;
 
-use crate::world::{FunctionKey, Implementation, World};
+use crate::world::World;
 
 pub struct Sandbox<'a> {
     sol: &'a Sol,
     interpreter: Interpreter<'static>,
     /// The objects below this address are the same in the program's image.
     shared_end: Address,
-}
-
-/// A library method with a `signature`.
-pub fn helper(sol: &Sol, world: &mut World, module: &str, name: &str) -> Option<FunctionId> {
-    let Implementation::Body(body) = world.helper(sol, module, name)?.implementation else { return None };
-    Some(world.function(FunctionKey::Direct(body, None)))
 }
 
 impl<'a> Sandbox<'a> {
@@ -31,13 +25,13 @@ impl<'a> Sandbox<'a> {
     ) -> Option<Sandbox<'a>> {
         let shared_end = world.space.image.end();
         let mut interpreter = Interpreter::new(&world.space.image, runtime, world.functions.len(), source);
-        interpreter.call(helper(sol, world, "Heap", "start_boot")?, &[shared_end.bits()]).ok()?;
+        interpreter.call(world.helper_function(sol, "Heap", "start_boot")?, &[shared_end.bits()]).ok()?;
         Some(Sandbox { sol, interpreter, shared_end })
     }
 
     /// `None` if the method answers `nil`.
     pub fn call(&mut self, world: &mut World, name: &str, arguments: &[i64]) -> Option<i64> {
-        let function = helper(self.sol, world, "Pattern::Foresight", name)?;
+        let function = world.helper_function(self.sol, "Pattern::Foresight", name)?;
         let result = self.interpreter.call(function, arguments);
         let result = result.unwrap_or_else(|fault| panic!("{}", crate::describe_fault(self.sol, &fault)));
         (result != NIL).then_some(result)

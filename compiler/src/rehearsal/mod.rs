@@ -64,7 +64,7 @@ pub fn rehearse(library: Library, archive: &Archive, first_body: usize, program:
     let (found, foreseen, missed) = Default::default();
     let mut rehearsal = Rehearsal { sol, world, program, functions: &functions, found, foreseen, missed };
     let Rehearsal { sol, world, .. } = &mut rehearsal;
-    let start_boot = crate::regexps::helper(sol, world, "Heap", "start_boot").expect("the boot has called it");
+    let start_boot = world.helper_function(sol, "Heap", "start_boot").expect("the boot has called it");
     let first_function = world.functions.len();
     crate::program::set_main(sol, world, main);
     world.space.set_variable(MODULE, "@on", TRUE);

@@ -106,6 +106,12 @@ pub fn home_body(sol: &Sol, mut body: BodyId) -> BodyId {
     body
 }
 
+/// The nearest class body or file: the body itself, or one around it.
+pub fn module_body(sol: &Sol, body: BodyId) -> Option<BodyId> {
+    let mut outward = std::iter::successors(Some(body), |&body| sol.body(body).parent);
+    outward.find(|&body| !matches!(sol.body(body).kind, BodyKind::Method | BodyKind::Block))
+}
+
 /// The site under which inference knows the send that a `send` makes.
 pub fn forwarded_site(site: u32) -> u32 {
     site | 1 << 31

@@ -141,7 +141,7 @@ pub struct World {
     pub space: Space,
     pub core: Core,
     modules: Vec<Module>,
-    /// The class or module that each library body is written in.
+    /// The class or module that each library body is written in, and that each planned method is defined in.
     pub owners: FxHashMap<BodyId, ClassId>,
     pub signatures: FxHashMap<BodyId, Signature>,
     /// The library's modules that define each hidden name.
@@ -283,6 +283,12 @@ impl World {
         self.own_method(self.space.singleton(module), sol.names.find(name)?, View::Stock)
     }
 
+    /// Names the direct function of such a method.
+    pub fn helper_function(&mut self, sol: &Sol, module: &str, name: &str) -> Option<FunctionId> {
+        let Implementation::Body(body) = self.helper(sol, module, name)?.implementation else { return None };
+        Some(self.function(FunctionKey::Direct(body, None)))
+    }
+
     /// Names a function, which is lowered later.
     pub fn function(&mut self, key: FunctionKey) -> FunctionId {
         *self.function_ids.entry(key).or_insert_with(|| {
@@ -327,6 +333,11 @@ impl World {
 
     pub fn class_of(&self, id: TypeId) -> ClassId {
         self.space.type_of(id).class
+    }
+
+    /// The word of a Proc from which its captures lie.
+    pub fn first_capture(&self) -> u32 {
+        self.space.slots_end(self.class_of(self.core.proc))
     }
 
     pub fn main_type(&self) -> TypeId {

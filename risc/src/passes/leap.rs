@@ -8,7 +8,7 @@
 use rustc_hash::FxHashMap;
 use solder_parfait::layout::small_integer;
 
-use super::analysis::{Arrival, Cfg, Dominators, Loops};
+use super::analysis::{Arrival, Cfg, HotLoops};
 use super::edit::{build, count_uses, may_clash, split_edge};
 use super::tidy;
 use crate::*;
@@ -56,12 +56,7 @@ struct Leap {
 }
 
 pub fn run(function: &mut Function, _: &Runtime) -> bool {
-    let cfg = Cfg::new(function);
-    if !cfg.has_cycles() {
-        return false;
-    }
-    let hot = cfg.hot_part(function);
-    let loops = Loops::new(function, &hot, &Dominators::new(function, &hot));
+    let Some(HotLoops { cfg, loops, .. }) = HotLoops::of(function) else { return false };
     let (mut leaps, mut idle) = (Vec::new(), Vec::new());
     for found in loops.all.iter().filter(|found| found.is_innermost && found.blocks.len() <= MOST_BLOCKS) {
         let Some(straight) = Straight::of(function, &cfg, &found.blocks) else { continue };

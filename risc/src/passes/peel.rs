@@ -4,7 +4,7 @@
 //! guards, loads and arithmetic already done. Nothing runs earlier than it did, which matters since
 //! only the program's own tests make a load safe.
 
-use super::analysis::{Cfg, Dominators, Loops};
+use super::analysis::{Cfg, HotLoops};
 use super::edit::may_clash;
 use super::ssa::Copier;
 use super::tidy;
@@ -16,12 +16,7 @@ const MAX_LOOP_SIZE: usize = 600;
 const BUDGET: usize = 4000;
 
 pub fn run(function: &mut Function, _: &Runtime) -> bool {
-    let cfg = Cfg::new(function);
-    if !cfg.has_cycles() {
-        return false;
-    }
-    let hot = cfg.hot_part(function);
-    let loops = Loops::new(function, &hot, &Dominators::new(function, &hot));
+    let Some(HotLoops { cfg, hot, loops }) = HotLoops::of(function) else { return false };
     let mut chosen: Vec<_> = loops.all.iter().filter(|found| found.is_innermost).collect();
     chosen.sort_by_key(|found| std::cmp::Reverse(loops.around(found.header).count()));
     let mut budget = BUDGET;

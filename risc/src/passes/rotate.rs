@@ -1,6 +1,6 @@
 //! Repeats a hot loop's test at its foot, which saves a jump on every trip.
 
-use super::analysis::{Cfg, Dominators, Loops};
+use super::analysis::HotLoops;
 use super::ssa::Copier;
 use super::tidy;
 use crate::*;
@@ -8,12 +8,7 @@ use crate::*;
 const MAX_HEADER_SIZE: usize = 4;
 
 pub fn run(function: &mut Function, _: &Runtime) -> bool {
-    let cfg = Cfg::new(function);
-    if !cfg.has_cycles() {
-        return false;
-    }
-    let hot = cfg.hot_part(function);
-    let loops = Loops::new(function, &hot, &Dominators::new(function, &hot));
+    let Some(HotLoops { hot, loops, .. }) = HotLoops::of(function) else { return false };
     let mut feet = Vec::new();
     for header in loops.all.iter().filter(|found| found.is_innermost).map(|found| found.header) {
         let block = function.block(header);

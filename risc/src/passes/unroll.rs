@@ -3,7 +3,7 @@
 //!
 //! The copies still make the loop's test and lead on to the loop itself, so a wrong count is harmless.
 
-use super::analysis::{Arrival, Cfg, Dominators, Fact, Loops};
+use super::analysis::{Arrival, Fact, HotLoops};
 use super::edit::locate_results;
 use super::ssa::Copier;
 use super::tidy;
@@ -15,12 +15,7 @@ const MOST_SIZE: usize = 160;
 const BUDGET: usize = 1000;
 
 pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
-    let cfg = Cfg::new(function);
-    if !cfg.has_cycles() {
-        return false;
-    }
-    let hot = cfg.hot_part(function);
-    let loops = Loops::new(function, &hot, &Dominators::new(function, &hot));
+    let Some(HotLoops { hot, loops, .. }) = HotLoops::of(function) else { return false };
     let (places, mut budget, mut chosen) = (locate_results(function, &hot.order), BUDGET, Vec::new());
     for found in loops.all.iter().filter(|found| found.is_innermost) {
         let &[entry, back] = hot.arrivals(found.header) else { continue };

@@ -18,7 +18,6 @@ use solder_risc::{BlockId, Builder, Function, FunctionId, Repr, Test, Value, Wid
 use solder_sol::Sol;
 
 use super::PROGRAM;
-use super::sandbox::helper;
 use crate::world::{ConstantValue, World};
 
 /// A longer pattern stays with `Matcher.run`, since allocating its registers would take too long.
@@ -87,7 +86,7 @@ fn integer_constants<'a>(sol: &'a Sol, world: &World, module: &str) -> FxHashMap
 }
 
 pub fn build(sol: &Sol, world: &mut World, program: Address, name: String) -> Option<Function> {
-    let helpers = HELPERS.map(|name| Some((name, helper(sol, world, "Pattern::Matcher", name)?)));
+    let helpers = HELPERS.map(|name| Some((name, world.helper_function(sol, "Pattern::Matcher", name)?)));
     let (space, layout) = (&world.space, world.space.layout());
     let bytes = Address(space.get(PROGRAM, program, "instructions") as u64);
     let length = space.image.word(bytes, object::CAPACITY) >> 1;

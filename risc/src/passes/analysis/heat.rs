@@ -1,4 +1,4 @@
-//! How often each block is likely to run, for those who explain a function.
+//! How often each block is likely to run, for those outside the optimiser.
 
 use super::{Cfg, Dominators, Loops};
 use crate::Function;

@@ -17,6 +17,23 @@ pub struct Loops {
     innermost: Vec<Option<u32>>,
 }
 
+/// What a pass over loops starts from: the graph, its hot part, and the loops of that part.
+pub struct HotLoops {
+    pub cfg: Cfg,
+    pub hot: Cfg,
+    pub loops: Loops,
+}
+
+impl HotLoops {
+    /// `None` if the function has no cycle.
+    pub fn of(function: &Function) -> Option<HotLoops> {
+        let cfg = Some(Cfg::new(function)).filter(Cfg::has_cycles)?;
+        let hot = cfg.hot_part(function);
+        let loops = Loops::new(function, &hot, &Dominators::new(function, &hot));
+        Some(HotLoops { cfg, hot, loops })
+    }
+}
+
 impl Loops {
     pub fn new(function: &Function, cfg: &Cfg, dominators: &Dominators) -> Loops {
         let mut loops = Loops { all: Vec::new(), innermost: vec![None; function.blocks.len()] };

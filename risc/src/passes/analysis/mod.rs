@@ -16,6 +16,6 @@ pub use fact::{Fact, Kinds};
 pub use heat::{Heat, heat};
 pub use knowledge::Knowledge;
 pub use liveness::{LiveRange, Place, Site, UseLists};
-pub use loops::Loops;
+pub use loops::{HotLoops, Loops};
 pub use scopes::Scope;
 pub use solve::Assumptions;
