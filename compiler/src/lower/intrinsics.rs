@@ -128,11 +128,13 @@ impl<'a> Unit<'a, '_> {
             else {
                 continue;
             };
-            let stock = matches!(method.implementation, Implementation::Body(body) if in_library(self.sol, body));
+            // An alias has the library's code too, but that of another method.
+            let world = self.world();
+            let own = world
+                .ancestors(world.class_of(base), View::Planned)
+                .find_map(|id| world.own_method(id, name, View::Stock));
+            let stock = own == Some(method) && matches!(method.implementation, Implementation::Body(_));
             let is_public = method.visibility == Visibility::Public;
-            let stock = stock
-                && (is_public
-                    || self.world().lookup(self.world().class_of(base), name, View::Stock, None) == Some(method));
             let binding =
                 Binding { name, style: if is_public { Style::Public } else { Style::Function }, from_library: true };
             let (other, (test, operands)) = (self.join(), self.type_test(value, base));

@@ -83,10 +83,11 @@ module Parfait
   class MethodEntry
     # home      the module after which `super` goes on; an alias keeps its original's
     # borrowed  it only gives another visibility to an inherited method, whichever that is by now
+    # duplicated  it was made from another entry, for a new name, owner or visibility
     # payload   what a native definition works with: a variable's name, a word index or a Proc
     # confinement  the Ractor that alone may call that Proc: nil for the main one, and true for any
     slots :definition, :scope, :entry_name, :original_name, :entry_owner, :home, :visibility, :payload, :site_cache,
-          :next_entry, :super_selector, :borrowed, :confinement
+          :next_entry, :super_selector, :borrowed, :confinement, :duplicated
   end
 
   # Makes Procs that do not come from a block.

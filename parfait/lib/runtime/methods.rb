@@ -167,6 +167,7 @@ module Parfait
       entry._entry_name = name
       entry._entry_owner = mod
       entry._visibility = visibility
+      entry._duplicated = true
       entry
     end
 

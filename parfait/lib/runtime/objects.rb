@@ -74,8 +74,8 @@ module Parfait
     # Whether there is a method of any visibility. No hook is asked.
     def self.responds?(object, name) = Dispatch.entry_for(object, name) ? true : false
 
-    # Whether the method is the library's own, and the program has not hidden it. One with a payload was made by
-    # `define_method` or `attr_reader`.
+    # Whether the method is the library's own, and no alias or copy that the program made of one. One with a payload
+    # was made by `define_method` or `attr_reader`.
     def self.stock?(object, name) = reaches_stock?(object, Selector.find(name, :function))
 
     # What `stock?` with a literal name is compiled to.
@@ -89,8 +89,7 @@ module Parfait
     def self.look_for_stock(object, selector)
       Risc.cold
       entry = Dispatch.selected(object, selector)
-      return false if entry.nil? || !entry._definition._in_library || !entry._payload.nil?
-      return false if !Risc.same?(entry._visibility, :public) && Heap.collected?(entry)
+      return false if entry.nil? || !entry._definition._in_library || !entry._payload.nil? || entry._duplicated
 
       selector._earlier_stock_base = selector._stock_base
       selector._stock_base = Risc.type_of(object)._base
