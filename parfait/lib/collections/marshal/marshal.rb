@@ -55,26 +55,17 @@ module Parfait
       case object
       when Range then { excl: object.exclude_end?, begin: object._begin, end: object._end }
       when Set then { "@hash": object._table._copy.tap { |table| table._default = false } }
-      when Exception then exception_fields(object)
+      when Exception then MarshalExceptions.fields(object)
       else {}
       end
     end
 
-    def self.exception_fields(error)
-      fields = { mesg: error._error_message, bt: error.backtrace }
-      fields[:cause] = error.cause if error.cause
-      fields
-    end
-
-    # Takes out of `fields` those that are not instance variables.
+    # Leaves in `fields` no name with "@" but those of instance variables.
     def self.restore(object, fields)
       case object
       when Range then object._fill(fields.delete(:begin), fields.delete(:end), fields.delete(:excl) ? true : false)
       when Set then Convert.to_hash(fields.delete(:@hash)).then { |table| object._use(table.transform_values { true }) }
-      when Exception
-        object._error_message = fields.delete(:mesg)
-        object._error_cause = fields.delete(:cause)
-        object.set_backtrace(fields.delete(:bt))
+      when Exception then MarshalExceptions.restore(object, fields)
       end
     end
 
