@@ -13,14 +13,14 @@ module Parfait
     CYCLIC = Risc::SMALL_MAX
     SALTED_DEPTH = 8
 
-    # The code of a Hash key. As in CRuby, numbers, Symbols and plain Strings are not sent `hash`.
+    # The code of a Hash key. As in CRuby, numbers, Symbols and Strings of any class are not sent `hash`.
     signature %i[value], :value, inline: true
     def self.of(value) = Comparison.unique?(value) ? identity(value) : of_object(value)
 
     def self.of_object(value)
       return of_float(value, 0) if Float === value
       return of_big(value, 0) if Integer === value
-      return run(value._bytes, value._bytesize, 0) if String === value && plain_string?(value)
+      return run(value._bytes, value._bytesize, 0) if String === value
 
       code = value.hash
       Risc.small?(code) ? Risc.tag(Risc.untag(code) & Risc::SMALL_MAX) : of_answer(code)
@@ -47,8 +47,6 @@ module Parfait
       code = of_part(value, container)
       Risc.same?(code, CYCLIC) ? CYCLIC : mix(hash, code)
     end
-
-    def self.plain_string?(string) = Stock.exactly?(string, String) || Objects.stock?(string, :hash)
 
     signature %i[value value], :value, inline: true
     def self.of_big(number, salt) = run(number._limbs, Risc.tag(Integers.size(number)), salt)
@@ -92,7 +90,7 @@ module Parfait
     # A code that cannot be foreseen without the salt, for the keys that input can choose.
     def self.salted(value, salt, depth = SALTED_DEPTH)
       return finish(fold(Risc.bits(value) ^ Risc.bits(salt))) if Comparison.unique?(value)
-      return bytes(value._bytes, value._bytesize, salt) if String === value && plain_string?(value)
+      return bytes(value._bytes, value._bytesize, salt) if String === value
       return of_float(value, salt) if Float === value
       return of_big(value, salt) if Integer === value
       return mix(salt, of_object(value)) unless Array === value && Objects.stock?(value, :hash)

@@ -37,6 +37,14 @@ p same["pear"], same.assoc("pear"), same[2.5], Hash.new(5).compact[1]
 p({ 1 => 2 }.map(&->(key, value) { key + value }), { 1 => 2 }.map(&->(pair) { pair }))
 p({ a: 1, "b c": 2, d?: 3, "e=": 4, "+": 5, _1: 6, "1a": 7, "": 8, é: 9 })
 
+# A String's own `hash` is not asked, whatever its class.
+class Caseless < String
+  def hash = downcase.hash
+  def eql?(other) = casecmp?(other)
+end
+words = %w[Word word].map { Caseless.new(_1) }
+p words.uniq, words.map { { words[0] => :found }[_1] }, { words[0] => :found }["Word"]
+
 class Array
   def hash = 1
   def eql?(other) = size == other.size
