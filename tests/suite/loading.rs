@@ -9,6 +9,7 @@ trials![
     a_gem_gets_the_version_that_it_depends_on,
     a_lock_file_chooses_the_gems,
     a_gem_brings_its_data_and_hides_its_path,
+    the_installations_configuration_stays_out,
     a_c_extension_is_reported_with_its_chain,
     a_missing_library_is_reported_unless_it_is_rescued,
     embedded_files_are_read_where_the_program_expects_them,
@@ -76,6 +77,13 @@ fn a_gem_brings_its_data_and_hides_its_path() {
     assert_eq!(run("asked").output(), "/solder/gems/gadget-1.0/lib/gadget.rb\nrows\ntrue\n");
     assert_in_order(&run("unknown").output(), &["none"]);
     assert_in_order(&run("other").complaint(), &["other.rb was not compiled", "--with"]);
+}
+
+fn the_installations_configuration_stays_out() {
+    let project = Project::of("def self.require(name) = super\np require('rbconfig')");
+    let listed = solder(&project, &["build", "-v", "-O0", "app.rb"]).stderr;
+    assert!(listed.contains("compiled app.rb") && !listed.contains("/rbconfig.rb"), "{listed}");
+    assert_eq!(project.tool("qemu-arm", &["app"]).output(), "false\n");
 }
 
 fn a_c_extension_is_reported_with_its_chain() {

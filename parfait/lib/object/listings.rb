@@ -11,9 +11,17 @@ module Parfait
 
     # The first module that has a name decides whether it is listed.
     def self.method_names(modules, visibility)
-      first = {}
-      modules.each { |mod| Methods.own_entries(mod).each { |entry| first[entry._entry_name] ||= entry } }
-      first.keys.select { |name| shown?(first[name], visibility) }
+      seen = Hash._with_capacity(256)
+      names = []
+      modules._each_own do |mod|
+        Methods.own_entries(mod)._each_own do |entry|
+          next if seen._entry(entry._entry_name)
+
+          seen._store(entry._entry_name, true)
+          names._push(entry._entry_name) if shown?(entry, visibility)
+        end
+      end
+      names
     end
 
     def self.of_module(mod, inherit, visibility)

@@ -7,8 +7,11 @@ module Parfait
     # The entry of this very module, which may mark the name as undefined.
     def self.own(mod, name)
       entry = search(mod._first_method, name)
-      entry && entry._definition.nil? && Risc.same?(entry._payload, :removed) ? nil : entry
+      entry && removed?(entry) ? nil : entry
     end
+
+    signature %i[value], :value, inline: true
+    def self.removed?(entry) = entry._definition.nil? && Risc.same?(entry._payload, :removed)
 
     def self.search(entry, name)
       entry = entry._next_entry until entry.nil? || Risc.same?(entry._entry_name, name)
@@ -68,9 +71,12 @@ module Parfait
     def self.own_entries(mod)
       entries = []
       entry = mod._first_method
+      may_be_replaced = false
       while entry
         name = entry._entry_name
-        entries._push(entry) if !name._hidden_name && Risc.same?(own(mod, name), entry)
+        may_be_replaced ||= Risc.same?(entry, mod._stock_methods) && !Risc.same?(entry, mod._first_method)
+        current = may_be_replaced ? Risc.same?(own(mod, name), entry) : !removed?(entry)
+        entries._push(entry) if current && !name._hidden_name
         entry = entry._next_entry
       end
       entries

@@ -16,7 +16,7 @@ end
   regexp = Regexp.new(source)
   texts.each { |text| p regexp.match(text) }
 end
-["(", ")", "[a", "[b-a]", "*", '\1', '(?<a>.)\1', '\k<a>', "(?<=a*)", '\p{None}', "(?z)", '(\g<1>)', "a{100001}", '\xE2', "\\"].each do |source|
+["(", ")", "[a", "[b-a]", "*", '\1', '(?<a>.)\1', '\k<a>', "(?<=a*)", '\p{None}', "(?z)", '(\g<1>)', "a{100001}", '\g<99999999999999999999>', '\xE2', "\\"].each do |source|
   attempt { Regexp.new(source) }
 end
 

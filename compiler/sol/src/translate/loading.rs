@@ -72,18 +72,19 @@ impl Translator<'_, '_> {
         };
         let requires = call.name.starts_with("require");
         let known = self.known_text(argument);
-        if call.name == "require"
-            && !self.is_redefined("require")
-            && !(known.as_deref() == Some("pp") && self.state.loader.borrow().findings.names_pp)
-            && known
-                .as_ref()
-                .is_some_and(|name| BUILT_IN.contains(&name.trim_end_matches(".rb").trim_end_matches(".so")))
-        {
+        let is_provided = |name: &str| {
+            call.name == "require"
+                && !(name == "pp" && self.state.loader.borrow().findings.names_pp)
+                && BUILT_IN.contains(&name.trim_end_matches(".rb").trim_end_matches(".so"))
+        };
+        if !self.is_redefined("require") && known.as_deref().is_some_and(is_provided) {
             return Some(self.boolean(false));
         }
         let mut names: Vec<String> = self.guesses(argument).iter().filter_map(Guess::string).collect();
         // Many classes have a `load` of their own.
         names.retain(|name| call.name != "load" || name.ends_with(".rb"));
+        // The installation's own `rbconfig.rb` would put the build machine's paths into the executable.
+        names.retain(|name| name == "pp" || !is_provided(name));
         let files: Vec<Found> = names.iter().filter_map(|name| self.find_file(call, name, known.is_some())).collect();
         match (&files[..], known) {
             ([found], Some(_)) if requires && !self.is_redefined(&call.name) => return Some(self.require(found)),

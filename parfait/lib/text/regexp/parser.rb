@@ -263,6 +263,8 @@ module Parfait
         signed = name._byte(0) == 43 || name._byte(0) == 45
         digits = signed ? name._rest(1) : name
         return nil if digits.empty? || digits.count("0-9") != digits._bytesize
+
+        reject("too big number") if digits.to_i > 0x7fff_ffff
         return digits.to_i unless signed
 
         number = name._byte(0) == 45 ? @groups.size - digits.to_i : @groups.size - 1 + digits.to_i
