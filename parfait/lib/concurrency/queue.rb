@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-class ClosedQueueError < StopIteration; end
-
 class Thread
   # Hands objects from thread to thread, in order.
   class Queue

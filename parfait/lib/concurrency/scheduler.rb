@@ -135,8 +135,12 @@ module Parfait
 
     # Wakes the threads whose time or descriptor has come.
     def self.attend(now)
+      wake_sleepers(now)
+      Watchers.check(Watchers.at_once) if Watchers.any?
+    end
+
+    def self.wake_sleepers(now)
       wake(Timers.earliest) while Timers.earliest && Timers.earliest._wake_time <= now
-      Watchers.check(Linux.timespec(0, 0)) if Watchers.any?
     end
 
     def self.choose
@@ -155,8 +159,7 @@ module Parfait
         0
       end
       @idle = false
-      now = Timers.now
-      wake(Timers.earliest) while Timers.earliest && Timers.earliest._wake_time <= now
+      wake_sleepers(Timers.now)
     end
 
     def self.run(thread)
