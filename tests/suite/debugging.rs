@@ -158,8 +158,8 @@ fn the_profile_finds_the_slow_method_and_line(target: Architecture) {
         def heavy(n)
           (1..n).sum { |i| i.to_s.reverse.to_i }
         end
-        clock = -> { Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) }
-        light(heavy(2000)) until clock.call > 0.7
+        rounds = 0
+        light(heavy(2000)) until (rounds += 1) > 2500
         puts ARGV
         exit 3",
     );
