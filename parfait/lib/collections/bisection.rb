@@ -4,10 +4,10 @@ module Parfait
   # The binary search of Array#bsearch and Range#bsearch.
   module Bisection
     # The least Integer in `low...high` for which the block is true, or any for which it is zero.
-    def self.search(low, high)
+    def self.search(low, high, rounding)
       found = nil
       while low < high
-        middle = low + ((high - low) / 2)
+        middle = middle_of(low + high - 1, rounding, low <= 0 && high >= 0)
         verdict = yield middle
         side = side_of(verdict)
         return middle if side == 0
@@ -16,6 +16,13 @@ module Parfait
         side < 0 ? high = middle : low = middle + 1
       end
       found
+    end
+
+    # Which zero is found depends on how the middle is rounded, which in CRuby is :up for an Array, :down for a Range
+    # of bignums, and for other Ranges :inward, that is down unless the part spans zero.
+    def self.middle_of(sum, rounding, spans_zero)
+      up = Risc.same?(rounding, :up) || (Risc.same?(rounding, :inward) && spans_zero && sum < 0)
+      (up ? sum + 1 : sum) / 2
     end
 
     # Negative if the search goes on below the value judged, and positive if above.

@@ -180,7 +180,7 @@ module Parfait
       Recursion.guard(:inspect, record) do |recursive|
         next "#<#{kind} #{name || Objects.class_of(record)}:...>" if recursive
 
-        text = String._with_capacity(64)._append("#<")._append(kind)._append(" ")._append(name || "")
+        text = String._buffer(64, Codec::BINARY)._append("#<")._append(kind)._append(" ")._append(name || "")
         members(record)._each_indexed do |member, index|
           text._append(index > 0 ? ", " : " ") if name || index > 0
           Inspection.append(text._append(label(member))._append("="), at(record, index))

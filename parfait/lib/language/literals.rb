@@ -62,7 +62,7 @@ module Parfait
       return if pairs.nil?
 
       pairs = Convert.to_hash(pairs)
-      return hash._become(pairs) if hash._empty? && !pairs._identity
+      return hash._become(pairs) if hash._empty? && pairs._codes_hold?
 
       Keys.store_all(hash, pairs)
     end

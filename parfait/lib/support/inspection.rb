@@ -12,5 +12,11 @@ module Parfait
     def self.append(text, object)
       Risc.small?(object) && Objects.stock?(object, :inspect) ? text._append_integer(object) : text._append(of(object))
     end
+
+    # A collection's text takes the encoding of its first part. `text` holds only a bracket.
+    def self.append_first(text, part)
+      text._relabel(Codec::US_ASCII) if Risc.same?(part._encoding, Codec::US_ASCII)
+      text._append(part)
+    end
   end
 end

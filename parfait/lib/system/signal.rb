@@ -20,7 +20,7 @@ class SignalException < Exception
 end
 
 class Interrupt < SignalException
-  def initialize(message = "Interrupt") = super(Signals::INT, message)
+  def initialize(message = nil) = super(Signals::INT, message)
 end
 
 module Signal

@@ -61,6 +61,7 @@ module Parfait
       @replaces_invalid = replacing?(options[:invalid], "invalid byte sequence")
       @replaces_undefined = replacing?(options[:undef], "undefined character")
       @replacement = options[:replace].nil? ? nil : Convert.to_str(options[:replace])
+      @replaces_undefined = true if @replacement && !@replaces_invalid
       @fallback = options[:fallback]
       @xml = choice(options, :xml, %i[text attr])
       @newline = choice(options, :newline, %i[universal crlf cr lf])

@@ -117,7 +117,7 @@ class Time
     _show_in(zone, Offsets.period(offset, summer ? true : false))
   end
 
-  def _whole_utc(seconds) = Risc.instantiate(Time)._set_moment(seconds, 0)._show_in(:utc, nil)
+  def _whole_utc(seconds) = _at_moment(seconds, 0)._show_in(:utc, nil)
 
   def _abbreviation
     return zone || "" if Symbol === @time_zone

@@ -51,7 +51,7 @@ class Time
 
     _true_civil
     all = { year:, month:, day:, yday:, wday:, hour:, min:, sec:, subsec:, dst: dst?, zone: }
-    keys ? all.merge!(mon: month).slice(*keys.take_while { |key| Symbol === key }) : all
+    keys ? all.slice(*keys) : all
   end
 
   def utc? = to_i && Risc.same?(@time_zone, :utc)

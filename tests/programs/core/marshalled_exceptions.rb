@@ -26,3 +26,6 @@ end
 end
 
 p Marshal.dump([NameError.new("text", :name), NoMethodError.new("text"), SystemExit.new(3), KeyError.new])
+
+class Cancelled < Interrupt; end
+p Marshal.dump(Interrupt.new), Interrupt.new.message, Cancelled.new.message

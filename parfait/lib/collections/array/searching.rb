@@ -88,7 +88,7 @@ class Array
   def bsearch_index
     return _enumerate(:bsearch_index) unless block_given?
 
-    Bisection.search(0, @size) { |index| yield _element(index) }
+    Bisection.search(0, @size, :up) { |index| yield _element(index) }
   end
 
   # `[left, right].max`

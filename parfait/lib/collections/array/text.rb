@@ -6,10 +6,14 @@ class Array
     return (+"[]").force_encoding(Encoding::US_ASCII) if empty?
 
     Recursion.guard(:inspect, self) do |recursive|
-      next +"[...]" if recursive
+      next (+"[...]")._relabel(Codec::US_ASCII) if recursive
 
       text = String._with_capacity(32)._append("[")
-      _each_indexed { |element, index| Inspection.append(index > 0 ? text._append(", ") : text, element) }
+      _each_indexed do |element, index|
+        next Inspection.append_first(text, Inspection.of(element)) if Risc.same?(index, 0)
+
+        Inspection.append(text._append(", "), element)
+      end
       text._append("]")
     end
   end

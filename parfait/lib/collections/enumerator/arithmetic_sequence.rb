@@ -50,11 +50,19 @@ class Enumerator
       raise RangeError, "cannot get the last element of endless arithmetic sequence" if @end.nil?
 
       steps = (@end - @begin).div(@step)
-      steps -= 1 if @exclusive && @begin + (@step * steps) == @end
-      return steps < 0 ? nil : @begin + (@step * steps) if Risc.unset?(count)
+      return Risc.unset?(count) ? nil : [] if steps < 0
 
-      count = Array._smaller(Convert.to_int(count), Array._larger(steps + 1, 0))
-      Array.new(count) { |index| @begin + (@step * (steps + 1 - count + index)) }
+      final = @begin + (@step * steps)
+      if @exclusive && final == @end
+        steps -= 1
+        final -= @step
+      end
+      return final if Risc.unset?(count)
+
+      count = Array._smaller(Convert.to_int(count), steps + 1)
+      # Floats round as they do in CRuby, which steps back and then adds.
+      value = final - (@step * count)
+      Array.new(count) { value += @step }
     end
 
     def ==(other) = ArithmeticSequence === other && _parts == other._parts

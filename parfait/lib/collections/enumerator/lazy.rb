@@ -76,8 +76,10 @@ class Enumerator
       @stage.call(proc { |*values| values._lone? ? yield(values._at(0), nil) : yield(values._packed, values) }, extra)
     end
 
-    # A stage that passes on some of its values as they came.
-    def _section_stage(name, arguments = [], sizer = nil, &)
+    def _pass_on(block, value, values) = values ? block.call(*values) : block.call(value)
+
+    # A stage that may pass on several values together.
+    def _packing_stage(name, arguments = [], sizer = nil, &)
       lazy = _then(name, arguments, sizer, &)
       lazy._packs = true
       lazy
@@ -118,7 +120,7 @@ class Enumerator
     def _map(name, &block)
       _needs_block(:map) unless block
       _then(name, [], -> { size }) do |output, extra|
-        _pull(extra) { |value, values| output.call(values ? block.call(*values) : block.call(value)) }
+        _pull(extra) { |value, values| output.call(_pass_on(block, value, values)) }
       end
     end
 
@@ -129,7 +131,7 @@ class Enumerator
       _needs_block(:flat_map) unless block
       _then(name) do |output, extra|
         _pull(extra) do |value, values|
-          mapped = values ? block.call(*values) : block.call(value)
+          mapped = _pass_on(block, value, values)
           lazy = Convert.responds?(mapped, :force) && Convert.responds?(mapped, :each)
           nested = lazy ? mapped : Convert.try_ary(mapped)
           nested ? nested.each { |*inner| output.call(*inner) } : output.call(mapped)
@@ -143,7 +145,9 @@ class Enumerator
 
     def _select(name, arguments = [], &test)
       _needs_block(:select) unless test
-      _then(name, arguments) { |output, extra| _pull(extra) { |value| output.call(value) if test.call(value) } }
+      _packing_stage(name, arguments) do |output, extra|
+        _pull(extra) { |value, values| _pass_on(output, value, values) if test.call(value) }
+      end
     end
 
     def reject(&block)
@@ -157,7 +161,7 @@ class Enumerator
       _needs_block(:filter_map) unless block
       _then(:filter_map) do |output, extra|
         _pull(extra) do |value, values|
-          mapped = values ? block.call(*values) : block.call(value)
+          mapped = _pass_on(block, value, values)
           output.call(mapped) if mapped
         end
       end
@@ -168,15 +172,21 @@ class Enumerator
 
     def _lazy_grep(name, pattern, wanted, &block)
       Matches.trace if Regexp === pattern
-      _then(name, [pattern]) do |output, extra|
-        _pull(extra) { |value| output.call(block ? block.call(value) : value) if pattern === value ? wanted : !wanted }
+      _packing_stage(name, [pattern]) do |output, extra|
+        _pull(extra) do |value, values|
+          next unless pattern === value ? wanted : !wanted
+
+          block ? output.call(block.call(value)) : _pass_on(output, value, values)
+        end
       end
     end
 
     def uniq(&block)
-      _then(:uniq) do |output, extra|
+      _packing_stage(:uniq) do |output, extra|
         seen = {}
-        _pull(extra) { |value| output.call(value) unless seen._add(block ? block.call(value) : value, true, false) }
+        _pull(extra) do |value, values|
+          _pass_on(output, value, values) unless seen._add(block ? block.call(value) : value, true, false)
+        end
       end
     end
 
@@ -196,12 +206,12 @@ class Enumerator
       limit = Convert.to_long(count)
       raise ArgumentError, "attempt to take negative size" if limit < 0
 
-      _section_stage(:take, [count], -> { (total = size) && Array._smaller(limit, total) }) do |output, extra|
+      _packing_stage(:take, [count], -> { (total = size) && Array._smaller(limit, total) }) do |output, extra|
         remaining = limit
         next if remaining == 0
 
         _pull(extra) do |value, values|
-          values ? output.call(*values) : output.call(value)
+          _pass_on(output, value, values)
           break if (remaining -= 1) == 0
         end
       end
@@ -209,11 +219,11 @@ class Enumerator
 
     def take_while(&block)
       _needs_block(:take_while) unless block
-      _section_stage(:take_while) do |output, extra|
+      _packing_stage(:take_while) do |output, extra|
         _pull(extra) do |value, values|
-          break unless values ? block.call(*values) : block.call(value)
+          break unless _pass_on(block, value, values)
 
-          values ? output.call(*values) : output.call(value)
+          _pass_on(output, value, values)
         end
       end
     end
@@ -222,35 +232,36 @@ class Enumerator
       limit = Convert.to_long(count)
       raise ArgumentError, "attempt to drop negative size" if limit < 0
 
-      _section_stage(:drop, [count], -> { (total = size) && Array._larger(total - limit, 0) }) do |output, extra|
+      _packing_stage(:drop, [count], -> { (total = size) && Array._larger(total - limit, 0) }) do |output, extra|
         remaining = limit
         _pull(extra) do |value, values|
           next remaining -= 1 if remaining > 0
 
-          values ? output.call(*values) : output.call(value)
+          _pass_on(output, value, values)
         end
       end
     end
 
     def drop_while(&block)
       _needs_block(:drop_while) unless block
-      _section_stage(:drop_while) do |output, extra|
+      _packing_stage(:drop_while) do |output, extra|
         dropping = true
         _pull(extra) do |value, values|
-          next if dropping &&= values ? block.call(*values) : block.call(value)
+          next if dropping &&= _pass_on(block, value, values)
 
-          values ? output.call(*values) : output.call(value)
+          _pass_on(output, value, values)
         end
       end
     end
 
     def with_index(offset = 0, &block)
-      _then(:with_index, [offset], -> { size }) do |output, extra|
-        index = (offset.nil? ? 0 : Convert.to_int(offset)) - 1
+      _packing_stage(:with_index, [offset], -> { size }) do |output, extra|
+        index = offset.nil? ? 0 : offset
         _pull(extra) do |value|
-          index += 1
-          block&.call(value, index)
-          output.call(block ? value : [value, index])
+          count = index
+          index = Convert.to_int(count) + 1
+          block&.call(value, count)
+          block ? output.call(value) : output.call(value, count)
         end
       end
     end

@@ -37,8 +37,12 @@ class Hash
   def reject! = block_given? ? _keep { |key, value| !yield(key, value) } : _sized(:reject!)
   def keep_if = block_given? ? _keep { |key, value| yield key, value } || self : _sized(:keep_if)
   def delete_if = block_given? ? _keep { |key, value| !yield(key, value) } || self : _sized(:delete_if)
-  def compact = _selection { |_key, value| !value.nil? }._take_defaults(self)
   def compact! = _keep { |_key, value| !value.nil? }
+
+  def compact
+    result = _selection { |_key, value| !value.nil? }
+    (Copies.plain?(self, Hash) ? result : Copies.of(self)._become(result))._take_defaults(self)
+  end
 
   # Keeps what the block accepts, and gives nil if that is all.
   def _keep
@@ -120,8 +124,11 @@ class Hash
   def flatten(depth = 1) = to_a.flatten(Convert.to_int32(depth))
 
   def merge(first = Risc.unset, second = Risc.unset, *rest, &)
-    Objects.class_of(self)._allocate._become(self)._take_defaults(self)._update_all(first, second, rest, &)
+    _full_copy._update_all(first, second, rest, &)
   end
+
+  # As `dup`, but it sends nothing.
+  def _full_copy = Copies.plain?(self, Hash) ? _duplicate : Copies.of(self)._become(self)._take_defaults(self)
 
   def update(first = Risc.unset, second = Risc.unset, *rest, &)
     Errors.check_frozen(self)
@@ -136,7 +143,7 @@ class Hash
   end
 
   def _update(other)
-    return _become(other) if empty? && @depth == 0 && !@identity && !other._identity && other._size > 0
+    return _become(other) if empty? && @depth == 0 && !@identity && other._codes_hold?
     return Keys.store_all(self, other) && self unless block_given?
 
     other._each_pair do |key, value|
@@ -146,6 +153,12 @@ class Hash
       _revise(entry, _as_if_iterating { yield _key_at(entry), _value_at(entry), value })
     end
     self
+  end
+
+  # Whether it has keys, compares them by value, and none can have changed since it was stored.
+  def _codes_hold?
+    _each_entry_unguarded { |entry| return false unless Keys.constant?(_key_at(entry)) }
+    !@identity && !empty?
   end
 
   # Entries keep their places while the block runs. The Hash must not be empty.

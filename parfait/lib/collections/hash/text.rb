@@ -6,13 +6,16 @@ class Hash
     return (+"{}").force_encoding(Encoding::US_ASCII) if empty?
 
     Recursion.guard(:inspect, self) do |recursive|
-      next +"{...}" if recursive
+      next (+"{...}")._relabel(Codec::US_ASCII) if recursive
 
       text = String._with_capacity(64)._append("{")
       _each_pair do |key, value|
-        text._append(", ") if text._bytesize > 1
-        Symbol === key ? text._append(Hash._label(key))._append(": ") : Inspection.append(text, key)._append(" => ")
-        Inspection.append(text, value)
+        if text._bytesize == 1
+          Inspection.append_first(text, Symbol === key ? Hash._label(key) : Inspection.of(key))
+        else
+          Symbol === key ? text._append(", ")._append(Hash._label(key)) : Inspection.append(text._append(", "), key)
+        end
+        Inspection.append(text._append(Symbol === key ? ": " : " => "), value)
       end
       text._append("}")
     end
@@ -25,7 +28,9 @@ class Hash
     return name if _word?(name)
 
     operator = name.start_with?("@", "$", "!") || name.empty? || "+-*/`%^&|]<=>~@".include?(name[-1])
-    operator || symbol.inspect.start_with?(':"') ? name.inspect : name
+    return name unless operator || symbol.inspect.start_with?(':"')
+
+    name._ascii? ? name.inspect._relabel(Codec::US_ASCII) : name.inspect
   end
 
   # Whether it is the plainest sort of name.

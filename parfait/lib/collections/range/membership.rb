@@ -73,7 +73,7 @@ class Range
     return false unless string
 
     if @begin._bytesize == 1 && @end._bytesize == 1 && @begin.ascii_only? && @end.ascii_only?
-      return string._bytesize == 1 && _covers?(string)
+      return string._bytesize == 1 && (_covers?(string) || (!@exclusive && string == @end))
     end
 
     @begin.upto(@end, @exclusive) { |candidate| return true if candidate == string }
@@ -84,10 +84,10 @@ class Range
     return _enumerate(:bsearch) if !block_given? && _searchable?
     raise TypeError, "can't do binary search for #{Objects.class_of(@begin)}" unless _searchable?
     return _bsearch_floats(&) if Float === @begin || Float === @end
-    return _bsearch_upwards(&) if @end.nil?
-    return _bsearch_downwards(&) if @begin.nil?
+    return _bsearch_outwards(@begin, 1, &) if @end.nil?
+    return _bsearch_outwards(@end, -1, &) if @begin.nil?
 
-    Bisection.search(@begin, @exclusive ? @end : @end + 1, &)
+    _bsearch_integers(@begin, @end, @exclusive, &)
   end
 
   def _searchable?
@@ -96,26 +96,27 @@ class Range
     Integer === @begin ? Integer === @end || @end.nil? : @begin.nil? && Integer === @end
   end
 
-  def _bsearch_upwards(&)
-    reach = 1
-    reach *= 2 while (side = Bisection.side_of(yield(@begin + reach))) > 0
-    side == 0 ? @begin + reach : Bisection.search(@begin, @begin + reach + 1, &)
+  def _bsearch_integers(first, last, exclusive, &)
+    rounding = Integers.fixnum?(first) && Integers.fixnum?(last) ? :inward : :down
+    Bisection.search(first, exclusive ? last : last + 1, rounding, &)
   end
 
-  def _bsearch_downwards(&)
-    reach = 1
-    reach *= 2 while (side = Bisection.side_of(yield(@end - reach))) < 0
-    if side == 0
-      @end - reach
-    else
-      Bisection.search(@end - reach, @exclusive ? @end : @end + 1, &)
+  # Goes from the one end in ever longer strides until it has passed what it seeks. As in CRuby, that end is never
+  # left out.
+  def _bsearch_outwards(from, stride, &)
+    until (side = Bisection.side_of(yield(to = from + stride))) * stride <= 0
+      from = to
+      stride *= 2
     end
+    return to if side == 0
+
+    stride > 0 ? _bsearch_integers(from, to, false, &) : _bsearch_integers(to, from, false, &)
   end
 
   def _bsearch_floats
     low = Bisection.rank_of(@begin.nil? ? -Float::INFINITY : Convert.to_float(@begin))
     high = Bisection.rank_of(@end.nil? ? Float::INFINITY : Convert.to_float(@end))
-    rank = Bisection.search(low, @exclusive ? high : high + 1) { |middle| yield Bisection.float_at(middle) }
+    rank = Bisection.search(low, @exclusive ? high : high + 1, :inward) { |middle| yield Bisection.float_at(middle) }
     rank && Bisection.float_at(rank)
   end
 end

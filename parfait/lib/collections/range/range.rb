@@ -56,18 +56,19 @@ class Range
   end
 
   def hash = Hashing.add_part(Hashing.add_part(@exclusive ? 3 : 4, @begin, self), @end, self)
-  def to_s = "#{@begin}#{_dots}#{@end}"
+  def to_s = _text_between(Runtime.to_text(@begin), Runtime.to_text(@end))
 
   def inspect
     Recursion.guard(:inspect, self) do |recursive|
       next "(... #{_dots} ...)" if recursive
 
-      first = @begin.nil? && !@end.nil? ? "" : Inspection.of(@begin)
+      first = @begin.nil? && !@end.nil? ? String._empty(Codec::BINARY) : Inspection.of(@begin)
       last = @end.nil? && !@begin.nil? ? "" : Inspection.of(@end)
-      "#{first}#{_dots}#{last}"
+      _text_between(first, last)
     end
   end
 
+  def _text_between(first, last) = first._unfrozen_copy._append(_dots)._append(last)
   def _dots = @exclusive ? "..." : ".."
 
   # `[start, length]` of the part that this Range selects from a sequence of `size`, or nil if it starts outside.

@@ -182,7 +182,9 @@ class Set
   def inspect
     Recursion.guard(:inspect, self) do |recursive|
       members = recursive ? "..." : to_a.map { |member| Inspection.of(member) }.join(", ")
-      Risc.same?(Objects.class_of(self), Set) ? "Set[#{members}]" : "#<#{Objects.class_of(self)}: {#{members}}>"
+      next "#<#{Objects.class_of(self)}: {#{members}}>" unless Risc.same?(Objects.class_of(self), Set)
+
+      "Set[".b._append(members)._append("]")
     end
   end
   alias to_s inspect

@@ -15,7 +15,7 @@ class String
     ascii = _ascii? && last._ascii?
     if ascii && @bytesize == 1 && last._bytesize == 1
       _byte(0).upto(last._byte(0) - (exclusive ? 1 : 0)) { |byte| yield String._from_byte(byte, encoding) }
-    elsif ascii && _plain_number? && last._plain_number?
+    elsif ascii && _all_digits? && last._all_digits?
       width = @bytesize
       to_i.upto(last.to_i - (exclusive ? 1 : 0)) { |number| yield number.to_s.rjust(width, "0")._relabel(encoding) }
     else
@@ -24,9 +24,8 @@ class String
     self
   end
 
-  # Whether it is all digits, with no needless zero in front.
-  def _plain_number?
-    return false if @bytesize == 0 || (@bytesize > 1 && _byte(0) == 48)
+  def _all_digits?
+    return false if @bytesize == 0
 
     each_byte { |byte| return false unless Ascii.digit?(byte) }
     true
