@@ -307,6 +307,7 @@ impl<'a> Reader<'a> {
             inline: option("inline"),
             allocates: option("allocates").unwrap_or(true),
             checks_stack: option("checks_stack").unwrap_or(true),
+            speculates: option("speculates").unwrap_or(false),
         })
     }
 

@@ -88,6 +88,8 @@ pub struct Signature {
     pub inline: Option<bool>,
     pub allocates: bool,
     pub checks_stack: bool,
+    /// It reads what it may then not use, so a checked build lets it be.
+    pub speculates: bool,
 }
 
 /// An entry of the table that inference keeps for each way in which a body is used.

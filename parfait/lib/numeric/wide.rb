@@ -5,7 +5,7 @@ module Parfait
   #
   # Each method is inlined, and gives up on what it cannot do. A number is taken apart into a low word, a high word
   # and a sign, which is 0 or -1. That takes no branch, so the optimiser shares the work between uses, and drops it
-  # altogether for a number that `Risc.pack` has just made.
+  # altogether for a number that `Risc.pack` has just made. The word after a lone limb is padding in its cell.
   module Wide
     BITS = Risc::WORD_BITS
     # Stands in for the big form of a small Integer.
@@ -34,18 +34,18 @@ module Parfait
     signature %i[value], :word, inline: true
     def self.big_sign(number) = Risc.choose(Risc.same?(big(number)._negative, true), Risc.word(-1), 0)
 
-    signature %i[value], :word, inline: true
+    signature %i[value], :word, inline: true, speculates: true
     def self.sign(number)
       Risc.part(number, 2, Risc.choose(Risc.small?(number), Risc.untag(number) >> (BITS - 1), big_sign(number)))
     end
 
-    signature %i[value], :word, inline: true
+    signature %i[value], :word, inline: true, speculates: true
     def self.low(number)
       limb = (Risc.load_word(big(number)._limbs, 0) ^ big_sign(number)) - big_sign(number)
       Risc.part(number, 0, Risc.choose(Risc.small?(number), Risc.untag(number), limb))
     end
 
-    signature %i[value], :word, inline: true
+    signature %i[value], :word, inline: true, speculates: true
     def self.high(number)
       limbs = big(number)._limbs
       limb = Risc.choose(Risc.small_less?(big(number)._length, 2), 0, Risc.load_word(limbs, 1)) ^ big_sign(number)

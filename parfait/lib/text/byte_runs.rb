@@ -62,7 +62,7 @@ module Parfait
         end
         return nil
       end
-      if length >= LONG_BYTES && ((to | from) & 3) == 0
+      if length >= LONG_BYTES && ((to | from) & (Risc::WORD_BYTES - 1)) == 0
         done = ValueRuns.copy_blocks(to, from, length)
         to += done
         from += done
