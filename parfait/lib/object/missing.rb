@@ -17,6 +17,8 @@ module Parfait
 
     # What to add to the error for a constant that CRuby has. A name without a scope may be one of Object's.
     def self.remark(mod, name)
+      return "" unless Symbol === name
+
       known = listed?("Object:: ", name._string) || listed?("#{mod._module_name}:: ", name._string)
       known ? ": solder does not have it yet" : ""
     end

@@ -44,3 +44,13 @@ p Struct.new(:a).dup.new(1).a
 ring = (1..99).inject(first = []) { |inner, _| [inner, inner.empty? ? 0 : [[1]]] }
 first << ring
 p ring.inspect.count("."), ring.inspect.size, ring == Marshal.load(Marshal.dump(ring))
+
+p [3, "Name", nil].map { |name| Object.const_missing(name) rescue $!.message }
+fickle = Struct.new(:set) do
+  def hash = 1
+  def eql?(_) = set.replace(Set.new) && true
+end
+set = Set.new(1..20)
+set << fickle.new(set)
+set.delete?(fickle.new(set))
+p set

@@ -73,7 +73,9 @@ class Set
 
   def _iterating? = @table._depth > 0
   def _refuse_replacement = raise("cannot replace set during iteration")
-  def _each_member = @table._each_entry { |entry| yield @table._key_at(entry) }
+  # These two hold on to the table, since the program's `hash`, `eql?` or block may give the Set another.
+  def _each_member = (table = @table)._each_entry { |entry| yield table._key_at(entry) }
+  def _delete?(member) = (entry = (table = @table)._entry(member)) && table._remove(entry)
 
   def _add?(member) = _iterating? ? _refuse_new(member) : !@table._add(member, true, true)
 
@@ -121,7 +123,7 @@ class Set
 
   def delete?(member)
     Errors.check_frozen(self)
-    (entry = @table._entry(member)) && @table._remove(entry) && self
+    _delete?(member) && self
   end
 
   def clear
@@ -140,7 +142,7 @@ class Set
 
   def subtract(source)
     Errors.check_frozen(self)
-    Set._each_member(source) { |member| (entry = @table._entry(member)) && @table._remove(entry) }
+    Set._each_member(source) { |member| _delete?(member) }
     self
   end
 
