@@ -137,6 +137,18 @@ module Parfait
       raise TypeError, "can't convert #{kind} to Proc (#{kind}#to_proc gives #{Objects.class_of(block)})"
     end
 
+    # Calls a lambda with one Array, which is spread, padded or cut short as for a proc.
+    def self.call_leniently(block, list)
+      definition = block._definition
+      return Risc.call_block(block, list) if definition._in_library
+
+      least = definition._required_count + definition._post_count
+      most = least + definition._optional_count
+      arguments = most > 1 || (most > 0 && definition._takes_rest) ? list._copy : [list]
+      arguments._push(nil) while arguments._size < least
+      block.call(*(definition._takes_rest ? arguments : arguments.first(most)))
+    end
+
     def self.no_block
       error = LocalJumpError.new("no block given (yield)")
       raise Unwind.explain(error, :noreason, nil)

@@ -101,21 +101,24 @@ class Array
     other = Array === first ? first : _zip_column(first)
     result = block_given? ? nil : Array._with_capacity(@size)
     _each_indexed do |element, index|
-      block_given? ? yield([element, other._element(index)]) : result._push([element, other._element(index)])
+      row = [element, other._element(index)]
+      block_given? ? _hand_row(row, &) : result._push(row)
     end
     result
   end
 
-  def _zip_all(others)
+  def _zip_all(others, &)
     columns = others.map { |other| _zip_column(other) }
     result = block_given? ? nil : Array._with_capacity(@size)
     _each_indexed do |element, index|
       row = Array._with_capacity(columns._size + 1)._push(element)
       columns._each_own { |column| row._push(column._element(index)) }
-      block_given? ? yield(row) : result._push(row)
+      block_given? ? _hand_row(row, &) : result._push(row)
     end
     result
   end
+
+  def _hand_row(row, &block) = block._strict && block.arity > 1 ? yield(*row) : yield(row)
 
   def _zip_column(source)
     column = Convert.try_ary(source)

@@ -72,21 +72,21 @@ module Enumerable
     result
   end
 
-  def select
+  def select(&)
     return _sized(:select) unless block_given?
 
     result = []
-    _each_value { |value| result._push(value) if yield value }
+    _each_value { |value, values| result._push(value) if _hand_on(value, values, &) }
     result
   end
   alias filter select
   alias find_all select
 
-  def reject
+  def reject(&)
     return _sized(:reject) unless block_given?
 
     result = []
-    _each_value { |value| result._push(value) unless yield value }
+    _each_value { |value, values| result._push(value) unless _hand_on(value, values, &) }
     result
   end
 
@@ -99,13 +99,13 @@ module Enumerable
   def grep(pattern, &) = _grep(pattern, true, &)
   def grep_v(pattern, &) = _grep(pattern, false, &)
 
-  def _grep(pattern, wanted)
+  def _grep(pattern, wanted, &)
     result = []
     # Without a block nothing could read `$~`, so it stays as it was.
     quiet = !block_given? && Regexp === pattern && Objects.stock?(pattern, :===)
-    _each_value do |value|
+    _each_value do |value, values|
       matched = quiet ? _quietly_matches?(pattern, value) : pattern === value
-      result._push(block_given? ? yield(value) : value) if matched ? wanted : !wanted
+      result._push(block_given? ? _hand_on(value, values, &) : value) if matched ? wanted : !wanted
     end
     result
   end
@@ -154,11 +154,11 @@ module Enumerable
     result
   end
 
-  def drop_while
+  def drop_while(&)
     return _enumerate(:drop_while) unless block_given?
 
     result = []
-    _each_own { |value| result._push(value) unless result._empty? && yield(value) }
+    _each_own { |value, values| result._push(value) unless result._empty? && _hand_on(value, values, &) }
     result
   end
 
@@ -170,14 +170,16 @@ module Enumerable
     seen.values
   end
 
-  def zip(*others)
+  def zip(*others, &)
     columns = others.map { |other| Convert.try_ary(other) }
     columns = others.map { |other| _zip_enumerator(other) } unless columns.all?
     result = block_given? ? nil : []
     index = -1
     _each_value do |value|
       row = columns._zip_row(value, index += 1)
-      block_given? ? yield(row) : result._push(row)
+      next result._push(row) unless block_given?
+
+      row._lone? ? yield(value) : _hand_on_packed(row, &)
     end
     result
   end

@@ -2,21 +2,21 @@
 
 # Dividing elements into groups.
 module Enumerable
-  def partition
+  def partition(&)
     return _sized(:partition) unless block_given?
 
     accepted = []
     rejected = []
-    _each_value { |value| (yield(value) ? accepted : rejected)._push(value) }
+    _each_value { |value, values| (_hand_on(value, values, &) ? accepted : rejected)._push(value) }
     [accepted, rejected]
   end
 
-  def group_by
+  def group_by(&)
     return _sized(:group_by) unless block_given?
 
     groups = {}
-    _each_value do |value|
-      key = yield value
+    _each_value do |value, values|
+      key = _hand_on(value, values, &)
       entry = groups._entry(key)
       entry ? groups._value_at(entry)._push(value) : groups._add(key, [value], true)
     end

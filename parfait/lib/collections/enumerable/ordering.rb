@@ -4,16 +4,16 @@
 module Enumerable
   def sort(&) = _to_array._sort(&)
 
-  def sort_by
+  def sort_by(&)
     return _sized(:sort_by) unless block_given?
 
     keys = _presized
-    values = _presized
-    _each_value do |value|
-      keys._push(yield(value))
-      values._push(value)
+    elements = _presized
+    _each_value do |value, values|
+      keys._push(_hand_on(value, values, &))
+      elements._push(value)
     end
-    KeyedSort.sort_by(keys, values)
+    KeyedSort.sort_by(keys, elements)
   end
 
   def min(count = nil, &) = _min(count, &)
@@ -90,11 +90,11 @@ module Enumerable
     count.nil? ? _best_by(false, &) : _select_extremes_by(count, -1, &)
   end
 
-  def _best_by(least)
+  def _best_by(least, &)
     best = best_key = nil
     found = false
-    _each_value do |value|
-      key = yield value
+    _each_value do |value, values|
+      key = _hand_on(value, values, &)
       next if found && !(least ? Comparison.less?(key, best_key) : Comparison.greater?(key, best_key))
 
       best = value
@@ -104,23 +104,23 @@ module Enumerable
     best
   end
 
-  def _select_extremes_by(count, direction)
+  def _select_extremes_by(count, direction, &)
     selection = Selection.start(count, direction, nil)
     return [] unless selection
 
-    _each_value { |value| selection._offer(yield(value), value) }
+    _each_value { |value, values| selection._offer(_hand_on(value, values, &), value) }
     selection._result
   end
 
   # It takes the elements in pairs too.
-  def minmax_by
+  def minmax_by(&)
     return _sized(:minmax_by) unless block_given?
 
     extremes = Risc.instantiate(Extremes)
     waiting = waiting_key = nil
     odd = false
-    _each_value do |value|
-      key = yield value
+    _each_value do |value, values|
+      key = _hand_on(value, values, &)
       next extremes._take_pair(waiting, waiting_key, value, key) unless (odd = !odd)
 
       waiting = value

@@ -23,9 +23,14 @@ module Enumerable
     false
   end
 
-  def _find(if_none)
-    _each_own { |value| return value if yield value }
+  def _find(if_none, &)
+    _each_own { |value, values| return value if values ? _hand_on_packed(values, &) : _hand_to_find(value, &) }
     if_none&.call
+  end
+
+  # A lambda takes the pairs of a Hash apart.
+  def _hand_to_find(value, &block)
+    Hash === self && block._strict && Objects.stock?(self, :each) ? _hand_on_packed(value, &block) : yield(value)
   end
 
   def _find_index(wanted, &)

@@ -21,7 +21,16 @@ module Enumerable
   end
 
   def _each_with_arguments(arguments)
-    each(*arguments) { |*values| yield values._packed }
+    each(*arguments) { |*values| yield values._packed, values._lone? ? nil : values }
+  end
+
+  # Gives the block an element whole, as `select` does. No values stay none, and a lambda takes several as a proc would.
+  def _hand_on(value, values, &) = values ? _hand_on_packed(values, &) : yield(value)
+
+  def _hand_on_packed(values, &block)
+    return yield if values._empty?
+
+    block._strict ? Procs.call_leniently(block, values) : yield(values)
   end
 
   def _enumerator_size = Enumerator._size_of(self)
@@ -53,10 +62,10 @@ module Enumerable
     memo
   end
 
-  def each_entry(*arguments)
+  def each_entry(*arguments, &)
     return _enumerate(:each_entry, *arguments) { _enumerator_size } unless block_given?
 
-    _each_with_arguments(arguments) { |value| yield value }
+    _each_with_arguments(arguments) { |value, values| _hand_on(value, values, &) }
     self
   end
 
@@ -109,18 +118,20 @@ module Enumerable
     end
   end
 
-  def cycle(count = nil)
+  def cycle(count = nil, &)
     return _cycle_enumerator(count) unless block_given?
 
     count = Convert.to_long(count) unless count.nil?
     return nil if count && count <= 0
 
     seen = []
-    _each_value do |value|
-      seen._push(value)
-      yield value
+    _each_value do |value, values|
+      seen._push(value)._push(values)
+      _hand_on(value, values, &)
     end
-    seen.cycle(count && (count - 1)) { |value| yield value }
+    until seen._empty? || (count && (count -= 1) == 0)
+      0.step(seen._size - 1, 2) { |index| _hand_on(seen._at(index), seen._at(index + 1), &) }
+    end
   end
 
   def _cycle_enumerator(count)

@@ -74,7 +74,7 @@ class Enumerator
 
     def inspect
       receiver = Range === @receiver ? "(#{Inspection.of(@receiver)})" : Inspection.of(@receiver)
-      "(#{receiver}.#{@name}#{_arguments_text})"
+      _binary_if_ascii("(#{receiver}.#{@name}#{_arguments_text})")
     end
     alias to_s inspect
 

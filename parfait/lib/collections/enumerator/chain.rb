@@ -60,9 +60,8 @@ class Enumerator
   end
 
   def _inspect_sources(sources)
-    return "#<#{Objects.class_of(self)}: uninitialized>" unless sources
+    return _framed("uninitialized") unless sources
 
-    shown = Recursion.guard(:inspect, self) { |recursive| recursive ? "..." : sources.inspect }
-    "#<#{Objects.class_of(self)}: #{shown}>"
+    Recursion.guard(:inspect, self) { |recursive| _framed(recursive ? "..." : sources.inspect) }
   end
 end

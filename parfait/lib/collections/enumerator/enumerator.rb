@@ -137,10 +137,13 @@ class Enumerator
   def +(other) = Chain.new(self, other)
 
   def inspect
-    return "#<#{Objects.class_of(self)}: uninitialized>" unless @name
+    return _framed("uninitialized") unless @name
 
-    Recursion.guard(:inspect, self) { |recursive| "#<#{Objects.class_of(self)}: #{recursive ? "..." : _call_text}>" }
+    Recursion.guard(:inspect, self) { |recursive| _framed(recursive ? "..." : _call_text) }
   end
+
+  def _framed(text) = _binary_if_ascii("#<#{Objects.class_of(self)}: #{text}>")
+  def _binary_if_ascii(text) = text.ascii_only? ? text.b : text
 
   def _call_text = "#{Inspection.of(@receiver)}:#{@name}#{_arguments_text}"
 

@@ -109,9 +109,9 @@ class Enumerator
     def chain(*others) = Chain.new(self, *others).lazy
 
     def inspect
-      return "#<#{Objects.class_of(self)}: uninitialized>" unless @stage
+      return _framed("uninitialized") unless @stage
 
-      "#<#{Objects.class_of(self)}: #{@name ? _call_text : Inspection.of(@receiver)}>"
+      _framed(@name ? _call_text : Inspection.of(@receiver))
     end
 
     def map(&) = _map(:map, &)
