@@ -103,7 +103,7 @@ class Thread
     return @thread_error ? nil : false unless @run_state
     return +"sleep" if _blocked_thread?
 
-    @dying ? +"aborting" : +"run"
+    @dying && !@thread_error ? +"aborting" : +"run"
   end
 
   def wakeup = @run_state ? Scheduler.rouse(self) : Kernel.raise(ThreadError, "killed thread")

@@ -8,7 +8,16 @@ class Exception
   # cause_settled    whether `cause` has been chosen, perhaps as nil
   slots :error_message, :raised_at, :backtrace_lines, :backtrace_places, :error_cause, :cause_settled
 
-  def self.exception(...) = new(...)
+  # As in CRuby, a program's own `new` is passed by, and keywords arrive as a Hash.
+  def self.exception(first = Risc.unset, *rest, &)
+    error = _allocate
+    if Risc.unset?(first) then error.initialize(&)
+    elsif rest._empty? then error.initialize(first, &)
+    else error.initialize(first, *rest, &)
+    end
+    error
+  end
+
   def self.to_tty? = Risc.same?($stderr, STDERR) && STDERR.tty?
 
   def initialize(message = nil, *)

@@ -132,10 +132,10 @@ module Parfait
       curried(block, count, [])
     end
 
-    def self.gather(block, count, held) = held._size >= count ? block.call(*held) : curried(block, count, held)
+    def self.gather(block, count, held, &) = held._size >= count ? block.call(*held, &) : curried(block, count, held)
 
     def self.curried(block, count, held)
-      waiting = ->(*more) { Compositions.gather(block, count, held + more) }
+      waiting = ->(*more, &given) { Compositions.gather(block, count, held + more, &given) }
       waiting._strict = block._strict
       waiting
     end

@@ -20,6 +20,7 @@ module Parfait
       text = Risc.unset?(message) && keywords.empty? && !(Module === source) ? Convert.try_str(source) : nil
       return RuntimeError.new(text) if text
 
+      lines = keywords if Risc.unset?(lines) && !Risc.unset?(message) && !keywords.empty?
       error = instantiate(source, message, keywords)
       raise TypeError, "exception object expected" unless Exception === error
 
@@ -33,13 +34,13 @@ module Parfait
       end
       return source.exception(message) unless Risc.unset?(message)
 
-      keywords.empty? ? source.exception : source.exception(**keywords)
+      keywords.empty? ? source.exception : source.exception(keywords)
     end
 
     # `cause` is unset unless the program gave one.
     def self.start(error, cause)
       choose_cause(error, cause)
-      if error._raised_at.nil? && error.backtrace.nil?
+      if error._raised_at.nil? && error.backtrace.nil? && !Risc.frozen?(error)
         error._raised_at = Unwind.locations
         error._backtrace_places = nil
       end
@@ -58,7 +59,9 @@ module Parfait
     end
 
     def self.settle(error, cause)
-      error._error_cause = cause unless cause.nil? || Risc.same?(cause, error)
+      return if cause.nil? || Risc.same?(cause, error) || Risc.frozen?(error)
+
+      error._error_cause = cause
       error._cause_settled = true
     end
 

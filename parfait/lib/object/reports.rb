@@ -33,7 +33,8 @@ module Parfait
         styled(text._append_piece(" ("), highlight && UNDERLINED)._append_piece(name)
         styled(styled(text, highlight && PLAIN), highlight && BOLD)._append_piece(")")
       end
-      add_lines(styled(text, highlight && PLAIN), message, stop, highlight)
+      styled(text, highlight && PLAIN)
+      Risc.same?(stop, message._bytesize - 1) ? text : add_lines(text, message, stop, highlight)
     end
 
     def self.styled(text, style) = style ? text._append_piece(style) : text

@@ -14,6 +14,8 @@ class SystemCallError < StandardError
     super(*arguments, &)
   end
 
+  def self.exception(*, &) = Risc.same?(self, SystemCallError) ? new(*, &) : super
+
   def self.===(other)
     return true if Objects.kind?(other, self)
     return false if Risc.same?(self, SystemCallError)

@@ -33,10 +33,10 @@ class IO
 
   def readline(*arguments, chomp: false) = gets(*arguments, chomp: chomp) || _end_of_file
 
-  def each_line(*arguments, chomp: false, **)
-    return to_enum(:each_line, *arguments, chomp: chomp) unless block_given?
+  def each_line(*arguments, **options)
+    return to_enum(:each_line, *arguments, **options) unless block_given?
 
-    _each_requested(LineRequest.make(arguments, chomp)._repeatable("each_line")) { |line| yield line }
+    _each_requested(LineRequest.make(arguments, options[:chomp])._repeatable("each_line")) { |line| yield line }
   end
   alias each each_line
 

@@ -123,7 +123,6 @@ class IO
 
   def _open_file(path, mode)
     _use_channel(Channel.make(IO._open_path(path, mode, "rb_sysopen"), path.dup, mode._reads?, mode._writes?))
-    Linux.seek(@channel._descriptor, 0, SEEK_END) if (mode._open_flags || 0) & APPEND != 0 && !mode._reads?
     _configure(mode)
   end
 

@@ -30,10 +30,10 @@ class IO
     _with_file(path, RDONLY, options) { |file| file._all_lines(request) }
   end
 
-  def self.foreach(path, *arguments, chomp: false, **options)
-    return to_enum(:foreach, path, *arguments, chomp: chomp, **options) unless block_given?
+  def self.foreach(path, *arguments, **options)
+    return to_enum(:foreach, path, *arguments, **options) unless block_given?
 
-    request = LineRequest.make(arguments, chomp)._repeatable("foreach")
+    request = LineRequest.make(arguments, options.delete(:chomp))._repeatable("foreach")
     _with_file(path, RDONLY, options) { |file| file._each_requested(request) { |line| yield $_ = line } }
     $_ = nil
   end
