@@ -192,7 +192,7 @@ fn measure_program(program: &Path, solder: &Path, options: &Options) -> Result<R
         let words: Vec<String> = peer.command.iter().map(|word| word.replace("{}", &name_of(program))).collect();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).args((words == peer.command).then_some(program));
-        Ok(measure::best_of(options.peer_runs, &mut command, &expected, status)?.cpu_seconds)
+        measure::best_of(options.peer_runs, &mut command, &expected, status)
     };
     Ok(Row {
         program: name_of(program),
@@ -203,7 +203,7 @@ fn measure_program(program: &Path, solder: &Path, options: &Options) -> Result<R
         peak_bytes: best.peak_bytes,
         executable_bytes: executable.metadata()?.len(),
         compile_seconds,
-        peer_seconds: options.peers.iter().map(time_peer).collect::<Result<_>>()?,
+        peers: options.peers.iter().map(time_peer).collect::<Result<_>>()?,
     })
 }
 

@@ -1,5 +1,7 @@
 //! The report, as a Markdown table that is printed a row at a time.
 
+use crate::measure::Run;
+
 pub struct Row {
     pub program: String,
     pub seconds: f64,
@@ -7,7 +9,7 @@ pub struct Row {
     pub peak_bytes: u64,
     pub executable_bytes: u64,
     pub compile_seconds: f64,
-    pub peer_seconds: Vec<f64>,
+    pub peers: Vec<Run>,
 }
 
 pub struct Table {
@@ -24,7 +26,7 @@ impl Table {
     pub fn begin(longest_name: usize, peers: &[&str]) -> Table {
         let mut titles = vec![format!("{:1$}", "program", longest_name.max(LAST_ROW.len()))];
         titles.extend(OWN_COLUMNS.map(String::from));
-        titles.extend(peers.iter().flat_map(|peer| [format!("{peer} (s)"), "speed-up".into()]));
+        titles.extend(peers.iter().flat_map(|peer| [format!("{peer} (s)"), "its peak (MB)".into(), "speed-up".into()]));
         let widths: Vec<usize> = titles.iter().map(String::len).collect();
         let rule = |(index, width): (usize, &usize)| "-".repeat(width - 1) + if index == 0 { "-" } else { ":" };
         let rules = widths.iter().enumerate().map(rule).collect();
@@ -40,13 +42,13 @@ impl Table {
             row.program,
             format!("{:.3}", row.seconds),
             row.instructions.map_or("-".into(), |count| format!("{:.1}", count as f64 / 1e6)),
-            format!("{:.1}", row.peak_bytes as f64 / 1e6),
+            megabytes(row.peak_bytes),
             format!("{:.0}", row.executable_bytes as f64 / 1e3),
             format!("{:.2}", row.compile_seconds),
         ];
-        for (seconds, ratios) in row.peer_seconds.into_iter().zip(&mut self.ratios) {
+        for (Run { cpu_seconds: seconds, peak_bytes, .. }, ratios) in row.peers.into_iter().zip(&mut self.ratios) {
             ratios.push(seconds / row.seconds);
-            cells.extend([format!("{seconds:.3}"), format!("{:.2}×", seconds / row.seconds)]);
+            cells.extend([format!("{seconds:.3}"), megabytes(peak_bytes), format!("{:.2}×", seconds / row.seconds)]);
         }
         self.print(cells);
     }
@@ -63,7 +65,11 @@ impl Table {
         }
         let mut cells = vec![LAST_ROW.to_string()];
         cells.extend(OWN_COLUMNS.map(|_| String::new()));
-        cells.extend(self.ratios.iter().flat_map(|ratios| [String::new(), format!("{:.2}×", geometric_mean(ratios))]));
+        cells.extend(
+            self.ratios
+                .iter()
+                .flat_map(|ratios| [String::new(), String::new(), format!("{:.2}×", geometric_mean(ratios))]),
+        );
         self.print(cells);
     }
 
@@ -74,6 +80,10 @@ impl Table {
         };
         println!("| {} |", cells.into_iter().zip(&self.widths).enumerate().map(pad).collect::<Vec<_>>().join(" | "));
     }
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{:.1}", bytes as f64 / 1e6)
 }
 
 fn geometric_mean(ratios: &[f64]) -> f64 {
