@@ -10,7 +10,9 @@ module Parfait
 
     SMALLEST_NURSERY = 0x10_0000 * Risc::WORD_BYTES
     # The nursery grows by up to this much while many objects survive, which gives them more time to die.
-    NURSERY_ALLOWANCE = 0x80_0000
+    NURSERY_ALLOWANCE = 0x20_0000
+    # And by this much while nearly all do.
+    LARGE_ALLOWANCE = 0x80_0000
     # The old objects may grow by half, and by this much, before a full collection.
     OLD_SLACK = 0x60_0000
     # Up to this much of the pages whose room lies in short runs is left unused until a full collection.
@@ -131,6 +133,13 @@ module Parfait
       Pages.rewind
     end
 
+    signature %i[word], :word, inline: true
+    def self.allowance(promoted)
+      return Risc.word(LARGE_ALLOWANCE) if promoted > (State.get(State::YOUNG_LIMIT) >> 2) * 3
+
+      promoted < NURSERY_ALLOWANCE / 32 ? promoted << 5 : Risc.word(NURSERY_ALLOWANCE)
+    end
+
     # Each limit grows with the work that a collection must do, which keeps the time per allocated byte constant.
     signature %i[word word word], :value, inline: true
     def self.plan(kind, stack_bytes, promoted)
@@ -138,7 +147,7 @@ module Parfait
       if kind == MINOR
         State.add(State::MINOR_COUNT, 1)
         State.add(State::MINORS_LEFT, -1)
-        State.set(State::ALLOWANCE, promoted < NURSERY_ALLOWANCE / 32 ? promoted << 5 : Risc.word(NURSERY_ALLOWANCE))
+        State.set(State::ALLOWANCE, allowance(promoted))
       else
         State.add(State::FULL_COUNT, 1)
         State.set(State::OLD_LIMIT, old + Risc.shift_right(old, 1) + OLD_SLACK)

@@ -135,7 +135,7 @@ module Parfait
     # Maps at least so much more, and gives its end, or zero.
     signature %i[word], :word, inline: false, checks_stack: false, allocates: false
     def self.grow(bytes)
-      chunk = Page.of(Risc.shift_right(State.get(State::MAPPED_BYTES), 3)) + SMALLEST_CHUNK
+      chunk = Page.of(Risc.shift_right(State.get(State::MAPPED_BYTES), 6)) + SMALLEST_CHUNK
       while Risc.below?(bytes, chunk)
         # A program that has filled one chunk will fill the next, and one fault for all its pages is far cheaper.
         stop = add_chunk(chunk, State.get(State::MAPPED_BYTES) == 0 ? Risc.word(0) : Risc.word(POPULATE))
