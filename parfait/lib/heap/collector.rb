@@ -10,7 +10,7 @@ module Parfait
 
     SMALLEST_NURSERY = 0x10_0000 * Risc::WORD_BYTES
     # The nursery grows by up to this much while many objects survive, which gives them more time to die.
-    NURSERY_ALLOWANCE = 0x20_0000
+    NURSERY_ALLOWANCE = 0x18_0000
     # And by this much while nearly all do.
     LARGE_ALLOWANCE = 0x80_0000
     # The old objects may grow by half, and by this much, before a full collection.
