@@ -8,13 +8,13 @@ module Parfait
     # A full collection after which even the last free cell of a page is used.
     THOROUGH = 2
 
-    SMALLEST_NURSERY = 0x10_0000 * Risc::WORD_BYTES
+    SMALLEST_NURSERY = 0xc_0000 * Risc::WORD_BYTES
     # The nursery grows by up to this much while many objects survive, which gives them more time to die.
     NURSERY_ALLOWANCE = 0x18_0000
     # And by this much while nearly all do.
     LARGE_ALLOWANCE = 0x80_0000
     # The old objects may grow by half, and by this much, before a full collection.
-    OLD_SLACK = 0x60_0000
+    OLD_SLACK = 0x18_0000
     # Up to this much of the pages whose room lies in short runs is left unused until a full collection.
     RIDDLED_ALLOWANCE = 0x40_0000
     # Old objects can all die while few are made. Then only this count brings the full collection that frees them.
