@@ -5,6 +5,7 @@ use solder_parfait::{ClassId, ClassKind};
 use solder_risc::{Constant, Test};
 use solder_sol::{Arguments, BodyId, Expr, Kind, Send};
 
+use super::blocks::Block;
 use super::calls::{Call, NO_SITE};
 use super::values::Val;
 use super::{Mode, Unit};
@@ -164,15 +165,41 @@ impl<'a> Unit<'a, '_> {
         let (helper, items) = extreme_of_literal(self.sol, send)?;
         let array = self.world().core.array;
         let binding = Binding { name: send.name, style: Style::Public, from_library: false };
-        (self.activation().library || self.is_certainly_stock(array, binding)).then(|| {
-            let items = self.operands(items)?;
+        if !self.activation().library && !self.is_certainly_stock(array, binding) {
+            return Some(self.extreme_if_stock(expression, send));
+        }
+        Some(self.operands(items).and_then(|items| {
             self.mark(expression.line);
             let class = self.world().class_of(array);
             let (receiver, singleton) = (self.class(class), self.world().space.singleton(class));
             items[1..].iter().try_fold(items[0], |best, &item| {
                 self.library_call_at(expression.id, singleton, receiver, helper, &[best, item])
             })
-        })
+        }))
+    }
+
+    /// The same with the Array, where the program may have replaced the method.
+    fn extreme_if_stock(&mut self, expression: &'a Expr, send: &'a Send) -> Option<Val> {
+        let receiver = self.expression(&send.receiver)?;
+        self.mark(expression.line);
+        let name = self.text(send.name).to_owned();
+        let symbol = self.shared.world.symbol(self.sol, send.name, false);
+        let selector = self.shared.world.selector(symbol, Style::Function);
+        let operands = [receiver, self.object(selector)];
+        let stock = self.helper("Objects", "reaches_stock?", &operands)?;
+        let (replaced, done) = (self.join(), self.join());
+        if self.guard(Test::Truthy, &[stock], replaced).is_some() {
+            let class = self.world().class_of(self.world().core.array);
+            let extreme = self.library_call(class, receiver, &format!("_literal_{name}"), &[]);
+            self.pass(done, extreme);
+        }
+        if self.place(replaced).is_some() {
+            let site = self.shared.site(self.activation().body, expression.id, send);
+            let arguments = super::calls::Arguments::positional(&[]);
+            let answer = self.dispatch(Call { site: expression.id, receiver, arguments, block: Block::None }, site);
+            self.pass(done, answer);
+        }
+        self.place(done)
     }
 }
 

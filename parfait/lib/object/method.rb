@@ -17,9 +17,9 @@ class Method
   def receiver = @method_receiver
   def name = @method_entry._entry_name
   def original_name = CoreSignatures.original_name(@method_entry)
-  def owner = @method_entry._entry_owner
-  def arity = MethodObjects.arity(@method_entry)
-  def parameters = MethodObjects.parameters(@method_entry)
+  def owner = CoreSignatures.owner(@method_entry, @method_origin)
+  def arity = MethodObjects.arity(@method_entry, @method_origin)
+  def parameters = MethodObjects.parameters(@method_entry, @method_origin)
   def source_location = MethodObjects.place(@method_entry)
   def hash = Hashing.mix(Hashing.identity(@method_receiver), Hashing.identity(@method_entry._definition))
   def unbind = MethodObjects.make_unbound(@method_entry, @method_origin)
@@ -39,18 +39,27 @@ class Method
     entry && MethodObjects.make_bound(entry, @method_origin, @method_receiver)
   end
 
-  def inspect = "#<Method: #{_holder}#{MethodObjects.text(@method_entry)}>"
+  def inspect = "#<Method: #{_holder}#{MethodObjects.text(@method_entry, @method_origin)}>"
   alias to_s inspect
 
   def _holder
-    home = @method_entry._home
-    if home._singleton
-      attached = home._attached_object
+    found = owner
+    if found._singleton
+      attached = found._attached_object
       inherited = "(#{attached.inspect})" unless Risc.same?(attached, @method_receiver)
       return "#{Inspection.of(@method_receiver)}#{inherited}."
     end
-    klass = Module === @method_receiver ? Classes.singleton_of(@method_receiver) : Objects.class_of(@method_receiver)
+    home = MethodObjects.home(@method_entry, found)
+    klass = _own_class? ? Classes.singleton_of(@method_receiver) : Objects.class_of(@method_receiver)
     Risc.same?(klass, home) ? "#{home.inspect}#" : "#{klass.inspect}(#{home.inspect})#"
+  end
+
+  # In CRuby a module has no singleton class until something is put there.
+  def _own_class?
+    return true if Class === @method_receiver
+
+    Module === @method_receiver && @method_origin._singleton &&
+      !(@method_origin._first_method.nil? && Ancestry.segment(@method_origin)._item_count == 1)
   end
 end
 
@@ -65,15 +74,18 @@ class UnboundMethod
 
   def name = @method_entry._entry_name
   def original_name = CoreSignatures.original_name(@method_entry)
-  def owner = @method_entry._entry_owner
-  def arity = MethodObjects.arity(@method_entry)
-  def parameters = MethodObjects.parameters(@method_entry)
+  def owner = CoreSignatures.owner(@method_entry, @method_origin)
+  def arity = MethodObjects.arity(@method_entry, @method_origin)
+  def parameters = MethodObjects.parameters(@method_entry, @method_origin)
   def source_location = MethodObjects.place(@method_entry)
   def hash = Hashing.identity(@method_entry._definition)
   def ==(other) = UnboundMethod === other && MethodObjects.same?(@method_entry, other._method_entry)
   alias eql? ==
 
-  def inspect = "#<UnboundMethod: #{@method_entry._home.inspect}##{MethodObjects.text(@method_entry)}>"
+  def inspect
+    home = MethodObjects.home(@method_entry, owner)
+    "#<UnboundMethod: #{home.inspect}##{MethodObjects.text(@method_entry, @method_origin)}>"
+  end
   alias to_s inspect
 
   def super_method
@@ -105,7 +117,7 @@ module Parfait
       reached = entry && (include_private || entry._visibility == :public)
       if !reached && Sends.claims?(receiver, name, include_private)
         missing = Risc.native(:Dispatch, :call_method_missing, -1)
-        entry = Methods.make(Objects.class_of(receiver), name, missing, :public, :function)
+        entry = Methods.make(origin, name, missing, :public, :function)
       end
       unless entry
         raise NameError.new("undefined method '#{name}' for #{Descriptions.receiver(receiver)}", name, receiver:)
@@ -148,12 +160,22 @@ module Parfait
     # The Proc that `define_method` was given, or nil.
     def self.body(entry) = Proc === entry._payload ? entry._payload : nil
 
-    def self.arity(entry)
-      body(entry) ? body(entry).arity : CoreSignatures.arity(entry) || Signatures.arity(entry._definition, true, true)
+    # Where the method was written, which for an alias need not be its owner.
+    def self.home(entry, owner) = Risc.same?(entry._home, entry._entry_owner) || owner._singleton ? owner : entry._home
+
+    def self.arity(entry, origin) = CoreSignatures.arity(entry, origin) || written_arity(entry)
+    def self.written_arity(entry) = body(entry)&.arity || Signatures.arity(entry._definition, true, true)
+
+    def self.parameters(entry, origin)
+      body(entry)&.parameters || CoreSignatures.parameters(entry, origin) ||
+        Signatures.parameters(entry._definition, true)
     end
 
-    def self.parameters(entry) = body(entry) ? body(entry).parameters : Signatures.parameters(entry._definition, true)
-    def self.place(entry) = body(entry) ? body(entry).source_location : Signatures.place(entry._definition)
+    def self.place(entry)
+      return Signatures.place_of_call(entry._site_cache._declared_at) if VariableSite === entry._site_cache
+
+      body(entry) ? body(entry).source_location : Signatures.place(entry._definition)
+    end
 
     def self.same?(entry, other)
       return false unless Risc.same?(entry._definition, other._definition) && Risc.same?(entry._home, other._home)
@@ -163,11 +185,12 @@ module Parfait
                  other._payload) && (entry._payload != :function || entry._entry_name == other._entry_name)
     end
 
-    def self.text(entry)
+    def self.text(entry, origin)
       name = CoreSignatures.original_name(entry)
       original = "(#{name})" unless name == entry._entry_name
       where = place(entry)
-      "#{entry._entry_name}#{original}(#{Signatures.text(parameters(entry))})#{" #{where.join(":")}" if where}"
+      shown = Signatures.text(parameters(entry, origin))
+      "#{entry._entry_name}#{original}(#{shown})#{" #{where.join(":")}" if where}"
     end
 
     def self.proc_definition = Risc.native(:MethodObjects, :call_as_proc, -1)

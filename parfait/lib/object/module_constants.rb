@@ -44,8 +44,7 @@ class Module
 
       next Constants.found(entry, mod, part, nil) unless last
 
-      place = entry._constant_place
-      place ? [Features.file_of(place._location_body._source_path), place._location_line] : []
+      Signatures.place_of_call(entry._constant_place) || []
     end
   end
 

@@ -24,7 +24,12 @@ class Proc
   def lambda? = @strict ? true : false
   def hash = Hashing.mix(Hashing.identity(@definition._generic), Hashing.identity(@block_self))
   def arity = _method ? _method.arity : Signatures.arity(@definition, @strict, false)
-  def source_location = _method ? _method.source_location : Signatures.place(@definition)
+
+  def source_location
+    return Signatures.place(@definition) unless _method
+
+    _method.source_location unless _method._method_entry._site_cache
+  end
 
   def parameters(lambda: nil)
     return _method.parameters if _method

@@ -77,10 +77,18 @@ module Parfait
       Risc.cold
       lines = error.backtrace
       lines = [] unless Array === lines
-      place = line(lines, 0) || line(Backtraces.lines(Backtraces.places(Unwind.locations)), 0) || Features.program_name
+      place = line(lines, 0) || present_place
       head = "#{place}: #{headline(error, highlight, options)}"
       head._append_piece("\n") unless Printing.ends_line?(head)
       reversed ? numbered(lines.drop(1)) + head : add_callers(head, lines, SystemStackError === error)
+    end
+
+    # For an exception with no backtrace. CRuby leaves out the class of the running method.
+    def self.present_place
+      frame = Backtraces.places(Unwind.locations)._element(0)
+      return Features.program_name unless Thread::Backtrace::Location === frame
+
+      "#{frame.path}:#{frame._frame_line}:in '#{frame._frame_base_label}'"
     end
 
     def self.line(lines, index)

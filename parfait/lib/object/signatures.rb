@@ -7,6 +7,8 @@ module Parfait
       [Features.file_of(definition._source_path), definition._source_line] unless definition._in_library
     end
 
+    def self.place_of_call(call) = call && [Features.file_of(call._location_body._source_path), call._location_line]
+
     def self.arity(definition, strict, method)
       needed = definition._required_count + definition._post_count
       keywords = definition._takes_keywords?

@@ -55,7 +55,7 @@ module Parfait
     # A program's own `Warning.warn` need not take the category.
     def self.deliver(text, category)
       return Printing.write($stderr, text) if category.nil? && Objects.stock?(Warning, :warn)
-      return Warning.__send__(:warn, text) if MethodObjects.arity(Dispatch.entry_for(Warning, :warn)) == 1
+      return Warning.__send__(:warn, text) if MethodObjects.written_arity(Dispatch.entry_for(Warning, :warn)) == 1
 
       Warning.__send__(:warn, text, category:)
     end

@@ -123,6 +123,7 @@ module Parfait
     def self.define_attribute(mod, name, definition, variable, visibility)
       entry = make(mod, name, definition, visibility, variable)
       entry._site_cache = Variables.site(variable)
+      entry._site_cache._declared_at = Unwind.innermost_call
       add(entry)
     end
 

@@ -4,7 +4,8 @@ module Parfait
   # Remembers where one instance variable was for the last Type seen.
   class VariableSite
     # settled_type   one that a write leaves as it is
-    slots :variable_name, :read_type, :read_place, :write_type, :write_place, :written_type, :settled_type
+    # declared_at    for an attribute, the Location of the call that made it
+    slots :variable_name, :read_type, :read_place, :write_type, :write_place, :written_type, :settled_type, :declared_at
   end
 
   # Instance variables on the generic path. A place that is not set holds nil.

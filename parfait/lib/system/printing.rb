@@ -11,7 +11,7 @@ module Parfait
       return out._write_line(line) if plain?(out)
 
       entry = Dispatch.entry_for(out, :write)
-      return out.write(line, "\n") unless entry && MethodObjects.arity(entry) == 1
+      return out.write(line, "\n") unless entry && MethodObjects.written_arity(entry) == 1
 
       out.write(line)
       out.write("\n")

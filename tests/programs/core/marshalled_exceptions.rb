@@ -29,3 +29,7 @@ p Marshal.dump([NameError.new("text", :name), NoMethodError.new("text"), SystemE
 
 class Cancelled < Interrupt; end
 p Marshal.dump(Interrupt.new), Interrupt.new.message, Cancelled.new.message
+
+failure = raised { raise "plain" }
+p Marshal.dump(failure), Marshal.dump(failure.tap { _1.set_backtrace(["elsewhere"]) })
+p Marshal.load("\x04\bo:\x0ENameError\a:\tmesgIu:\x17NameError::message\ttext\x06:\x06EF:\tname:\bfoo")

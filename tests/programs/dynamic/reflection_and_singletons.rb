@@ -97,3 +97,22 @@ p innermost_caller
 rescue StandardError => e
   puts "#{e.class}: #{e.message}"
 end
+
+puts "-- owners, parameters and places"
+class Gauge
+  attr_accessor :level
+  alias height level
+  def respond_to_missing?(name, _private) = name == :ghost
+end
+Reading = Struct.new(:value)
+module Bare; end
+%i[level level= height].each { |name| p Gauge.instance_method(name).source_location.then { [File.basename(_1), _2] } }
+gauge = Gauge.new
+p gauge.method(:level).to_proc.source_location, gauge.method(:ghost).owner
+def gauge.own = nil
+p gauge.method(:ghost).owner == gauge.singleton_class, Reading.instance_method(:value=).parameters, Process.times.class
+p String.method(:new), Reading.method(:members), Kernel.method(:puts), Bare.method(:name), "".method(:freeze)
+[method(:Integer), Time.method(:at), Dir.method(:[]), Marshal.method(:restore), SizedQueue.new(1).method(:<<),
+ Reading.new.method(:select), proc {}.method(:clone)].each { p [_1.owner, _1.original_name, _1.arity, _1.parameters] }
+p RuntimeError.new("unraised").full_message(highlight: false)
+p attempt { [Float::NAN, 1.0].max }, attempt { [1, 2, nil].max }, attempt { [1, "a"].min }, attempt { [1, "a"].dup.min }

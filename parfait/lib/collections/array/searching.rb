@@ -91,6 +91,16 @@ class Array
     Bisection.search(0, @size, :up) { |index| yield _element(index) }
   end
 
+  # `max` and `min` of a literal, which give `<=>` its operands the other way round.
+  def _literal_max = _fold_literal { |best, element| Array._larger(best, element) }
+  def _literal_min = _fold_literal { |best, element| Array._smaller(best, element) }
+
+  def _fold_literal
+    best = _at(0)
+    _each_indexed { |element, index| best = yield(best, element) if index > 0 }
+    best
+  end
+
   # `[left, right].max`
   def self._larger(left, right)
     return Risc.small_less?(left, right) ? right : left if Risc.small?(left) && Risc.small?(right)

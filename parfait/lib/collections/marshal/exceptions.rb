@@ -10,6 +10,8 @@ module Parfait
     def self.fields(error)
       fields = { mesg: error._error_message, bt: error.backtrace }.update(details(error))
       fields[:cause] = error.cause if error.cause
+      places = error._backtrace_places && Backtraces.lines(error._backtrace_places)
+      fields[:bt_locations] = places == fields[:bt] ? fields[:bt] : places if places
       fields
     end
 

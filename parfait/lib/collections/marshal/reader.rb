@@ -290,9 +290,12 @@ module Parfait
     end
 
     def _user_bytes(attributed)
-      klass = _class_named(_symbol.name)
+      path = _symbol.name
+      # CRuby wraps the text of a NameError in a class that programs cannot name.
+      klass = _class_named(path) unless path == "NameError::message"
       bytes = _text
       fields = attributed ? _fields : {}
+      return _remember(_apply(bytes, fields)) unless klass
       raise TypeError, "class #{klass} needs to have method '_load'" unless klass.respond_to?(:_load, true)
 
       _remember(klass.__send__(:_load, MarshalForms.with_attributes(_apply(bytes, fields), fields)))

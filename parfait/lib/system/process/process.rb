@@ -74,7 +74,7 @@ module Process
   RLIM_SAVED_CUR = RLIM_INFINITY
   RLIM_SAVED_MAX = RLIM_INFINITY
 
-  Tms = Struct.new(:utime, :stime, :cutime, :cstime)
+  Tms = Struct.new(:utime, :stime, :cutime, :cstime).tap { |made| Constants.christen(made, self, :Tms) }
 
   def self._fork = Forks.split
   def self.fork(&) = Forks.fork(&)
