@@ -203,12 +203,19 @@ impl<'a> Unit<'a, '_> {
     }
 }
 
+fn is_static(item: &Expr) -> bool {
+    use Kind::{BigInteger, False, Float, Integer, Nil, Symbol, True};
+    matches!(item.kind, Nil | True | False | Integer(_) | BigInteger { .. } | Float(_) | Symbol(_))
+        || matches!(item.kind, Kind::String { frozen: true, .. })
+}
+
 /// The method of Array's that picks between two of the elements, and the elements.
 pub fn extreme_of_literal<'a>(sol: &solder_sol::Sol, send: &'a Send) -> Option<(&'static str, &'a [Expr])> {
     let Kind::Array(items) = &send.receiver.kind else { return None };
     let bare = matches!(&send.arguments, Arguments::Listed { positional, keywords } if positional.is_empty() && keywords.is_empty());
     match sol.names.text(send.name) {
-        _ if !bare || send.block.is_some() || items.len() < 2 => None,
+        // CRuby builds an Array of constants ahead, and calls the ordinary method on it.
+        _ if !bare || send.block.is_some() || items.len() < 2 || items.iter().all(is_static) => None,
         "max" => Some(("_larger", items)),
         "min" => Some(("_smaller", items)),
         _ => None,
