@@ -14,6 +14,7 @@ mod link;
 mod lower;
 mod missing;
 mod plan;
+mod preamble;
 mod primitives;
 mod program;
 mod regexps;

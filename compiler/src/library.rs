@@ -118,10 +118,10 @@ impl Library {
         if !lowering.errors.is_empty() {
             return Err(report(&lowering.errors));
         }
-        let heap = boot.run(&world, &runtime, &functions).map_err(|fault| {
+        world.space.image.bytes = boot.run(&world, &runtime, &functions).map_err(|fault| {
             Failure::plain(format!("the library's class bodies failed\n{}", crate::describe_fault(&sol, &fault)))
         })?;
-        world.finish_boot(heap);
+        world.finish_boot();
         let constants = world.computed_constants();
         functions.par_iter_mut().for_each(|lowered| fold_constants(&mut lowered.function, &constants));
         if crate::link::Objects::of(&world.space).has_hash_by_address() {

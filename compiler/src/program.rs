@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use solder_arm::debug::Debug;
 use solder_arm::{Architecture, Code, Mapped};
-use solder_parfait::layout::small_integer;
+use solder_parfait::Address;
+use solder_parfait::layout::{NIL, small_integer};
 use solder_risc::interpreter::{Fault, Interpreter};
 use solder_risc::passes::{self, Level};
 use solder_risc::{BlockId, End, Function, FunctionId, Runtime};
@@ -17,11 +18,11 @@ use crate::infer::summary::Summary;
 use crate::library::{Library, Sources};
 use crate::link::{Census, Edges, Uses};
 use crate::lower::inspection::Inspection;
-use crate::lower::{Lowered, Lowering, moves_objects};
+use crate::lower::{Lowered, Lowering, moves_objects, polls};
 use crate::plan::Plan;
 use crate::regexps::Regexps;
-use crate::world::World;
 use crate::world::declarations::intern_attribute_names;
+use crate::world::{FunctionKey, World};
 use crate::{Failure, file_names};
 
 pub struct Options {
@@ -64,6 +65,8 @@ pub struct Program {
     pub(crate) summaries: Vec<Summary>,
     pub warnings: String,
     pub(crate) archive: Arc<Archive>,
+    /// Where the objects that its preamble made begin, if that has run.
+    pub(crate) preamble_start: Option<Address>,
 }
 
 impl Lowered {
@@ -125,11 +128,16 @@ impl Program {
 
         let archive = Arc::new(archive);
         let regexps = options.optimise.then(|| Regexps::of_program(&sol, first_body, &mut world, &runtime, &archive));
-        let plan = Plan::of_program(&sol, &mut world, loaded.main, first_body);
+        let mut plan = Plan::of_program(&sol, &mut world, loaded.main, first_body);
         let hints = (options.optimise && !moves_objects(&sol)).then(|| Hints::infer(&sol, &world, &plan, loaded.main));
         set_main(&sol, &mut world, loaded.main);
         if options.guest {
             crate::exports::start_as_guest(&sol, &mut world);
+        } else if hints.is_some() && !options.debug && !polls(&sol) {
+            plan.set_preamble_apart(&sol, loaded.main);
+            let (preamble, list) = (world.function(FunctionKey::Preamble(loaded.main)), world.space.cell(NIL));
+            world.space.image.set_code(list, 1, preamble.0);
+            world.space.set_variable("Parfait::Start", "@preamble", list.bits());
         }
         let mut lowering = Lowering::new(&sol, &mut world, &plan, hints.as_ref());
         lowering.regexps = regexps.flatten();
@@ -139,14 +147,13 @@ impl Program {
             return Err(Failure::of_all(lowering.errors.iter().map(|error| loaded.render(&sol, &error.diagnostic()))));
         }
         let inspection = lowering.inspection;
-        set_image_size(&mut world);
 
         let missing = crate::missing::warnings(&sol, &world, &plan, first_body);
         let warnings =
             loaded.warnings.iter().chain(&missing).map(|warning| loaded.render(&sol, warning) + "\n").collect();
         let (library, sources) = (sources, loaded.sources);
         let summaries = hints.map(|hints| hints.summaries).unwrap_or_default();
-        Ok(Program {
+        let mut program = Program {
             target,
             sol,
             world,
@@ -161,7 +168,13 @@ impl Program {
             summaries,
             warnings,
             archive,
-        })
+            preamble_start: None,
+        };
+        if plan.preamble.is_some() {
+            program.run_preamble();
+        }
+        set_image_size(&mut program.world);
+        Ok(program)
     }
 
     pub fn library_function_count(&self) -> usize {

@@ -111,7 +111,7 @@ impl Program {
             Some(findings) => (Entries::Listed(&findings.entries), Vec::new(), Precision::Flow),
             None => match reflection::literal_names(&self.sol, self.first_body, &objects) {
                 Ok(Literals { strings, hides_classes }) => {
-                    (Entries::Named { hides_classes }, strings, Precision::Names(obstacle))
+                    (Entries::Named { hides_classes, own: self.preamble_start }, strings, Precision::Names(obstacle))
                 }
                 Err(computed) => (Entries::All, Vec::new(), Precision::Classes(computed)),
             },

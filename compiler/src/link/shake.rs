@@ -22,6 +22,8 @@ pub enum Entries<'a> {
     Named {
         /// The program cannot hand the library a class that no code or object holds as a value.
         hides_classes: bool,
+        /// Those from this address on are the program's own, which the library may look up by any name.
+        own: Option<Address>,
     },
     All,
 }
@@ -125,8 +127,9 @@ impl<'a> Trace<'a> {
         let name = objects.object(entry, if is_method { slots.entry_name } else { slots.constant_name });
         let lacking = match (&self.entries, name) {
             (Entries::Listed(kept), _) if !kept.contains(&entry) => return,
+            (Entries::Named { own: Some(own), .. }, _) if entry >= *own => None,
             (Entries::Named { .. }, Some(name)) if !self.named.contains(&name) => Some(name),
-            (Entries::Named { hides_classes: true }, Some(name)) if is_method => {
+            (Entries::Named { hides_classes: true, .. }, Some(name)) if is_method => {
                 let owner = objects.object(entry, slots.entry_owner).filter(|owner| !self.named.contains(owner));
                 let is_of_module = |&owner: &Address| {
                     objects

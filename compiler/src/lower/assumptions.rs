@@ -150,9 +150,13 @@ impl Unit<'_, '_> {
 
     /// Before the first statement that can run code after some definitions, arms what relies on them.
     pub(super) fn pass_checkpoint(&mut self, statement: &Expr) -> Option<()> {
-        let Some(&(epoch, first)) = self.shared.plan.statements.get(&statement.id) else { return Some(()) };
+        let Some(&(epoch, _)) = self.shared.plan.statements.get(&statement.id) else { return Some(()) };
         self.activation_mut().epoch = epoch;
-        if first {
+        if self.shared.plan.after_preamble == Some(statement.id) { Some(()) } else { self.arm_before(statement) }
+    }
+
+    pub(super) fn arm_before(&mut self, statement: &Expr) -> Option<()> {
+        if let Some(&(epoch, true)) = self.shared.plan.statements.get(&statement.id) {
             let space = &mut self.shared.world.space;
             let cell = *self.shared.assumptions.cells.entry(epoch).or_insert_with(|| space.cell(0));
             self.mark(statement.line);

@@ -39,10 +39,8 @@ impl<'a> Lowering<'a> {
         while let Some(&key) = self.world.functions.get(first + lowered.len()) {
             let id = FunctionId((first + lowered.len()) as u32);
             let name = |this: &Self| match key {
-                FunctionKey::Entry(body, _) | FunctionKey::Direct(body, _) | FunctionKey::Initializer(body, _) => {
-                    this.world.body_name(this.sol, body)
-                }
                 FunctionKey::Matcher(..) => "a Regexp".to_owned(),
+                _ => this.world.body_name(this.sol, key.body()),
             };
             lowered.push(solder_risc::blaming("lower", self, name, |this| this.lower(id, key)));
         }
@@ -76,7 +74,7 @@ impl<'a> Lowering<'a> {
     fn lower(&mut self, id: FunctionId, key: FunctionKey) -> Lowered {
         let (body, contour) = match key {
             FunctionKey::Entry(body, contour) | FunctionKey::Direct(body, contour) => (body, contour),
-            FunctionKey::Initializer(body, _) => (body, None),
+            FunctionKey::Initializer(body, _) | FunctionKey::Preamble(body) => (body, None),
             FunctionKey::Matcher(_, index) => {
                 let function = self.regexps.as_ref().expect("they named the matcher").matcher(index);
                 return Lowered { function, receiver: None, optimise: false };
@@ -103,6 +101,7 @@ impl<'a> Lowering<'a> {
         let mut name = self.world.body_name(self.sol, body);
         name.extend(receiver.map(|base| format!(" for {}", self.world.space.type_name(base))));
         name.extend(is_adapter.then_some(" (entry)"));
+        name.extend(matches!(key, FunctionKey::Preamble(_)).then_some(" (preamble)"));
         let mut builder = Builder::new(name, &parameters, result);
         builder.function.positions[0] =
             Position { file: source.file.0, line: source.line, body: body.0, ..Position::default() };
@@ -133,7 +132,7 @@ impl<'a> Lowering<'a> {
         match (key, convention) {
             (FunctionKey::Initializer(_, assignment), _) => unit.initializer(body, assignment),
             (FunctionKey::Direct(..), Some(convention)) => unit.direct(body, contour, &convention),
-            _ if runs_once => unit.class_body(body, contour),
+            _ if runs_once => unit.class_body(body, contour, matches!(key, FunctionKey::Preamble(_))),
             (_, convention) => drop(unit.entry(body, contour, convention.filter(|_| is_adapter))),
         }
         let mut function = unit.builder.function;
@@ -267,11 +266,22 @@ impl Unit<'_, '_> {
     }
 
     /// A file or a class body, which takes `self` and its Scope.
-    fn class_body(&mut self, body: BodyId, contour: Option<ContourId>) {
+    fn class_body(&mut self, body: BodyId, contour: Option<ContourId>, is_preamble: bool) {
         let values = self.parameters();
         self.begin(body, contour, Some(values[0]));
         self.activation_mut().context = Some(values[1].value);
-        self.run(0, &self.sol.body(body).code);
+        let code = &self.sol.body(body).code;
+        let Some((_, count)) = self.shared.plan.preamble.filter(|&(main, _)| main == body) else {
+            return self.run(0, code);
+        };
+        let all = statements(code);
+        let (preamble, rest) = all.split_at(count);
+        self.run_with(0, |unit| {
+            let own = if is_preamble { preamble } else { rest };
+            let last = own.iter().try_fold(unit.nil(), |_, statement| unit.statement(statement));
+            rest.first().filter(|_| is_preamble).map_or(Some(()), |next| unit.arm_before(next))?;
+            last
+        });
     }
 
     fn initializer(&mut self, body: BodyId, assignment: u32) {

@@ -57,7 +57,7 @@ use crate::world::{ContourId, World, in_library};
 pub use functions::Lowered;
 pub use intrinsics::extreme_of_literal;
 pub use splats::sole_splat;
-pub use wariness::moves_objects;
+pub use wariness::{moves_objects, polls};
 pub use wide::wide_method;
 
 /// Lowers the functions of the library, or of one program.

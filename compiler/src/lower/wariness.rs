@@ -28,6 +28,10 @@ pub fn moves_objects(sol: &Sol) -> bool {
     wariness.isolates && wariness.says_move
 }
 
+pub fn polls(sol: &Sol) -> bool {
+    Wariness::of_program(sol).polls
+}
+
 impl Wariness {
     pub fn of_program(sol: &Sol) -> Wariness {
         let mut found = Wariness::default();

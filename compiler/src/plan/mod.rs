@@ -16,6 +16,7 @@ use solder_parfait::{ClassId, ClassKind, TypeId};
 use solder_sol::{BodyId, Expr, Kind, Name, Sol};
 
 use crate::world::binding::module_body;
+use crate::world::declarations::statements;
 use crate::world::{ConstantValue, Implementation, View, World};
 
 /// The epoch of a definition that may run at any time, or never.
@@ -53,12 +54,18 @@ pub struct Plan {
     pub records: FxHashMap<ClassId, Record>,
     /// The assignments of constants whose arithmetic has been done ahead.
     pub folded: FxHashMap<u32, ConstantValue>,
+    /// The main file, and how many of its first statements only declare, and need none of its variables.
+    pub preamble: Option<(BodyId, usize)>,
+    /// The statement that follows those.
+    pub after_preamble: Option<u32>,
 
     epochs: FxHashMap<BodyId, u32>,
     /// The modules that each foreseen class body or file is written in, the innermost first.
     nestings: FxHashMap<BodyId, Vec<ClassId>>,
     /// The expressions whose effect is foreseen.
     foreseen: FxHashSet<u32>,
+    /// The statements of the main file that are sure to run once, run no code, and load no file.
+    inert: FxHashSet<u32>,
     unsure_classes: FxHashSet<ClassId>,
     method_epochs: FxHashMap<(ClassId, Name), u32>,
     mixins: FxHashMap<ClassId, Vec<(ClassId, u32)>>,
@@ -77,6 +84,14 @@ impl Plan {
         let doubtful = |class| world.space.lineage(class).any(|above| plan.volatile.doubtful_classes.contains(&above));
         plan.unsure_classes.extend(world.space.class_ids().filter(|&class| doubtful(class)));
         plan
+    }
+
+    /// Sets apart the statements that `crate::preamble` can run ahead.
+    pub fn set_preamble_apart(&mut self, sol: &Sol, main: BodyId) {
+        let all = statements(&sol.body(main).code);
+        let count = all.iter().take_while(|statement| self.inert.contains(&statement.id)).count();
+        self.preamble = Some((main, count));
+        self.after_preamble = all.get(count).map(|statement| statement.id);
     }
 
     pub fn epoch_of(&self, sol: &Sol, body: BodyId) -> u32 {

@@ -48,6 +48,8 @@ struct Reader<'a> {
     /// How many statements could run code before each class was last opened.
     opened_after: FxHashMap<ClassId, usize>,
     growth: Vec<Growth>,
+    /// How many of the statements so far do more than declare.
+    effects: usize,
 }
 
 pub fn foresee(sol: &Sol, world: &mut World, plan: &mut Plan, main: BodyId, first_body: usize) -> Vec<Growth> {
@@ -67,6 +69,7 @@ pub fn foresee(sol: &Sol, world: &mut World, plan: &mut Plan, main: BodyId, firs
         unsure_files: unsure_files(sol, first_body),
         opened_after: FxHashMap::default(),
         growth: Vec::new(),
+        effects: 0,
     };
     reader.file(main);
     // A file that is loaded from a method is read last, as one that may run at any time.
@@ -179,7 +182,11 @@ impl<'a> Reader<'a> {
         }));
         let unsure = self.unsure;
         for statement in statements(&self.sol.body(body).code) {
+            let effects = self.effects;
             self.statement(body, statement, &mut context);
+            if body == self.main && !self.unsure && self.effects == effects {
+                self.plan.inert.insert(statement.id);
+            }
             self.unsure |= body != self.main && may_leave(self.sol, statement);
         }
         self.unsure = unsure;
@@ -196,6 +203,7 @@ impl<'a> Reader<'a> {
 
     /// Notes a statement that can run any code, and so ends the epoch.
     fn runs_code(&mut self, statement: &Expr) {
+        self.effects += 1;
         if !self.unsure {
             self.plan.statements.insert(statement.id, (self.epoch, self.epoch > self.complete));
             self.complete = self.epoch;
@@ -210,6 +218,7 @@ impl<'a> Reader<'a> {
 
     fn statement(&mut self, body: BodyId, statement: &'a Expr, context: &mut Context) {
         if let Some(file) = required_file(self.sol, statement) {
+            self.effects += 1;
             return self.file(file);
         }
         let hooked = match (&statement.kind, plain_call(self.sol, statement)) {
@@ -223,7 +232,9 @@ impl<'a> Reader<'a> {
         }
         let harmless = match (&statement.kind, plain_call(self.sol, statement)) {
             (Kind::Runtime(name, _), _) => {
-                matches!(self.sol.names.text(*name), "note_scope" | "start_program" | "define_data")
+                let name = self.sol.names.text(*name);
+                self.effects += usize::from(name == "define_data");
+                matches!(name, "note_scope" | "start_program" | "define_data")
             }
             (_, Some(("private_constant", _, names))) => symbols(names).is_some(),
             (kind, _) => matches!(kind, Kind::Nil),

@@ -105,6 +105,8 @@ pub enum FunctionKey {
     Direct(BodyId, Option<ContourId>),
     /// Computes the library constant that this expression of this body assigns.
     Initializer(BodyId, u32),
+    /// The statements that the plan has set apart at the start of the main file.
+    Preamble(BodyId),
     /// Matches a Regexp literal of this body. The number is its index in `Regexps`.
     Matcher(BodyId, u32),
 }
@@ -114,6 +116,7 @@ impl FunctionKey {
         let (FunctionKey::Entry(body, _)
         | FunctionKey::Direct(body, _)
         | FunctionKey::Initializer(body, _)
+        | FunctionKey::Preamble(body)
         | FunctionKey::Matcher(body, _)) = self;
         body
     }

@@ -247,9 +247,8 @@ impl World {
         self.space.set(SELECTOR, selector, "cache_mask", small_integer(0));
     }
 
-    /// Takes the heap that the boot left as the image. Its caches hold the interpreter's addresses.
-    pub fn finish_boot(&mut self, heap: Vec<u8>) {
-        self.space.image.bytes = heap;
+    /// Fits an image that the interpreter has run on for linking. Its caches hold the interpreter's addresses.
+    pub fn finish_boot(&mut self) {
         for symbol in self.space.adopt_symbols() {
             self.selectors(symbol).into_iter().for_each(|selector| self.forget_lines(selector));
         }

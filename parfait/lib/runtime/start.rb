@@ -34,16 +34,29 @@ module Parfait
       @ending = block
     end
 
-    # The compiler fills `@program` with the main file's Definition, and `@image_bytes`.
+    # The compiler fills `@program` with the main file's Definition, and `@image_bytes`. If it has set the file's first
+    # declarations apart, `@preamble` is a Cell with their code.
     signature %i[value], :value, inline: false
     def self.main(_nothing)
       Heap.start(Risc.untag(@image_bytes) + image_base)
       System.start
-      status = Exit.run { run_file(@program) }
+      status = Exit.run do
+        prepare unless @program._latest_scope
+        Risc.call_code(Risc.bits(@program._code), Objects.main, @program._latest_scope)
+      end
       System.flush
       @ending&.call(status)
       Risc.syscall(:exit_group, Risc.untag(status))
       Risc.unreachable
+    end
+
+    # The compiler calls this itself where it can.
+    signature [], :value, inline: false
+    def self.prepare
+      preamble = @preamble
+      @preamble = nil
+      scope = @program._latest_scope = Scope.top
+      Risc.call_code(Risc.bits(Risc.load_slot(preamble, 1)), Objects.main, scope) if preamble
     end
 
     def self.run_file(definition)

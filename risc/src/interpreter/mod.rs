@@ -80,7 +80,7 @@ impl<'a> Interpreter<'a> {
     /// and each variable is `NAME=value`.
     pub fn run(&mut self, arguments: &[OsString], environment: &[OsString]) -> Result<i32, Fault> {
         let stack = self.initial_stack(arguments, environment, system::random_bytes());
-        let outcome = self.start(self.runtime.start, stack, &[stack.into()]);
+        let outcome = self.proceed::<false>(&mut Registers::starting(stack, self.runtime.start, &[stack.into()]));
         self.trace.as_mut().map(Trace::flush);
         match outcome? {
             Outcome::Exited(status) => Ok(status),
@@ -91,15 +91,27 @@ impl<'a> Interpreter<'a> {
     /// Calls a function with words and values, and gives its result with the sign extended, or the
     /// bits of a double. The memory that follows the image is usable meanwhile, and afterwards.
     pub fn call(&mut self, function: FunctionId, arguments: &[i64]) -> Result<i64, Fault> {
-        self.memory.map(self.image_end, BOOT_HEAP_BYTES);
-        let limit = state_word(self.runtime.layout, layout::state::STACK_LIMIT);
-        self.memory.write_word(limit, (STACK_TOP - STACK_BYTES + STACK_RESERVE).into());
-        let arguments: Vec<u64> = arguments.iter().map(|&word| word as u64).collect();
-        match self.start(function, STACK_TOP, &arguments)? {
+        let mut registers = self.prepare_call(function, arguments);
+        match self.proceed::<false>(&mut registers)? {
             Outcome::Returned(bits) => Ok(bits as i64),
             Outcome::Exited(status) => Err(Fault::new(format!("the program exited with status {status}"))),
             Outcome::Syscall(..) | Outcome::Spent => unreachable!("the program is not confined"),
         }
+    }
+
+    /// As `call`, but `None` if the function would make a system call, fail or take more steps than this.
+    pub fn call_confined(&mut self, function: FunctionId, arguments: &[i64], steps: u64) -> Option<i64> {
+        let mut registers = self.prepare_call(function, arguments);
+        registers.fuel = steps;
+        if let Ok(Outcome::Returned(bits)) = self.proceed::<true>(&mut registers) { Some(bits as i64) } else { None }
+    }
+
+    fn prepare_call(&mut self, function: FunctionId, arguments: &[i64]) -> Registers {
+        self.memory.map(self.image_end, BOOT_HEAP_BYTES);
+        let limit = state_word(self.runtime.layout, layout::state::STACK_LIMIT);
+        self.memory.write_word(limit, (STACK_TOP - STACK_BYTES + STACK_RESERVE).into());
+        let arguments: Vec<u64> = arguments.iter().map(|&word| word as u64).collect();
+        Registers::starting(STACK_TOP, function, &arguments)
     }
 
     pub fn bytes(&self, address: Address, length: usize) -> &[u8] {
@@ -113,10 +125,6 @@ impl<'a> Interpreter<'a> {
     /// The function whose address this word is, if any.
     pub fn function_at(&self, address: i64) -> Option<FunctionId> {
         self.code.function_at(address as u64)
-    }
-
-    fn start(&mut self, function: FunctionId, stack: u32, arguments: &[u64]) -> Result<Outcome, Fault> {
-        self.proceed::<false>(&mut Registers::starting(stack, function, arguments))
     }
 
     fn proceed<const CONFINED: bool>(&mut self, registers: &mut Registers) -> Result<Outcome, Fault> {
