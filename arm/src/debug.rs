@@ -63,6 +63,7 @@ impl Debug {
 pub(crate) struct Entries<'a> {
     pub unit: &'a mut Unit,
     pub file_id: &'a dyn Fn(u32) -> Option<FileId>,
+    text_address: u64,
     value_type: UnitEntryId,
     /// The abstract entry that the inlined calls of each method share.
     origins: FxHashMap<(String, (u32, u32)), UnitEntryId>,
@@ -77,7 +78,7 @@ fn add(unit: &mut Unit, parent: UnitEntryId, tag: DwTag, name: &str, more: Vec<(
 
 impl<'a> Entries<'a> {
     /// A value is a structure, so that gdb refuses arithmetic on its tagged bits.
-    pub fn new(unit: &'a mut Unit, file_id: &'a dyn Fn(u32) -> Option<FileId>) -> Entries<'a> {
+    pub fn new(unit: &'a mut Unit, file_id: &'a dyn Fn(u32) -> Option<FileId>, text_address: u64) -> Entries<'a> {
         let (root, size) = (unit.root(), (gimli::DW_AT_byte_size, Value::Udata(unit.address_size().into())));
         let unsigned = (gimli::DW_AT_encoding, Value::Encoding(gimli::DW_ATE_unsigned));
         let word = add(unit, root, gimli::DW_TAG_base_type, "word", vec![size.clone(), unsigned]);
@@ -85,7 +86,7 @@ impl<'a> Entries<'a> {
         let member =
             vec![(gimli::DW_AT_type, Value::UnitRef(word)), (gimli::DW_AT_data_member_location, Value::Udata(0))];
         add(unit, value_type, gimli::DW_TAG_member, "bits", member);
-        Entries { unit, file_id, value_type, origins: FxHashMap::default() }
+        Entries { unit, file_id, text_address, value_type, origins: FxHashMap::default() }
     }
 
     pub fn function(&mut self, placed: &Placed, described: &Described) {
@@ -136,8 +137,8 @@ impl<'a> Entries<'a> {
             let origin = *(self.origins.entry((inlined.name.clone(), inlined.declared)))
                 .or_insert_with(|| add(self.unit, root, gimli::DW_TAG_subprogram, &inlined.name, declaration));
             let ranges = inlined.ranges.iter().map(|range| gimli::write::Range::OffsetPair {
-                begin: address + u64::from(range.start) - crate::link::TEXT_BASE,
-                end: address + u64::from(range.end) - crate::link::TEXT_BASE,
+                begin: address + u64::from(range.start) - self.text_address,
+                end: address + u64::from(range.end) - self.text_address,
             });
             let ranges = self.unit.ranges.add(RangeList(ranges.collect()));
             let mut attributes = self.place([gimli::DW_AT_call_file, gimli::DW_AT_call_line], inlined.called);

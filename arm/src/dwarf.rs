@@ -4,7 +4,7 @@ use gimli::write::{Address, AttributeValue, DwarfUnit, EndianVec, FileId, LinePr
 use gimli::{Encoding, Format, LineEncoding, LittleEndian};
 
 use crate::debug::{self, Debug, Entries};
-use crate::link::{Executable, Linked, Placed, TEXT_BASE};
+use crate::link::{Executable, Linked, Placed};
 
 /// The name and the contents of each section.
 pub fn sections(linked: &Linked, executable: &Executable) -> Vec<(&'static str, Vec<u8>)> {
@@ -19,7 +19,7 @@ pub fn sections(linked: &Linked, executable: &Executable) -> Vec<(&'static str, 
     let root = dwarf.unit.get_mut(root);
     root.set(gimli::DW_AT_producer, AttributeValue::String(b"solder".to_vec()));
     root.set(gimli::DW_AT_name, AttributeValue::String(name.into()));
-    root.set(gimli::DW_AT_low_pc, AttributeValue::Address(Address::Constant(TEXT_BASE)));
+    root.set(gimli::DW_AT_low_pc, AttributeValue::Address(Address::Constant(linked.text_address)));
     root.set(gimli::DW_AT_high_pc, AttributeValue::Udata(linked.text.len() as u64));
 
     let mut sections = Sections::new(EndianVec::new(LittleEndian));
@@ -27,7 +27,7 @@ pub fn sections(linked: &Linked, executable: &Executable) -> Vec<(&'static str, 
     if let Some(debug) = executable.debug {
         // No language is named: gdb does not know Ruby, and would respell `block in <main>` as C.
         let file_id = |file: u32| file_ids[file as usize];
-        let mut entries = Entries::new(&mut dwarf.unit, &file_id);
+        let mut entries = Entries::new(&mut dwarf.unit, &file_id, linked.text_address);
         for placed in &linked.functions {
             debug.of(placed).inspect(|described| entries.function(placed, described));
         }

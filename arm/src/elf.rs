@@ -7,7 +7,7 @@ use object::elf::{self, ProgramFlags, SectionFlags, SectionType, SymbolInfo};
 use object::write::elf::{FileHeader, ProgramHeader, SectionHeader, Sym, Writer};
 use solder_parfait::layout::{IMAGE_BASE, STATE_BASE, STATE_BYTES};
 
-use crate::link::{Executable, FILE_BASE, Linked, SEGMENT_ALIGNMENT, TEXT_BASE};
+use crate::link::{Executable, HEADER_BYTES, Linked, SEGMENT_ALIGNMENT};
 use crate::{Architecture, dwarf};
 
 /// How ELF describes an instruction set.
@@ -71,7 +71,7 @@ fn segments(sections: &[Section]) -> Vec<ProgramHeader> {
     let runs = sections.chunk_by(|_, next| next.joins).filter(|run| run[0].address != 0).enumerate();
     // The first segment takes in the headers, which the kernel shows to the program.
     let loaded = runs.map(|(index, run)| {
-        run[0].segment(elf::PT_LOAD, if index == 0 { TEXT_BASE - FILE_BASE } else { 0 }, &run[run.len() - 1])
+        run[0].segment(elf::PT_LOAD, if index == 0 { HEADER_BYTES } else { 0 }, &run[run.len() - 1])
     });
     let (interpreter, dynamic) = (part(".interp", elf::PT_INTERP), part(".dynamic", elf::PT_DYNAMIC));
     interpreter.into_iter().chain(loaded).chain(dynamic).chain([STACK]).collect()
@@ -102,7 +102,7 @@ impl<'a> File<'a> {
         let state_address = STATE_BASE.0 & !(SEGMENT_ALIGNMENT - 1);
         let state_size = STATE_BASE.0 + STATE_BYTES - state_address;
         let sections = vec![
-            Section::new(".text", elf::SHF_ALLOC | elf::SHF_EXECINSTR, TEXT_BASE, &linked.text),
+            Section::new(".text", elf::SHF_ALLOC | elf::SHF_EXECINSTR, linked.text_address, &linked.text),
             Section::new(".rodata", elf::SHF_ALLOC, linked.rodata_address, &linked.rodata),
             Section { kind: elf::SHT_NOBITS, size: state_size, ..Section::new(".bss", writable, state_address, &[]) },
             Section {

@@ -43,10 +43,8 @@ pub struct Machine {
     pub platform: crate::foreign::Platform,
 }
 
-/// Where the file's first byte is loaded.
-pub const FILE_BASE: u64 = 0x1_0000;
-/// Leaves room for the ELF headers.
-pub const TEXT_BASE: u64 = FILE_BASE + 0x200;
+/// The room for the ELF headers, which are loaded before the code.
+pub const HEADER_BYTES: u64 = 0x200;
 /// Segments are aligned for kernels with pages of up to this size.
 pub const SEGMENT_ALIGNMENT: u64 = 0x1_0000;
 /// The most code that a program may have, which leaves the routines room within the reach of a branch.
@@ -64,6 +62,7 @@ pub struct Placed<'a> {
 pub struct Linked<'a> {
     pub functions: Vec<Placed<'a>>,
     pub entry: u64,
+    pub text_address: u64,
     pub text: Vec<u8>,
     pub rodata_address: u64,
     pub rodata: Vec<u8>,
@@ -77,11 +76,22 @@ impl Executable<'_> {
     pub fn code_bytes(&self) -> u64 {
         self.functions.iter().flatten().fold(0, |end, code| address_for(code, end) + code.bytes.len() as u64)
     }
+
+    /// Close below the state, since QEMU takes time over every page between the first segment and the last.
+    fn text_address(&self) -> u64 {
+        const SPARE_BYTES: u64 = 1 << 20;
+        let constants = |code: &&Code| (code.calls.len() + 2) * 3 * size_of::<u64>() + size_of_val(&code.doubles[..]);
+        let constants: usize = self.functions.iter().flatten().map(constants).sum();
+        // Padding depends on the address, and a packed image is smaller than the spare room.
+        let most = self.code_bytes() * 5 / 4 + constants as u64 + SPARE_BYTES;
+        (STATE_BASE.0.saturating_sub(most) & !(SEGMENT_ALIGNMENT - 1)).max(SEGMENT_ALIGNMENT) + HEADER_BYTES
+    }
 }
 
 pub fn link<T>(executable: &Executable, machine: &Machine, finish: impl FnOnce(&Linked) -> T) -> T {
     let routines = Routine::ALL.map(|routine| (machine.routine)(routine, executable.runtime));
-    let mut end = TEXT_BASE;
+    let text_address = executable.text_address();
+    let mut end = text_address;
     let place = |(id, code)| {
         let address = address_for(code, end);
         end = address + code.bytes.len() as u64;
@@ -108,7 +118,7 @@ pub fn link<T>(executable: &Executable, machine: &Machine, finish: impl FnOnce(&
     let is_packed = !executable.image.runs.is_empty();
     let mut rodata = if is_packed { executable.image.packed(std::mem::take(&mut image)) } else { Vec::new() };
     let mut message_types = HashMap::new();
-    let mut text = machine.trap.to_le_bytes().repeat((end - TEXT_BASE) as usize / 4);
+    let mut text = machine.trap.to_le_bytes().repeat((end - text_address) as usize / 4);
     for placed in &functions {
         let (code, address) = (placed.code, placed.address);
         let mut add = |alignment: usize, bytes: &[u8]| {
@@ -123,7 +133,7 @@ pub fn link<T>(executable: &Executable, machine: &Machine, finish: impl FnOnce(&
             *message_types.entry(bytes).or_insert_with_key(|bytes| add(word_bytes, bytes))
         });
 
-        let bytes = &mut text[(address - TEXT_BASE) as usize..][..code.bytes.len()];
+        let bytes = &mut text[(address - text_address) as usize..][..code.bytes.len()];
         bytes.copy_from_slice(&code.bytes);
         for relocation in &code.relocations {
             let target = match relocation.target {
@@ -143,7 +153,7 @@ pub fn link<T>(executable: &Executable, machine: &Machine, finish: impl FnOnce(&
 
     let entry = routine_address(Routine::Start);
     let message_types = message_types.into_iter().map(|(bytes, at)| at..at + bytes.len() as u64).collect();
-    finish(&Linked { functions, entry, text, rodata_address, rodata, message_types, image })
+    finish(&Linked { functions, entry, text_address, text, rodata_address, rodata, message_types, image })
 }
 
 /// Moves a function on a little from the first free address, if fewer of its loops then cross a page.

@@ -12,7 +12,7 @@ use solder_parfait::{Image, Layout};
 
 use super::routines::{Doorway, Gate};
 use crate::code::{Code, Patch, Target};
-use crate::link::{Executable, Linked, Machine, TEXT_BASE};
+use crate::link::{Executable, Linked, Machine};
 
 pub struct Export {
     pub symbol: String,
@@ -163,7 +163,7 @@ fn segments<'a>(linked: &'a Linked, executable: &Executable) -> [Segment<'a>; li
     [
         Segment {
             increment: (executable.architecture.machine().patch)(0, patch, 0, STEP),
-            ..plain(TEXT_BASE, &linked.text, in_code.collect(), READ | EXECUTE)
+            ..plain(linked.text_address, &linked.text, in_code.collect(), READ | EXECUTE)
         },
         plain(linked.rodata_address, &linked.rodata, in_message_types(linked, image.layout), READ),
         plain(IMAGE_BASE.0, &linked.image, in_image.map(|at| at.0).collect(), READ | WRITE),

@@ -6,7 +6,7 @@ use object::{BinaryFormat, Endianness, RelocationFlags, SectionKind, SymbolFlags
 use super::dynamic::{Dynamic, Fixup};
 use super::library::{Library, Parts, Referent};
 use crate::elf::{File, Section};
-use crate::link::{Executable, FILE_BASE, SEGMENT_ALIGNMENT, TEXT_BASE};
+use crate::link::{Executable, HEADER_BYTES, SEGMENT_ALIGNMENT};
 
 fn put(bytes: &mut [u8], offset: u64, number: u64) {
     bytes[offset as usize..][..4].copy_from_slice(&(number as u32).to_le_bytes());
@@ -17,7 +17,7 @@ pub fn shared_library(executable: &Executable, library: &Library) -> Vec<u8> {
         Parts::of(executable, library);
     // Each segment follows the last in the file, and lies one alignment further on in memory.
     let after = |address: u64, bytes: &[u8]| (address + bytes.len() as u64).next_multiple_of(16) + SEGMENT_ALIGNMENT;
-    let text_address = TEXT_BASE - FILE_BASE;
+    let text_address = HEADER_BYTES;
     let constants_address = after(text_address, &text);
     let data_address = after(constants_address, &constants);
 

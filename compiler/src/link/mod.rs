@@ -38,7 +38,7 @@ const MOST_FOLLOWED: usize = 24;
 /// since each version of a function must be compiled once.
 const MOST_PRUNED: usize = 1000;
 /// An image of more bytes than this takes longer to unpack than to page in the little of it that most runs read.
-const MOST_PACKED: usize = 192 << 10;
+const MOST_PACKED: usize = 112 << 10;
 
 /// What goes into an executable.
 pub struct Selection {

@@ -28,6 +28,7 @@ const FUNCTION_LIMIT: usize = 30_000;
 const PROGRAM_LIMIT: usize = 150_000;
 /// Past this many, the rest of the program is not optimised, so that it still fits an executable.
 pub const PROGRAM_CEILING: usize = 650_000;
+const SHORT_SCRIPT: usize = 3000;
 const THRIFT: usize = 10;
 const DEEPEST: usize = 16;
 /// Tiny methods that pass a message on to several Types would otherwise multiply with each level.
@@ -379,6 +380,11 @@ impl<'a> Unit<'a, '_> {
         size - self.size_outside_loops > times * LOOP_LIMIT / thrift || size > times * FUNCTION_LIMIT
     }
 
+    /// Whether the program is so short that filling the caches of its sends would be a fair part of its run.
+    pub(super) fn is_short_script(&self) -> bool {
+        self.shared.size + self.builder.function.values.len() <= SHORT_SCRIPT
+    }
+
     /// The bodies whose inlining led here. A block continues the code that it was written in.
     fn inlining_chain(&self) -> impl Iterator<Item = BodyId> + '_ {
         let outward = |&id: &usize| match self.activations[id].outer {
@@ -454,6 +460,7 @@ impl<'a> Unit<'a, '_> {
             () if recursive => {
                 recursions <= 2 && rivals == 1 && block.is_none() && cost.size <= [200, 100][recursions - 1]
             }
+            () if !self.repeated && self.sol.body(body).parameters.forwards && self.is_short_script() => true,
             () if block.is_none() && (!self.repeated || unforeseen) => cost.size <= TINY,
             () => self.shared.is_worth_inlining(body, cost, block, rivals),
         }

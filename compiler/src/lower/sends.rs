@@ -290,7 +290,8 @@ impl<'a> Unit<'a, '_> {
         let core = self.world().core;
         let text = self.text(binding.name);
         let has_literal = self.may_repeat(call.block) && !self.shared.plan.openings.contains_key(&call.site);
-        if self.mode == Mode::Generic || (!self.repeated && !has_literal && !self.activation().library) {
+        let is_worthwhile = self.repeated || has_literal || self.activation().library || self.is_short_script();
+        if self.mode == Mode::Generic || !is_worthwhile {
             return Vec::new();
         }
         if let Some(base) = self.known_type(call.receiver) {
