@@ -1,23 +1,21 @@
 # frozen_string_literal: true
 
 module Parfait
-  # `pp`: how each sort of object is divided into groups and breaks.
-  class PrettyPrinter < LineBreaker
-    DEFAULT_COLUMNS = 80
-
-    def self.render(object, columns)
-      printer = Risc.instantiate(PrettyPrinter)._open_lines(columns - 1)
-      printer.pp(object)
-      printer._finish << "\n"
-    end
-
-    def self.columns
-      columns = ENV["COLUMNS"].to_i
-      columns == 0 ? DEFAULT_COLUMNS : columns
-    end
-
+  # What a program's `pretty_print` may ask of a printer, beyond text, breaks and groups. `PP` has these too.
+  module PrettyMethods
     def pp(object)
-      Recursion.guard(:pp, object) { |recursive| group { recursive ? _cycle(object) : _describe(object) } }
+      object = object.__send__(:__getobj__) if !(Kernel === object) && Objects.responds?(object, :__getobj__)
+      _guard_cycles(object) do |seen|
+        group { seen ? PrettyForms.ask_cycle(self, object) : PrettyForms.ask(self, object) }
+      end
+    end
+
+    def _guard_cycles(object, &)
+      return Recursion.guard(:pp, object, &) unless (shown = PrettyForms.shared_objects(self))
+
+      seen = shown.key?(object)
+      shown[object] = true
+      yield seen
     end
 
     def comma_breakable
@@ -35,127 +33,60 @@ module Parfait
     end
 
     def object_group(object, &) = group(1, "#<#{Objects.class_of(object).name}", ">", &)
-    def object_address_group(object, &) = group(1, _address_text(object).chomp(">"), ">", &)
+    def object_address_group(object, &) = group(1, Descriptions.plain(object).chomp(">"), ">", &)
 
     def pp_object(object)
       chosen = Objects.responds?(object, :pretty_print_instance_variables)
-      names = chosen ? object.__send__(:pretty_print_instance_variables) : object.instance_variables.sort
-      object_address_group(object) { _fields(names) { |name| object.instance_variable_get(name) } }
+      names = chosen ? object.__send__(:pretty_print_instance_variables) : PrettyForms.variables(object)
+      object_address_group(object) do
+        PrettyForms.fields(self, names) { |name| Variables.get(object, Convert.to_name(name)) }
+      end
     end
 
     def pp_hash(hash)
-      group(1, "{", "}") { _list(hash.to_a) { |key, value| group { pp_hash_pair(key, value) } } }
+      group(1, "{", "}") do
+        PrettyForms.list(self, hash.to_a) { |key, value| group { __send__(:pp_hash_pair, key, value) } }
+      end
     end
 
     def pp_hash_pair(key, value)
-      pp(key) unless Symbol === key
+      __send__(:pp, key) unless Symbol === key
       text(Symbol === key ? "#{Hash._label(key)}:" : " =>")
-      _indented(" ", value)
+      PrettyForms.indented(self, " ", value)
+    end
+  end
+
+  # The printer of `pp`, in a program that does not name `PP`.
+  class PrettyPrinter < LineBreaker
+    include PrettyMethods
+
+    DEFAULT_COLUMNS = 80
+
+    def self.render(object, out)
+      printer = Risc.instantiate(PrettyPrinter)._open_lines(width_for(out))
+      printer.pp(object)
+      printer._finish << "\n"
     end
 
-    def _address_text(object) = Kernel.instance_method(:to_s).bind_call(object)
-
-    def _describe(object)
-      return object.__send__(:pretty_print, self) if Objects.responds?(object, :pretty_print)
-
-      case object
-      when Array then group(1, "[", "]") { _list(object) { |element| pp(element) } }
-      when Hash then pp_hash(object)
-      when Set then group(1, _set_opening(object), _set_closing(object)) { _list(object.to_a) { |member| pp(member) } }
-      when Struct, Data then _record(object)
-      when Range then _range(object)
-      when String then _show_string(object)
-      else _flat?(object) ? pp_object(object) : text(Inspection.of(object))
-      end
+    # The last column stays empty.
+    def self.width_for(out)
+      columns = IO === out ? Linux.terminal_columns(out.fileno) : 0
+      columns = ENV["COLUMNS"].to_i if columns == 0
+      (columns == 0 ? DEFAULT_COLUMNS : columns) - 1
     end
 
-    def _flat?(object) = Risc.same?(Dispatch.entry_for(object, :inspect)&._entry_owner, Kernel)
-
-    def _cycle(object)
-      return object.__send__(:pretty_print_cycle, self) if Objects.responds?(object, :pretty_print_cycle)
-
-      case object
-      when Array then text("[...]")
-      when Hash then text("{...}")
-      when Set then text("#{_set_opening(object)}...#{_set_closing(object)}")
-      when Struct, Data then text("#{_record_opening(object)}:...>")
-      else
-        object_address_group(object) do
-          breakable
-          text("...")
-        end
-      end
-    end
-
-    def _set_opening(set) = Risc.same?(Objects.class_of(set), Set) ? "Set[" : "#<#{Objects.class_of(set)}: {"
-    def _set_closing(set) = Risc.same?(Objects.class_of(set), Set) ? "]" : "}>"
-
-    def _record_opening(record)
-      name = Objects.class_of(record).name
-      Struct === record ? "#<struct #{name}" : "#<data#{" " if name}#{name}"
-    end
-
-    def _record(record)
-      group(1, _record_opening(record), ">") do
-        _fields(Records.members(record)) { |member| Records.at(record, Records.index(record, member)) }
-      end
-    end
-
-    def _range(range)
-      pp(range._begin) unless range._begin.nil? && !range._end.nil?
-      breakable("")
-      text(range._dots)
-      breakable("")
-      pp(range._end) unless range._end.nil? && !range._begin.nil?
-    end
-
-    def _show_string(string)
-      lines = string.lines
-      return text(Inspection.of(string)) if lines._size <= 1
-
-      lines._each_indexed do |line, index|
-        if index > 0
-          text(" +")
-          breakable
-        end
-        pp(line)
-      end
-    end
-
-    def _list(items)
-      items._each_indexed do |item, index|
-        comma_breakable if index > 0
-        yield item
-      end
-    end
-
-    # The block gives the value for a name.
-    def _fields(names)
-      names._each_indexed do |name, index|
-        text(",") if index > 0
-        breakable
-        text("#{name}=")
-        _indented("", yield(name))
-      end
-    end
-
-    def _indented(separator, value)
-      group(1) do
-        breakable(separator)
-        pp(value)
-      end
-    end
+    def self.shared_methods = PrettyMethods
   end
 end
 
 # Printing that is wrapped to the width of the screen.
 module Kernel
-  def pretty_inspect = PrettyPrinter.render(self, PrettyPrinter.columns)
+  def pretty_inspect = PrettyPrinter.render(self, nil)
 
   module_function
 
   def pp(*objects)
-    objects._each_own { |object| $stdout.write(PrettyPrinter.render(object, PrettyPrinter.columns)) }
+    objects._each_own { |object| $stdout.write(PrettyPrinter.render(object, $stdout)) }
     objects._packed
   end
 end

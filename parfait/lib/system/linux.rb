@@ -17,6 +17,7 @@ module Parfait
     F_GETFL = 3
     F_SETFL = 4
     TCGETS = 0x5401
+    TIOCGWINSZ = 0x5413
     POLLIN = 1
     POLLPRI = 2
     POLLOUT = 4
@@ -139,6 +140,12 @@ module Parfait
     def self.dup3(from, to, flags) = Risc.tag(Risc.syscall(:dup3, word(from), word(to), word(flags)))
     def self.pipe(ends) = Risc.tag(Risc.syscall(:pipe2, pointer(ends), O_CLOEXEC))
     def self.terminal?(file) = ioctl(file, TCGETS, Bytes.make(64)) == 0
+
+    # Zero for what is no terminal.
+    def self.terminal_columns(file)
+      size = Bytes.make(8)
+      ioctl(file, TIOCGWINSZ, size) == 0 ? Risc.tag(Risc.load_u16(size, 1)) : 0
+    end
 
     # The argument of these two is an Integer or Bytes.
     def self.fcntl(file, command, argument)

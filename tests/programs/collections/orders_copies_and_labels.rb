@@ -39,3 +39,4 @@ end
 
 p ("001".."3").to_a, ("1".."003").to_a, ("01"..."100").to_a.last, ("007".."10").include?("010"), ("b".."a").include?("a")
 p (1..3).lazy.with_index(1.5).to_a, Time.utc(2020, 3, 4).deconstruct_keys([:mon, :year, "hour", :absent, :day])
+pp ("a" * 90).match(/(a{50})(b)?/), ENV.replace("b" => "1", "a" => "2")

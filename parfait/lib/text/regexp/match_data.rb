@@ -47,7 +47,7 @@ class MatchData
 
   def deconstruct_keys(keys)
     return named_captures(symbolize_names: true) if keys.nil?
-    raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array or nil)" unless Array === keys
+    raise TypeError, "wrong argument type #{Objects.class_of(keys)} (expected Array)" unless Array === keys
 
     found = {}
     return found if keys.size > names.size
@@ -87,9 +87,15 @@ class MatchData
     Hashing.mix(Hashing.mix(Hashing.of(@subject), regexp.hash), offsets)
   end
 
-  def inspect
+  # The name or else the number of each group.
+  def _labels
     labels = Array.new(size) { |number| number }
     names.each { |name| _numbers_named(name).each { |number| labels[number] = name } }
+    labels
+  end
+
+  def inspect
+    labels = _labels
     shown = (1...size).map { |number| " #{labels._at(number)}:#{_group(number).inspect}" }
     "#<#{Objects.class_of(self)} #{_group(0).inspect}#{shown.join}>"
   end
@@ -128,8 +134,11 @@ class MatchData
 
     Risc.out_of_line
     return _group(_named(index)) if Symbol === index || String === index
+    return _groups_from(0)[index] if Range === index
 
-    _groups_from(0)[Range === index ? index : Convert.to_int32(index)]
+    # Counting from the end never reaches the whole match.
+    index = Convert.to_int32(index)
+    index == -_group_count ? nil : _groups_from(0)[index]
   end
 
   def _character_offset(at) = at && @subject._count_between(0, at)
