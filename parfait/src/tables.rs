@@ -295,7 +295,9 @@ fn combining_classes() -> Vec<u8> {
 /// For each single-byte encoding, in the library's order: the codes of its upper 128 bytes as halves, zero for none.
 fn charsets() -> Vec<u8> {
     let names = "ISO-8859-1 ISO-8859-2 ISO-8859-5 ISO-8859-7 ISO-8859-9 ISO-8859-15 ISO-8859-16 \
-        Windows-1250 Windows-1251 Windows-1252 KOI8-R IBM866";
+        Windows-1250 Windows-1251 Windows-1252 KOI8-R IBM866 \
+        ISO-8859-3 ISO-8859-4 ISO-8859-6 ISO-8859-8 ISO-8859-10 ISO-8859-13 ISO-8859-14 \
+        Windows-1253 Windows-1254 Windows-1255 Windows-1256 Windows-1257 Windows-874";
     let mut table = Vec::new();
     for name in names.split_whitespace() {
         let encoding = encoding_rs::Encoding::for_label(name.as_bytes()).expect("an encoding of the web");

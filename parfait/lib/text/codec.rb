@@ -20,6 +20,12 @@ module Parfait
     WINDOWS_31J = 13
     # This and all after it have one byte to a character.
     ISO_8859_1 = 14
+    # In order of index. A message that names an encoding thus links no Encoding.
+    NAMES = "ASCII-8BIT UTF-8 US-ASCII UTF-16BE UTF-16LE UTF-32BE UTF-32LE UTF-16 UTF-32 UTF-7 ISO-2022-JP EUC-JP " \
+            "Shift_JIS Windows-31J ISO-8859-1 ISO-8859-2 ISO-8859-5 ISO-8859-7 ISO-8859-9 ISO-8859-15 ISO-8859-16 " \
+            "Windows-1250 Windows-1251 Windows-1252 KOI8-R IBM866 ISO-8859-3 ISO-8859-4 ISO-8859-6 ISO-8859-8 " \
+            "ISO-8859-10 ISO-8859-13 ISO-8859-14 Windows-1253 Windows-1254 Windows-1255 Windows-1256 Windows-1257 " \
+            "Windows-874 IBM437 "
 
     def self.ascii_compatible?(encoding) = encoding < UTF_16BE || encoding > ISO_2022_JP
     def self.wide?(encoding) = encoding >= UTF_16BE && encoding <= UTF_32LE
@@ -27,8 +33,17 @@ module Parfait
     def self.unicode?(encoding) = encoding == UTF_8 || wide?(encoding)
     def self.japanese?(encoding) = encoding >= EUC_JP && encoding <= WINDOWS_31J
     def self.single_byte?(encoding) = !unicode?(encoding) && !japanese?(encoding)
-    def self.name_of(encoding) = Encoding._numbered(encoding).name
     def self.label_of(encoding) = encoding == BINARY ? "BINARY (ASCII-8BIT)" : name_of(encoding)
+
+    def self.name_of(encoding)
+      Risc.counting
+      start = stop = -1
+      while (encoding -= 1) >= -1
+        start = stop + 1
+        stop = NAMES._find_byte(32, start) || start
+      end
+      String._buffer(16, US_ASCII)._append_part(NAMES, start, stop - start)
+    end
 
     # The width of the narrowest character.
     def self.unit(encoding)

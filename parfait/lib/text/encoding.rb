@@ -3,35 +3,50 @@
 class Encoding
   slots :number, :name, :aliases
 
-  def self._make(number, name, aliases = "") = Risc.instantiate(Encoding)._describe(number, name, aliases).freeze
+  def self._make(name, aliases = "")
+    Risc.instantiate(Encoding)._describe(Codec::NAMES.split(" ").index(name), name, aliases).freeze
+  end
 
-  BINARY = _make(Codec::BINARY, "ASCII-8BIT", "BINARY")
-  UTF_8 = _make(Codec::UTF_8, "UTF-8", "CP65001")
-  US_ASCII = _make(Codec::US_ASCII, "US-ASCII", "ASCII ANSI_X3.4-1968 646")
-  UTF_16BE = _make(Codec::UTF_16BE, "UTF-16BE", "UCS-2BE")
-  UTF_16LE = _make(Codec::UTF_16LE, "UTF-16LE")
-  UTF_32BE = _make(Codec::UTF_32BE, "UTF-32BE", "UCS-4BE")
-  UTF_32LE = _make(Codec::UTF_32LE, "UTF-32LE", "UCS-4LE")
-  UTF_16 = _make(Codec::UTF_16, "UTF-16")
-  UTF_32 = _make(Codec::UTF_32, "UTF-32")
-  UTF_7 = _make(Codec::UTF_7, "UTF-7", "CP65000")
-  ISO_2022_JP = _make(Codec::ISO_2022_JP, "ISO-2022-JP", "ISO2022-JP")
-  EUC_JP = _make(Codec::EUC_JP, "EUC-JP", "eucJP")
-  Shift_JIS = _make(Codec::SHIFT_JIS, "Shift_JIS")
-  Windows_31J = _make(Codec::WINDOWS_31J, "Windows-31J", "CP932 csWindows31J SJIS PCK")
-  ISO_8859_1 = _make(Codec::ISO_8859_1, "ISO-8859-1", "ISO8859-1")
-  ISO_8859_2 = _make(15, "ISO-8859-2", "ISO8859-2")
-  ISO_8859_5 = _make(16, "ISO-8859-5", "ISO8859-5")
-  ISO_8859_7 = _make(17, "ISO-8859-7", "ISO8859-7")
-  ISO_8859_9 = _make(18, "ISO-8859-9", "ISO8859-9")
-  ISO_8859_15 = _make(19, "ISO-8859-15", "ISO8859-15")
-  ISO_8859_16 = _make(20, "ISO-8859-16", "ISO8859-16")
-  Windows_1250 = _make(21, "Windows-1250", "CP1250")
-  Windows_1251 = _make(22, "Windows-1251", "CP1251")
-  Windows_1252 = _make(23, "Windows-1252", "CP1252")
-  KOI8_R = _make(24, "KOI8-R", "CP878")
-  IBM866 = _make(25, "IBM866", "CP866")
-  IBM437 = _make(26, "IBM437", "CP437")
+  BINARY = _make("ASCII-8BIT", "BINARY")
+  UTF_8 = _make("UTF-8", "CP65001")
+  US_ASCII = _make("US-ASCII", "ASCII ANSI_X3.4-1968 646")
+  UTF_16BE = _make("UTF-16BE", "UCS-2BE")
+  UTF_16LE = _make("UTF-16LE")
+  UTF_32BE = _make("UTF-32BE", "UCS-4BE")
+  UTF_32LE = _make("UTF-32LE", "UCS-4LE")
+  UTF_16 = _make("UTF-16")
+  UTF_32 = _make("UTF-32")
+  UTF_7 = _make("UTF-7", "CP65000")
+  ISO_2022_JP = _make("ISO-2022-JP", "ISO2022-JP")
+  EUC_JP = _make("EUC-JP", "eucJP")
+  Shift_JIS = _make("Shift_JIS")
+  Windows_31J = _make("Windows-31J", "CP932 csWindows31J SJIS PCK")
+  ISO_8859_1 = _make("ISO-8859-1", "ISO8859-1")
+  ISO_8859_2 = _make("ISO-8859-2", "ISO8859-2")
+  ISO_8859_5 = _make("ISO-8859-5", "ISO8859-5")
+  ISO_8859_7 = _make("ISO-8859-7", "ISO8859-7")
+  ISO_8859_9 = _make("ISO-8859-9", "ISO8859-9")
+  ISO_8859_15 = _make("ISO-8859-15", "ISO8859-15")
+  ISO_8859_16 = _make("ISO-8859-16", "ISO8859-16")
+  Windows_1250 = _make("Windows-1250", "CP1250")
+  Windows_1251 = _make("Windows-1251", "CP1251")
+  Windows_1252 = _make("Windows-1252", "CP1252")
+  KOI8_R = _make("KOI8-R", "CP878")
+  IBM866 = _make("IBM866", "CP866")
+  ISO_8859_3 = _make("ISO-8859-3", "ISO8859-3")
+  ISO_8859_4 = _make("ISO-8859-4", "ISO8859-4")
+  ISO_8859_6 = _make("ISO-8859-6", "ISO8859-6")
+  ISO_8859_8 = _make("ISO-8859-8", "ISO8859-8")
+  ISO_8859_10 = _make("ISO-8859-10", "ISO8859-10")
+  ISO_8859_13 = _make("ISO-8859-13", "ISO8859-13")
+  ISO_8859_14 = _make("ISO-8859-14", "ISO8859-14")
+  Windows_1253 = _make("Windows-1253", "CP1253")
+  Windows_1254 = _make("Windows-1254", "CP1254")
+  Windows_1255 = _make("Windows-1255", "CP1255")
+  Windows_1256 = _make("Windows-1256", "CP1256")
+  Windows_1257 = _make("Windows-1257", "CP1257")
+  Windows_874 = _make("Windows-874", "CP874")
+  IBM437 = _make("IBM437", "CP437")
 
   ASCII_8BIT = BINARY
   CP65001 = UTF_8
@@ -61,6 +76,25 @@ class Encoding
   CP1250 = Windows_1250
   CP1251 = Windows_1251
   CP1252 = Windows_1252
+  ISO8859_3 = ISO_8859_3
+  ISO8859_4 = ISO_8859_4
+  ISO8859_6 = ISO_8859_6
+  ISO8859_8 = ISO_8859_8
+  ISO8859_10 = ISO_8859_10
+  ISO8859_13 = ISO_8859_13
+  ISO8859_14 = ISO_8859_14
+  WINDOWS_1253 = Windows_1253
+  CP1253 = Windows_1253
+  WINDOWS_1254 = Windows_1254
+  CP1254 = Windows_1254
+  WINDOWS_1255 = Windows_1255
+  CP1255 = Windows_1255
+  WINDOWS_1256 = Windows_1256
+  CP1256 = Windows_1256
+  WINDOWS_1257 = Windows_1257
+  CP1257 = Windows_1257
+  WINDOWS_874 = Windows_874
+  CP874 = Windows_874
   CP878 = KOI8_R
   CP866 = IBM866
   CP437 = IBM437
@@ -76,7 +110,9 @@ class Encoding
     @all ||= [
       BINARY, UTF_8, US_ASCII, UTF_16BE, UTF_16LE, UTF_32BE, UTF_32LE, UTF_16, UTF_32, UTF_7, ISO_2022_JP, EUC_JP,
       Shift_JIS, Windows_31J, ISO_8859_1, ISO_8859_2, ISO_8859_5, ISO_8859_7, ISO_8859_9, ISO_8859_15, ISO_8859_16,
-      Windows_1250, Windows_1251, Windows_1252, KOI8_R, IBM866, IBM437
+      Windows_1250, Windows_1251, Windows_1252, KOI8_R, IBM866, ISO_8859_3, ISO_8859_4, ISO_8859_6, ISO_8859_8,
+      ISO_8859_10, ISO_8859_13, ISO_8859_14, Windows_1253, Windows_1254, Windows_1255, Windows_1256, Windows_1257,
+      Windows_874, IBM437
     ]
   end
 
@@ -170,7 +206,8 @@ class Encoding
 
     _all.find { |one| one._name._bytesize == name._bytesize && one._name._compare_caseless(name) == 0 } ||
       _all.find { |encoding| encoding._has_alias?(name) } ||
-      _all.find { |encoding| encoding._roles.any? { |role| role._compare_caseless(name) == 0 } }
+      _all.find { |encoding| encoding._roles.any? { |role| role._compare_caseless(name) == 0 } } ||
+      MissingEncodings.refuse(name)
   end
 
   def name = @name
@@ -199,8 +236,8 @@ class Encoding
   def dummy? = Codec.dummy?(@number)
   def ascii_compatible? = Codec.ascii_compatible?(@number)
   def _dump(_depth = nil) = @name
-  def clone(**) = raise(TypeError, "can't clone")
-  def dup = raise(TypeError, "can't copy singleton #{@name}")
+  def clone(**) = Encoding._allocate
+  def dup = Encoding._allocate
 
   def _describe(number, name, aliases)
     @number = number

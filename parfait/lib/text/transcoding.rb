@@ -267,7 +267,10 @@ module Parfait
       "#{shown} to #{code ? path.last : "UTF-8"} in conversion from #{names.first} to #{path.drop(1).join(" to ")}"
     end
 
-    def converter_name(number) = (name = Codec.name_of(number))._starts_with?("Windows-1") ? name.upcase : name
+    def converter_name(number)
+      name = Codec.name_of(number)
+      name._starts_with?("Windows-") && !Codec.japanese?(number) ? name.upcase : name
+    end
 
     # How far it had to read to see that a character is broken.
     def reread_bytes(source, at) = source._encoding == Codec::UTF_16LE && at + 1 < source._bytesize ? 2 : 1

@@ -71,23 +71,23 @@ module Parfait
     TITLE = 3
     DOTTED_CAPITAL_I = 0x130
     DOTLESS_I = 0x131
+    # CRuby changes only their ASCII letters.
+    UNCASED = %w[IBM866 KOI8-R Windows-1256].freeze
 
     # The option that matters: nil, :ascii, :turkic or :fold.
     def self.options(first, second, may_fold) = Risc.unset?(first) ? nil : check_options(first, second, may_fold)
 
     def self.check_options(first, second, may_fold)
-      raise TypeError, "no implicit conversion of #{Convert.describe(first)} into Symbol" unless Symbol === first
-
-      if first == :turkic || first == :lithuanian
+      if Risc.same?(first, :turkic) || Risc.same?(first, :lithuanian)
         partner = first == :turkic ? :lithuanian : :turkic
         return first == :turkic ? first : nil if Risc.unset?(second)
         return :turkic if Risc.same?(second, partner)
 
-        raise ArgumentError, "invalid second option: #{second}"
+        raise ArgumentError, "invalid second option"
       end
-      raise ArgumentError, "no option after :#{first} expected" unless Risc.unset?(second)
+      raise ArgumentError, "too many options" unless Risc.unset?(second)
       raise ArgumentError, "option :fold only allowed for downcasing" if first == :fold && !may_fold
-      raise ArgumentError, "invalid option: #{first}" unless first == :ascii || first == :fold
+      raise ArgumentError, "invalid option" unless Risc.same?(first, :ascii) || Risc.same?(first, :fold)
 
       first
     end
@@ -96,11 +96,12 @@ module Parfait
       raise ArgumentError, "input string invalid" unless string._valid?
 
       encoding = string._encoding
+      cased = Codec.unicode?(encoding) || (Unicode.charset?(encoding) && !UNCASED.include?(Codec.name_of(encoding)))
       out = String._buffer(string._bytesize, encoding)
       string._each_width do |at, width|
         code = string._code_at(at)
         here = wanted == TITLE && at > 0 ? DOWN : wanted
-        if code >= 0x80 && (option == :ascii || !(Codec.unicode?(encoding) || Unicode.charset?(encoding)))
+        if code >= 0x80 && (option == :ascii || !cased)
           out._append_part(string, at, width)
         elsif encoding >= Codec::ISO_8859_1
           append_charset_byte(out, code, here, option)
@@ -116,6 +117,7 @@ module Parfait
       encoding = out._encoding
       code = Unicode.from_byte(encoding, byte)
       mapped = code ? append(String._with_capacity(8), code, wanted, option).codepoints : [0xffff]
+      mapped = mapped.first(1) if code == DOTTED_CAPITAL_I
       mapped = mapped.map { |letter| letter < 0x80 ? letter : Unicode.to_byte(encoding, letter) }
       (mapped.all? ? mapped : [byte]).each { |result| out._append_byte(result) }
     end
