@@ -32,12 +32,12 @@ class Fiber
   end
 
   def self.[](key)
-    key = Fibers.storage_key(key)
+    key = Convert.to_name(key)
     Fibers.current._fiber_storage&.fetch(key, nil)
   end
 
   def self.[]=(key, value)
-    key = Fibers.storage_key(key)
+    key = Convert.to_name(key)
     storage = Fibers.current._fiber_storage ||= {}
     value.nil? ? storage.delete(key) : storage[key] = value
   end
@@ -98,7 +98,7 @@ class Fiber
   end
 
   def alive?
-    Fibers.refuse("uninitialized Fiber") unless @root_fiber
+    Fibers.refuse("uninitialized fiber") unless @root_fiber
     !Risc.same?(@fiber_status, :terminated)
   end
 

@@ -136,7 +136,7 @@ module Parfait
     def self.refuse(reason) = raise(FiberError, reason)
 
     def self.check_thread(fiber)
-      refuse("uninitialized Fiber") unless fiber._root_fiber
+      refuse("uninitialized fiber") unless fiber._root_fiber
       refuse("fiber called across threads") unless Risc.same?(fiber._root_fiber, current._root_fiber)
     end
 
@@ -219,13 +219,6 @@ module Parfait
         raise TypeError, "wrong argument type #{Convert.describe(key)} (expected Symbol)" unless Symbol === key
       end
       storage._copy
-    end
-
-    def self.storage_key(key)
-      return key if Symbol === key
-
-      text = Convert.try_str(key)
-      text ? Symbols.intern(text) : raise(TypeError, "wrong argument type #{Convert.describe(key)} (expected Symbol)")
     end
 
     def self.place_of(block)

@@ -72,7 +72,7 @@ class Monitor
 
   def mon_locked? = @inner_mutex.locked?
   def mon_owned? = @inner_mutex.owned?
-  def mon_check_owner = mon_owned? ? nil : raise(ThreadError, "current thread not owner")
+  def mon_check_owner = mon_owned? ? nil : raise(ThreadError, "current fiber not owner")
   def new_cond = ConditionVariable.new(self)
 
   def wait_for_cond(condition, timeout)

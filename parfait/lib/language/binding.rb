@@ -97,7 +97,7 @@ class Binding
     end
     return name if Spelling.identifier?(name._string, 0) && !Spelling.constant?(name._string)
 
-    raise NameError.new("'#{name}' is not allowed as a local variable name", name, receiver: self)
+    raise NameError.new("wrong local variable name '#{name}' for #{inspect}", name, receiver: self)
   end
 end
 

@@ -62,7 +62,6 @@ module Parfait
       check_encoding(text)
       number = Decimal.parse_integer(text, base, true)
       return number if number
-      raise ArgumentError, "string contains null byte" if text._find_byte(0, 0)
 
       raise ArgumentError, "invalid value for Integer(): #{text.inspect}"
     end

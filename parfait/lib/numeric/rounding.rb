@@ -82,7 +82,7 @@ module Parfait
     # CRuby bounds the decimal exponent by a third and a quarter of the binary one.
     def self.to_decimals(float, digits, mode)
       double = Risc.unbox(float)
-      Floats.check_finite(double) if digits > SCALED_DIGITS && directed?(mode)
+      Floats.check_finite(double) if digits > SCALED_DIGITS && digits < 18 && directed?(mode)
       return float if Floats.zero?(double) || !Floats.finite?(double)
 
       exponent = Floats.exponent(double)

@@ -83,10 +83,24 @@ module Parfait
 
     def self.copy_methods(from, to)
       Methods.own_entries(from).reverse_each do |original|
-        entry = Methods.duplicate(original, to, original._entry_name, original._visibility)
+        entry = Methods.duplicate(lend_helpers(original), to, original._entry_name, original._visibility)
         rehome(entry, to) if Risc.same?(original._home, from)
         Methods.install(entry)
       end
+    end
+
+    # A method of a core module may be run on an object that lacks the module, and so its hidden methods. From then
+    # on, all objects have those.
+    def self.lend_helpers(entry)
+      helper = entry._home._stock_methods if entry._definition&._in_library && !(Class === entry._home)
+      while helper
+        name = helper._entry_name
+        if name._hidden_name && !Methods.own(BasicObject, name)
+          Methods.install(Methods.duplicate(helper, BasicObject, name, helper._visibility))
+        end
+        helper = helper._next_entry
+      end
+      entry
     end
 
     # Makes `super` in a copied method go on from its new module.

@@ -8,7 +8,7 @@ module Parfait
     def self.demand_module(mod)
       return mod if Module === mod && !(Class === mod)
 
-      raise TypeError, "wrong argument type #{Convert.describe(mod)} (expected module)"
+      raise TypeError, "wrong argument type #{Convert.describe(mod)} (expected Module)"
     end
 
     def self.mix_all(modules, target, verb, action, hook)
@@ -140,6 +140,7 @@ module Parfait
 
         raise TypeError, "bind argument must be a subclass of #{home}"
       end
+      Copies.lend_helpers(entry)
       copy = Methods.copy(entry, mod, name, Methods.always_private?(mod, name) ? :private : visibility)
       Copies.rehome(copy, mod) unless Ancestry.includes?(mod, home)
     end

@@ -42,7 +42,7 @@ class Exception
     name = Descriptions.of_module(Objects.class_of(self))
     return name if text.empty?
 
-    text.include?("\n") ? "#<#{name}: #{text.inspect}>" : "#<#{name}: #{text}>"
+    text.include?("\n") ? "#<#{name}:#{text.inspect}>" : "#<#{name}: #{text}>"
   end
 
   def ==(other)

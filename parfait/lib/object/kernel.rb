@@ -117,7 +117,7 @@ module Kernel
     Borders.set_variable(self)
     return Variables.remove(self, name) if Variables.set?(self, name)
 
-    raise NameError.new("instance variable #{name} not defined for #{Descriptions.plain(self)}", name, receiver: self)
+    raise NameError.new("instance variable #{name} not defined", name, receiver: self)
   end
 
   def extend(*modules)
@@ -140,7 +140,7 @@ module Kernel
       return MethodObjects.bound(self, name, true)
     end
 
-    raise NameError.new("undefined singleton method '#{name}' for #{Inspection.of(self)}", name, receiver: self)
+    raise NameError.new("undefined singleton method '#{name}' for '#{Inspection.of(self)}'", name, receiver: self)
   end
 
   def methods(regular = true) = regular ? Listings.of_object(self, true, nil) : singleton_methods(false)

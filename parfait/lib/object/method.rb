@@ -101,7 +101,8 @@ class UnboundMethod
 
   def _entry_for(receiver)
     home = @method_entry._home
-    return @method_entry if !(Class === home) || Objects.kind?(receiver, home)
+    return @method_entry if Objects.kind?(receiver, home)
+    return Copies.lend_helpers(@method_entry) unless Class === home
     raise TypeError, "singleton method called for a different object" if home._singleton
 
     raise TypeError, "bind argument must be an instance of #{home}"
@@ -119,10 +120,7 @@ module Parfait
         missing = Risc.native(:Dispatch, :call_method_missing, -1)
         entry = Methods.make(origin, name, missing, :public, :function)
       end
-      unless entry
-        raise NameError.new("undefined method '#{name}' for #{Descriptions.receiver(receiver)}", name, receiver:)
-      end
-
+      Definitions.no_method(Module === receiver ? Classes.singleton_of(receiver) : origin, name) unless entry
       make_bound(visible(entry, origin, include_private), origin, receiver)
     end
 

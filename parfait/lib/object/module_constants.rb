@@ -80,12 +80,12 @@ class Module
 
   def private_constant(*names)
     _each_named_constant(names) { |entry| entry._private_constant = true }
-    nil
+    self
   end
 
   def public_constant(*names)
     _each_named_constant(names) { |entry| entry._private_constant = false }
-    nil
+    self
   end
 
   def deprecate_constant(*names)
@@ -111,7 +111,7 @@ class Module
     name = Convert.to_name(name)
     feature = Objects.freeze(Features.name_from(feature)._unfrozen_copy)
     raise NameError.new("autoload must be constant name: #{name}", name) unless Spelling.constant?(name._string)
-    raise ArgumentError, "empty file name" if feature.empty?
+    raise ArgumentError, "empty feature name" if feature.empty?
 
     Errors.check_frozen(self)
     entry = Constants.own(self, name)

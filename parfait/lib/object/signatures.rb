@@ -25,10 +25,13 @@ module Parfait
         count = arity(definition, true, true)
         return count < 0 ? [[:rest]] : Array.new(count) { [:req] }
       end
-      definition._parameter_list._item_array.each_slice(2).map do |kind, name|
+      listed = definition._parameter_list._item_array.each_slice(2).map do |kind, name|
         kind = :opt if kind == :req && !strict
         name ? [kind, name] : [kind]
       end
+      return listed unless definition._generic._marks_keywords && !listed.assoc(:keyrest)
+
+      listed.insert(listed.index { |kind, _| kind == :rest } + 1, %i[keyrest **])
     end
 
     # As `Method#inspect` shows them.

@@ -38,7 +38,7 @@ module Parfait
 
     def self.prefix(uplevel)
       level = Convert.to_index(uplevel)
-      raise ArgumentError, "negative level for uplevel option" if level < 0
+      raise ArgumentError, "negative level (#{level})" if level < 0
 
       calls = Unwind.flatten(Unwind.locations).reject { |call| call._location_body._in_library }
       call = calls[level]

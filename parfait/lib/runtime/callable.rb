@@ -127,10 +127,7 @@ module Parfait
 
       Risc.out_of_line
       block = Convert.attempt(value, :to_proc) { value.to_proc }
-      if Risc.unset?(block) || block.nil?
-        raise TypeError,
-              "wrong argument type #{Objects.class_of(value)} (expected Proc)"
-      end
+      raise TypeError, "no implicit conversion of #{Convert.describe(value)} into Proc" if Risc.unset?(block)
       return block if Proc === block
 
       kind = Objects.class_of(value)

@@ -33,7 +33,8 @@ module Parfait
 
     def self.comparison(left, right)
       Risc.cold
-      literal = !Risc.object?(right) || Float === right || Symbol === right
+      literal = !Risc.object?(right) || Float === right || Symbol === right ||
+                (Integer === right && right.bit_length < 63)
       shown = literal ? right.inspect : Objects.class_of(right)
       raise ArgumentError, "comparison of #{Objects.class_of(left)} with #{shown} failed"
     end

@@ -83,7 +83,7 @@ module Parfait
     def to_s = +"ENV"
     def inspect = Environment.copy.inspect
     def rehash = nil
-    def freeze = raise(TypeError, "ENV cannot be frozen")
+    def freeze = raise(TypeError, "cannot freeze ENV")
     def dup = raise(TypeError, "Cannot dup ENV, use ENV.to_h to get a copy of ENV as a hash")
 
     def clone(freeze: nil)

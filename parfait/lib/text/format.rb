@@ -253,7 +253,7 @@ module Parfait
       stop = @template._find_byte(closer, @template_at) or raise ArgumentError, "malformed name - unmatched parenthesis"
       name = @template._part(@template_at, stop - @template_at)
       @template_at = stop + 1
-      raise ArgumentError, "named#{shown(name, closer)} after named <#{@picked_name}>" if @picked_name
+      raise ArgumentError, "named#{shown(name, closer)} after <#{@picked_name}>" if @picked_name
       if @addressing && !Risc.same?(@addressing, :named)
         raise ArgumentError, "named#{shown(name, closer)} after #{earlier_addressing}"
       end

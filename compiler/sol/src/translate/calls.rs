@@ -83,6 +83,7 @@ impl Translator<'_, '_> {
             let arguments = self.arguments(&call.arguments);
             let start = match self.may_match(&call.name, &arguments) {
                 _ if starts_stack(call) => BlockStart::OwnSpecials,
+                _ if self.yields_lines(call) => BlockStart::AfterLine,
                 true => BlockStart::AfterMatch,
                 false => BlockStart::Plain,
             };
@@ -112,7 +113,9 @@ impl Translator<'_, '_> {
                 return self.after(steps, if may_restrict { self.runtime("drop_scope", [sent]) } else { sent });
             }
             let steps = turns.map(|turns| self.set_local(turns, self.nil())).into_iter().collect();
-            self.after(steps, self.watched_send(&call.name, send))
+            let walks_lines = send.block.is_some() && self.yields_lines(call);
+            let sent = self.watched_send(&call.name, send);
+            self.after(steps, if walks_lines { self.after_lines(sent) } else { sent })
         });
         self.with_refined_names(call, send)
     }

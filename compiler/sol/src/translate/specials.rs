@@ -40,6 +40,7 @@ impl Special {
 pub(super) enum BlockStart {
     Plain,
     AfterMatch,
+    AfterLine,
     OwnSpecials,
 }
 
@@ -114,6 +115,7 @@ impl Translator<'_, '_> {
         match start {
             BlockStart::Plain => Vec::new(),
             BlockStart::AfterMatch => vec![self.take_match()],
+            BlockStart::AfterLine => vec![self.take_line()],
             BlockStart::OwnSpecials => {
                 self.frame(|frame| frame.own_specials = true);
                 Vec::new()
@@ -232,6 +234,25 @@ impl Translator<'_, '_> {
         self.write_special(Special::Match, self.runtime("take_match", [self.read_special(Special::Match)]))
     }
 
+    fn take_line(&self) -> Expr {
+        self.write_special(Special::Line, self.make(Kind::Global(self.name("$_"))))
+    }
+
+    /// Whether a call sets a `$_` that is read, before each yield.
+    pub(super) fn yields_lines(&self, call: &Call) -> bool {
+        call.name == "foreach"
+            && ["IO", "File"].iter().any(|class| is_constant(call.receiver.as_ref(), class))
+            && self.reads(Special::Line)
+    }
+
+    /// `IO.foreach` leaves `$_` as nil.
+    pub(super) fn after_lines(&self, sent: Expr) -> Expr {
+        let mut steps = Vec::new();
+        let result = self.hold(sent, &mut steps);
+        steps.push(self.take_line());
+        self.after(steps, self.read(&result))
+    }
+
     /// A send of an operator such as `===`, which may set `$~` and may be private.
     pub(super) fn matching_send(&self, receiver: Expr, name: &str, argument: Expr) -> Expr {
         if is_fixed(&receiver) {
@@ -261,7 +282,7 @@ impl Translator<'_, '_> {
             steps.push(self.runtime("forget_match", []));
             self.branch(self.runtime("matches_itself?", [self.read(&witness)]), self.take_match(), self.nil())
         } else if READING_LINES.contains(&name) && self.reads(Special::Line) {
-            self.write_special(Special::Line, self.make(Kind::Global(self.name("$_"))))
+            self.take_line()
         } else {
             return self.send_of(send);
         };

@@ -1,5 +1,11 @@
 # frozen_string_literal: true
 
+# A class that includes Enumerable need not have Kernel.
+class BasicObject
+  # What a method gives when it has no block. The block here works out the size.
+  def _enumerate(name, *arguments, &size) = Risc.instantiate(Enumerator)._describe(self, name, arguments, size)
+end
+
 # Making Enumerators.
 module Kernel
   def to_enum(name = :each, *arguments, **keywords, &size)
@@ -10,9 +16,6 @@ module Kernel
     enumerator
   end
   alias enum_for to_enum
-
-  # What a method gives when it has no block. The block here works out the size.
-  def _enumerate(name, *arguments, &size) = Risc.instantiate(Enumerator)._describe(self, name, arguments, size)
 
   module_function
 

@@ -55,7 +55,7 @@ class Enumerator
     slots :seeded, :seed, :successor
 
     def each
-      value = @seeded ? @seed : @successor.call
+      value = @seeded ? @seed : Risc.call_block(@successor, nil)
       begin
         while true
           yield value

@@ -244,6 +244,8 @@ module Parfait
       raise TypeError, "singleton can't be dumped" if singleton._first_method || !Variables.names(singleton).empty?
 
       (Ancestry.list(singleton) - Ancestry.list(Objects.class_of(object)) - [singleton])._each_own do |mod|
+        raise TypeError, "can't dump anonymous class #{mod}" if Constants.temporary?(mod)
+
         _tag(Tag::EXTENDED)
         _symbol(_path(mod).to_sym)
       end

@@ -155,7 +155,7 @@ class Dir
     nil
   end
 
-  def _known_folder = @folder_position ? self : raise(IOError, "uninitialized Dir")
+  def _known_folder = @folder_position ? self : raise(IOError, "closed directory")
   def _dots?(name) = name._same_bytes?(".") || name._same_bytes?("..")
 
   def _childless? = Array.new(3) { read }.all? { |name| name.nil? || _dots?(name) }

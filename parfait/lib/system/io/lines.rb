@@ -121,7 +121,7 @@ class IO
   def _take_line(channel, line, separator, limit)
     length = separator._bytesize
     last = separator._byte(length - 1)
-    while channel._take_through(line, last, limit - line._bytesize)
+    while _read_through(channel, line, last, limit)
       return true if length == 1 && last < 0x40
 
       start = line._bytesize - length
@@ -130,13 +130,28 @@ class IO
     false
   end
 
+  # With universal newlines a carriage return is a line feed, and so may end the line.
+  def _read_through(channel, line, last, limit)
+    return channel._take_through(line, last, limit - line._bytesize) unless _converts_returns?
+
+    while line._bytesize < limit && (byte = channel._next_input)
+      channel._next_input if byte == 13 && channel._peek_input == 10
+      byte = 10 if byte == 13
+      line._append_byte(byte)
+      return true if byte == last
+    end
+    false
+  end
+
+  def _converts_returns? = _universal_newline? && !Codec.wide?(_source_encoding)
+
   def _without_separator(line, separator)
     stop = line._bytesize - separator._bytesize
     (separator._only?(10) && line._ascii_before(13, stop)) || stop
   end
 
   def _skip_blank_lines(channel)
-    channel._next_input while channel._peek_input == 10
+    channel._next_input while channel._peek_input == 10 || (channel._peek_input == 13 && _converts_returns?)
   end
 
   # A limit does not cut a character in two.

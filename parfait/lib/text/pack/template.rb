@@ -117,8 +117,9 @@ module Parfait
       raise ArgumentError, "% is not supported" if @directive_letter == 37
 
       shown = letter_text
-      shown = Escapes.append_code(+"", @directive_letter, false) unless Ascii.printable?(@directive_letter)
-      template = @directives.b.dump[1..-2]
+      shown = Escapes.append_code(+"", @directive_letter, false).downcase unless Ascii.printable?(@directive_letter)
+      plain = @directives._valid? && !@directives.b.count("\0-\x1f\x7f").positive?
+      template = plain ? @directives : @directives.inspect[1..-2]
       raise ArgumentError, "unknown #{@operation} directive '#{shown}' in '#{template}'"
     end
   end

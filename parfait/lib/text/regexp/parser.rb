@@ -327,11 +327,13 @@ module Parfait
         group
       end
 
+      def ends?(node) = Anchor === node && (node._anchor_kind == :text_end || node._anchor_kind == :last_line_end)
+
       def look_behind(inverted)
         @behind_depth += 1
         inner = enclosed
         @behind_depth -= 1
-        forbidden = inner.contains? { |node| (Lookaround === node && !node._behind) || Atomic === node }
+        forbidden = inner.contains? { |node| (Lookaround === node && !node._behind) || Atomic === node || ends?(node) }
         @captures_behind = true if inverted && inner.contains? { |node| Group === node }
         list = (Alternation === inner ? inner.parts : [inner]).map do |branch|
           length = branch.fixed_length

@@ -26,7 +26,7 @@ class Regexp
       return Regexp.new("(?!)") if list.empty?
       return try_convert(list._at(0)) || Regexp.new(escape(list._at(0))) if list.size == 1
 
-      RegexpText.union(list.map { |pattern| try_convert(pattern) || Regexp._text_of(pattern) })
+      RegexpText.union(list.map { |pattern| try_convert(pattern) || Convert.to_str(pattern) })
     end
 
     def linear_time?(pattern, options = nil, timeout: nil)

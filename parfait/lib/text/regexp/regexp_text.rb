@@ -122,7 +122,7 @@ module Parfait
 
       encoding = encodings.first || Encoding::BINARY
       if !encoding.ascii_compatible? && fixed.size < parts.size
-        raise ArgumentError, "incompatible encodings: #{encoding.name} and US-ASCII"
+        raise ArgumentError, "ASCII incompatible encoding: #{encoding.name}"
       end
 
       source = String._buffer(32, encoding._number)

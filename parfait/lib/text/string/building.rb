@@ -56,8 +56,7 @@ class String
   end
 
   def *(times)
-    times = Convert.to_int(times)
-    Convert.to_long(times)
+    times = Convert.to_long(times)
     raise ArgumentError, "negative argument" if times < 0
 
     length = @bytesize * times

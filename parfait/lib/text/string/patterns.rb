@@ -6,7 +6,7 @@ class String
     return other._position_in(self) if Regexp === other
 
     Risc.out_of_line
-    raise TypeError, "wrong argument type String (expected Regexp)" if String === other
+    raise TypeError, "type mismatch: String given" if String === other
 
     other.__send__(:=~, self)
   end
@@ -35,13 +35,13 @@ class String
   end
 
   def sub(pattern, replacement = Risc.unset, &)
-    Errors.arity(1, 1, 2) if Risc.unset?(replacement) && !block_given?
+    Errors.arity(1, 2, 2) if Risc.unset?(replacement) && !block_given?
     text = !Risc.unset?(replacement) && String === replacement ? self : _snapshot
     text._substitute(pattern, replacement, true, &) || _unfrozen_copy
   end
 
   def sub!(pattern, replacement = Risc.unset, &)
-    Errors.arity(1, 1, 2) if Risc.unset?(replacement) && !block_given?
+    Errors.arity(1, 2, 2) if Risc.unset?(replacement) && !block_given?
     Errors.check_frozen(self)
     (result = _substitute(pattern, replacement, true, &)) && _take_text(result)
   end

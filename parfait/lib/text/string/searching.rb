@@ -67,7 +67,7 @@ class String
       match = Matches.record(pattern._search(self, 0))
       return _around(match._start, match._group(0)) if match
     else
-      separator = Convert.try_str(pattern) or raise TypeError, "type mismatch: #{Objects.class_of(pattern)} given"
+      separator = _pattern_from(pattern)
       at = _find_text(separator, 0)
       return _around(at, separator._unfrozen_copy) if at
     end
@@ -79,7 +79,7 @@ class String
       match = Matches.record(pattern._search_backward(self, @bytesize))
       return _around(match._start, match._group(0)) if match
     else
-      separator = Convert.try_str(pattern) or raise TypeError, "type mismatch: #{Objects.class_of(pattern)} given"
+      separator = _pattern_from(pattern)
       at = _find_backward(separator, @bytesize)
       return _around(at, separator._unfrozen_copy) if at
     end

@@ -21,8 +21,10 @@ class String
     raise NotImplementedError, "solder cannot go on splitting a String that the block has overwritten"
   end
 
-  def each_line(separator = $/, chomp: false, &block)
-    return to_enum(:each_line, separator, chomp:) unless block
+  def each_line(separator = Risc.unset, chomp: false, &block)
+    return _line_enumerator(Risc.unset?(separator) ? [] : [separator], chomp) unless block
+
+    separator = $/ if Risc.unset?(separator)
 
     if _plain_lines?(separator)
       _unfrozen_copy._each_plain_line(chomp, &block)
@@ -33,6 +35,12 @@ class String
       _snapshot._each_line(separator, chomp) { |line| yield line }
     end
     self
+  end
+
+  def _line_enumerator(arguments, chomp)
+    enumerator = _enumerate(:each_line, *arguments)
+    enumerator._keywords = { chomp: } if chomp
+    enumerator
   end
 
   def lines(separator = $/, chomp: false, &block)

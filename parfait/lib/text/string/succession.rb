@@ -7,8 +7,10 @@ class String
   def succ! = _take_text(_succ)
   alias next! succ!
 
-  def upto(last, exclusive = false, &block)
-    return _enumerate(:upto, last, exclusive) unless block
+  def upto(last, exclusive = Risc.unset, &block)
+    return Risc.unset?(exclusive) ? _enumerate(:upto, last) : _enumerate(:upto, last, exclusive) unless block
+
+    exclusive = false if Risc.unset?(exclusive)
 
     last = Convert.to_str(last)
     encoding = _encoding_with(last)
