@@ -32,7 +32,7 @@ impl Program {
     fn heap_after_preamble(&mut self) -> Option<Vec<u8>> {
         let mut helper = |module, name| self.world.helper_function(&self.sol, module, name);
         let [start, prepare, finish] =
-            [helper("Heap", "start_boot")?, helper("Start", "prepare")?, helper("Heap", "finish_boot")?];
+            [helper("Heap", "start_boot")?, helper("Start", "prepare_ahead")?, helper("Heap", "finish_boot")?];
         let source = |id: FunctionId| {
             let (body, function) = (self.world.functions[id.index()].body(), self.lowered(id).function);
             let is_hook = self.sol.body(body).kind == BodyKind::Method && !in_library(&self.sol, body);

@@ -72,8 +72,12 @@ module Parfait
     COLLECTION_SECONDS = EARLIER_OBJECTS + 8
     CLOCK = COLLECTION_SECONDS + 8
 
+    # Room for what one system call reads or writes.
+    SCRATCH = CLOCK + 16
+    SCRATCH_BYTES = 64
+
     # For each size class, the first of its pages that have free cells.
-    OPEN_PAGES = CLOCK + 16
+    OPEN_PAGES = SCRATCH + SCRATCH_BYTES
 
     signature %i[word], :word, inline: true
     def self.get(offset) = Risc.peek_word(Risc.state, offset)

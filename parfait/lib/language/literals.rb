@@ -11,6 +11,7 @@ module Parfait
     # The String that `#{value}` stands for.
     def self.to_text(value)
       return value if String === value
+      return Digits.decimal(value) if Risc.small?(value) && Objects.stock?(value, :to_s)
 
       text = value.to_s
       String === text ? text : Descriptions.plain(value)

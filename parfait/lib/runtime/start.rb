@@ -6,6 +6,8 @@ module Parfait
     STACK_BYTES = 0x100_0000
     # Room below the limit for the collector and for raising SystemStackError.
     STACK_RESERVE = 0x2_0000
+    # It lies below the main stack.
+    SIGNAL_STACK_BYTES = 0x1_0000
     # The state words that this module uses; the collector's follow.
     INITIAL_STACK = Risc::FREE_STATE_OFFSET
     STACK_TOP = INITIAL_STACK + Risc::WORD_BYTES
@@ -15,7 +17,7 @@ module Parfait
       Risc.poke_word(Risc.state, INITIAL_STACK, initial_stack)
       packed = State.get(Risc::PACKED_IMAGE_OFFSET)
       Unpacking.expand(packed) if packed != 0
-      bottom = Pages.map(STACK_BYTES)
+      bottom = Pages.map(SIGNAL_STACK_BYTES + STACK_BYTES) + SIGNAL_STACK_BYTES
       Risc.poke_word(Risc.state, Risc::STACK_LIMIT_OFFSET, bottom + STACK_RESERVE)
       Risc.poke_word(Risc.state, STACK_TOP, bottom + STACK_BYTES)
       Risc.resume(bottom + STACK_BYTES, Risc.code(:Start, :main), nil)
@@ -24,6 +26,9 @@ module Parfait
     # Points at `argc`, which `argv`, the environment and the auxiliary vector follow.
     signature [], :word, inline: true
     def self.initial_stack = Risc.peek_word(Risc.state, INITIAL_STACK)
+
+    signature [], :word, inline: true
+    def self.signal_stack = State.get(STACK_TOP) - (SIGNAL_STACK_BYTES + STACK_BYTES)
 
     # It is no constant, since a library for C is moved when it is loaded.
     signature [], :word, inline: true
@@ -50,13 +55,18 @@ module Parfait
       Risc.unreachable
     end
 
-    # The compiler calls this itself where it can.
-    signature [], :value, inline: false
     def self.prepare
       preamble = @preamble
       @preamble = nil
       scope = @program._latest_scope = Scope.top
       Risc.call_code(Risc.bits(Risc.load_slot(preamble, 1)), Objects.main, scope) if preamble
+    end
+
+    # What the compiler calls. Nearly every program prints, and would first have to look up these methods.
+    signature [], :value, inline: false
+    def self.prepare_ahead
+      prepare
+      Objects.stock?(STDOUT, :puts) && Printing.plain?(STDOUT) && Objects.stock?(0, :to_s)
     end
 
     def self.run_file(definition)

@@ -150,7 +150,7 @@ module Parfait
       _give_back_input
       return if @listed
 
-      @output_buffer = Bytes.make(BUFFER_BYTES)
+      @output_buffer = Bytes.unfilled(BUFFER_BYTES)
       @at_terminal = !@is_socket && Linux.terminal?(@descriptor)
       @listed = true
       Channel.list(self)

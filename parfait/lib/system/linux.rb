@@ -35,6 +35,9 @@ module Parfait
     signature %i[value], :word, inline: true
     def self.pointer(bytes) = bytes ? Risc.address(bytes) : Risc.word(0)
 
+    signature [], :word, inline: true
+    def self.scratch = Risc.state + State::SCRATCH
+
     # The address of a copy of a String, with a zero after it.
     signature %i[value], :word
     def self.c_string(string) = Risc.address(terminated(string))
@@ -139,7 +142,7 @@ module Parfait
     def self.fdatasync(file) = Risc.tag(Risc.syscall(:fdatasync, word(file)))
     def self.dup3(from, to, flags) = Risc.tag(Risc.syscall(:dup3, word(from), word(to), word(flags)))
     def self.pipe(ends) = Risc.tag(Risc.syscall(:pipe2, pointer(ends), O_CLOEXEC))
-    def self.terminal?(file) = ioctl(file, TCGETS, Bytes.make(64)) == 0
+    def self.terminal?(file) = Risc.syscall(:ioctl, word(file), TCGETS, scratch) == 0
 
     # Zero for what is no terminal.
     def self.terminal_columns(file)
@@ -177,20 +180,29 @@ module Parfait
     # Sets what a signal does, and gives what it did: SIG_DFL, SIG_IGN or an address. The kernel ignores `table`,
     # in which the interpreter notes signals, since it cannot run a handler.
     def self.handle_signal(signal, handler, flags = 0, table = nil)
-      action = Bytes.make(32)
-      previous = Bytes.make(32)
-      Risc.store_word(action, 0, word(handler))
-      Risc.store_word(action, 1, word(flags))
-      Risc.store_word(action, 2, pointer(table))
-      result = Risc.syscall(:sigaction, word(signal), pointer(action), pointer(previous), SIGNAL_SET_BYTES)
-      result < 0 ? Risc.tag(result) : Integers.from_unsigned(Risc.load_word(previous, 0))
+      before = set_action(word(signal), word(handler), word(flags), pointer(table))
+      Risc.below?(Risc.word(-4096), before) ? Risc.tag(before) : Integers.from_unsigned(before)
     end
 
-    def self.signal_stack(bytes)
-      stack = Bytes.make(3 * Risc::WORD_BYTES)
-      Risc.store_word(stack, 0, Risc.address(bytes))
-      Risc.store_word(stack, 2, Risc.untag(Risc.capacity(bytes)))
-      Risc.tag(Risc.syscall(:sigaltstack, pointer(stack), 0))
+    signature %i[word word word word], :word, inline: false, allocates: false, checks_stack: false
+    def self.set_action(signal, handler, flags, table)
+      action = scratch
+      previous = action + (State::SCRATCH_BYTES / 2)
+      Risc.poke_word(action, 0, handler)
+      Risc.poke_word(action, Risc::WORD_BYTES, flags)
+      Risc.poke_word(action, 2 * Risc::WORD_BYTES, table)
+      Risc.poke_u32(action, 3 * Risc::WORD_BYTES, 0)
+      Risc.poke_u32(action, (3 * Risc::WORD_BYTES) + 4, 0)
+      result = Risc.syscall(:sigaction, signal, action, previous, SIGNAL_SET_BYTES)
+      result < 0 ? result : Risc.peek_word(previous)
+    end
+
+    signature %i[word word], :value, inline: true
+    def self.signal_stack(bottom, bytes)
+      Risc.poke_word(scratch, 0, bottom)
+      Risc.poke_word(scratch, Risc::WORD_BYTES, 0)
+      Risc.poke_word(scratch, 2 * Risc::WORD_BYTES, bytes)
+      Risc.tag(Risc.syscall(:sigaltstack, scratch, 0))
     end
 
     def self.pid = Risc.tag(Risc.syscall(:getpid))

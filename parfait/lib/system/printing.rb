@@ -3,7 +3,7 @@
 module Parfait
   # `puts` and its kin, for anything that has `write`.
   module Printing
-    def self.plain?(out) = IO === out && Objects.stock?(out, :write)
+    def self.plain?(out) = (Risc.same?(out, STDOUT) || IO === out) && Objects.stock?(out, :write)
     def self.write(out, object) = plain?(out) ? out._write_one(Runtime.to_text(object)) : out.write(object)
 
     # CRuby hands over the line and its end together, unless `write` takes just one argument.
@@ -18,7 +18,7 @@ module Parfait
     end
 
     def self.puts(out, objects)
-      write(out, "\n") if objects.empty?
+      write(out, "\n") if objects._empty?
       objects._each_own { |object| puts_one(out, object) }
       nil
     end
@@ -42,7 +42,7 @@ module Parfait
     def self.ends_line?(line) = line._ascii_before(10, line._bytesize) ? true : false
 
     def self.print(out, objects)
-      objects = [$_] if objects.empty?
+      objects = [$_] if objects._empty?
       first = true
       objects._each_own do |object|
         write(out, $,) unless first || $,.nil?

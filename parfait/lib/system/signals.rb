@@ -16,7 +16,6 @@ module Parfait
     SA_ONSTACK = 0x800_0000
     # The handler may be broken off, so that a second signal ends one that waits on a full pipe.
     SA_NODEFER = 0x4000_0000
-    STACK_BYTES = 0x4000
     RAISING = 0b1101_0100_0000_1110
 
     # In order of number. Sixteen has no name.
@@ -32,43 +31,44 @@ module Parfait
       Risc.small_below?(signal, TERM + 1) && (RAISING >> Risc.untag(signal)) & 1 == 1 && !Foreign.guest?
     end
 
-    def self.untrapped?(signal) = raises?(signal) && (@commands.nil? || @commands.fetch(signal, "DEFAULT") == "DEFAULT")
+    def self.untrapped?(signal) = raises?(signal) && !trapped?(signal)
+    def self.trapped?(signal) = @commands && @commands.fetch(signal, "DEFAULT") != "DEFAULT"
 
-    # Gives each of those that has no `trap` and is not ignored to the block, which sets what it does.
-    def self.take_over
-      Risc.counting
-      signal = 0
+    # Sets the action of each of those that has no `trap` and is not ignored.
+    signature %i[word word value], :value, inline: false
+    def self.take_over(handler, flags, table)
+      return if Foreign.guest?
+
+      prepare_stack
+      signal = Risc.word(0)
       while (signal += 1) <= TERM
-        next unless untrapped?(signal)
+        next if (Risc.word(RAISING) >> signal) & 1 == 0 || trapped?(Risc.tag(signal))
 
-        Linux.handle_signal(signal, Linux::SIG_IGN) if Risc.same?(yield(signal), Linux::SIG_IGN)
+        before = Linux.set_action(signal, handler, flags, Linux.pointer(table))
+        Linux.set_action(signal, before, 0, 0) if before == Linux::SIG_IGN
       end
     end
 
     # A program that polls can take an exception anywhere.
     def self.raise_from_now_on
       @raising = true
-      take_over { |signal| catch(signal) }
+      take_over(Risc.code(:Signals, :note), SA_ONSTACK, pending)
     end
 
     # One that does not is ended at once, but keeps its output.
     def self.guard_output
-      return if @raising || @default_action || Foreign.guest?
+      return if @raising || @guarding
 
-      @default_action = Bytes.make(32)
-      prepare_stack
-      take_over { |signal| guard(signal) }
+      @guarding = true
+      take_over(Risc.code(:Signals, :end_now), SA_ONSTACK | SA_NODEFER, nil)
     end
 
-    def self.guard(signal)
-      Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :end_now)), SA_ONSTACK | SA_NODEFER)
-    end
-
-    def self.prepare_stack = @stack || Linux.signal_stack(@stack = Bytes.make(STACK_BYTES))
+    def self.prepare_stack = @prepare_stack ||= Linux.signal_stack(Start.signal_stack, Start::SIGNAL_STACK_BYTES)
+    def self.pending = @pending ||= Bytes.make(COUNT)
 
     signature %i[word], :value, inline: false, allocates: false, checks_stack: false
     def self.end_now(signal)
-      Risc.syscall(:sigaction, signal, Risc.address(@default_action), 0, Linux::SIGNAL_SET_BYTES)
+      Linux.set_action(signal, Linux::SIG_DFL, 0, 0)
       Channel.drain_at_once
       Risc.syscall(:kill, Risc.syscall(:getpid), signal)
       nil
@@ -103,9 +103,8 @@ module Parfait
     end
 
     def self.catch(signal)
-      @pending ||= Bytes.make(COUNT)
       prepare_stack
-      Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :note)), SA_ONSTACK, @pending)
+      Linux.handle_signal(signal, Integers.from_unsigned(Risc.code(:Signals, :note)), SA_ONSTACK, pending)
     end
 
     def self.deliver

@@ -26,7 +26,7 @@ module Parfait
     def self.start
       Risc.counting
       # A write to a closed pipe is to be an error, not the end of the program.
-      Linux.handle_signal(Signals::PIPE, Linux::SIG_IGN) unless Foreign.guest?
+      Linux.set_action(Signals::PIPE, Linux::SIG_IGN, 0, 0) unless Foreign.guest?
       index = 1
       while (argument = Linux.start_string(index))
         ARGV._push(argument)
