@@ -4,6 +4,7 @@
 //! left out. `risc/README.md` says how they work together.
 
 mod analysis;
+mod bound;
 mod edit;
 mod escape;
 mod expand;
@@ -75,6 +76,8 @@ enum When {
     Roomy,
     /// Only if another pass has changed something since this one last ran.
     AfterChanges,
+    /// As `Roomy`, but only if this pass has changed something.
+    After(&'static str),
 }
 
 pub struct Pass {
@@ -100,6 +103,8 @@ pub const PASSES: &[Pass] = &[
     pass("escape", escape::run, When::AfterChanges),
     pass("unroll", unroll::run, When::Full),
     pass("simplify", simplify::run, When::AfterChanges),
+    pass("version", version::run, When::After("unroll")), // what is left of the loop has become a slow path
+    pass("simplify", simplify::run, When::AfterChanges),
     pass("leap", leap::run, When::Full), // the loops that it drops are not peeled
     pass("peel", peel::run, When::Roomy),
     pass("simplify", simplify::run, When::AfterChanges),
@@ -110,6 +115,8 @@ pub const PASSES: &[Pass] = &[
     pass("leap", leap::run, When::Full),
     pass("simplify", simplify::run, When::AfterChanges),
     pass("leap", leap::run, When::AfterChanges), // a loop whose inner ones are gone
+    pass("bound", bound::run, When::Roomy),
+    pass("simplify", simplify::run, When::AfterChanges),
     pass("expose", expose::run, When::Full),     // this and what follows hide facts from the analyses
     pass("lower", lower::run, When::Full),
     pass("fuse", fuse::run, When::Full), // before `sink` gives each guard an edge of its own
@@ -140,13 +147,14 @@ pub fn optimise_watching(
     check(function, "before the optimiser");
     let dumps = options.dump.as_ref().is_some_and(|name| function.name.contains(name));
     let mut timings = [Duration::ZERO; PASSES.len()];
-    let mut last_change = 0;
+    let (mut last_change, mut changed) = (0, Vec::new());
     for (row, pass) in PASSES.iter().enumerate() {
         let is_due = match pass.when {
             When::Always => true,
             _ if options.level == Level::Generic => false,
             When::Full => true,
             When::Roomy => !function.compact,
+            When::After(name) => !function.compact && changed.contains(&name),
             When::AfterChanges => PASSES[last_change..row].iter().all(|since| since.name != pass.name),
         };
         if !is_due || (pass.name != "expand" && options.skip.iter().any(|name| name == pass.name)) {
@@ -155,6 +163,7 @@ pub fn optimise_watching(
         let start = Instant::now();
         if blaming(pass.name, function, |function| function.name.clone(), |function| (pass.run)(function, runtime)) {
             last_change = row;
+            changed.push(pass.name);
         }
         timings[row] = start.elapsed();
         watch(row, function);

@@ -69,6 +69,7 @@ pub fn run(function: &mut Function, _: &Runtime) -> bool {
 
 /// Roughly how many machine instructions each later trip would be spared.
 fn gain(function: &Function, cfg: &Cfg, blocks: &[BlockId], varies: &mut [bool]) -> usize {
+    let header = blocks[0];
     let blocks = blocks.iter().map(|&block| function.block(block));
     let ops = || blocks.clone().flat_map(|block| &block.instructions).map(|instruction| instruction.op);
     let calls = ops().any(|op| matches!(op, Op::Call(_) | Op::Syscall(_)))
@@ -80,10 +81,14 @@ fn gain(function: &Function, cfg: &Cfg, blocks: &[BlockId], varies: &mut [bool])
             || load.region != Region::Raw && !calls && !stores.iter().any(|&store| may_clash(store, load))
     };
 
-    let carried = &blocks.clone().next().expect("a loop has a header").parameters;
+    // A parameter may be there only for the slow paths that come back.
+    let backs = || blocks.clone().flat_map(|block| &block.terminator.edges).filter(|edge| edge.target == header);
+    let is_steady = |&(index, parameter): &(usize, Value)| backs().all(|back| back.arguments[index] == parameter);
+    let carried = &function.block(header).parameters;
+    let steady: Vec<_> = carried.iter().copied().enumerate().filter(is_steady).map(|(_, value)| value).collect();
     let mut gain = 0;
     for block in blocks.clone() {
-        block.parameters.iter().for_each(|parameter| varies[parameter.index()] = true);
+        block.parameters.iter().for_each(|parameter| varies[parameter.index()] = !steady.contains(parameter));
         for instruction in &block.instructions {
             let repeats = instruction.op.is_pure() || matches!(instruction.op, Op::Load(access) if is_stable(access));
             let is_invariant = repeats && instruction.operands.iter().all(|operand| !varies[operand.index()]);

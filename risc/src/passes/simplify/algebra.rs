@@ -78,9 +78,22 @@ impl Simplifier<'_> {
             (None, Some(number)) => self.fold_with_number(op, left, number),
             _ if left == right && matches!(op, Sub | Xor) => Some(self.word(0)),
             _ if left == right && matches!(op, And | Or) => Some(left),
+            (None, None) if op == Xor && let Some(shifted) = self.floored_shift(left, right) => Some(shifted),
             (None, None) if commutes && left > right => Some(self.binary(op, right, left)),
             _ => None,
         }
+    }
+
+    /// `((x ^ sign) >> count) ^ sign`, which is how the library rounds a quotient down.
+    fn floored_shift(&mut self, shifted: Value, sign: Value) -> Option<Value> {
+        let (Binary::ShiftRightUnsigned, flipped, count) = self.with_number(shifted)? else { return None };
+        let (Binary::ShiftRight, number, top) = self.with_number(sign)? else { return None };
+        let (Op::Binary(Binary::Xor), operands) = self.definition(flipped)? else { return None };
+        (top == i64::from(self.layout.word_bits()) - 1 && (operands == [number, sign] || operands == [sign, number]))
+            .then(|| {
+                let count = self.word(count);
+                self.binary(Binary::ShiftRight, number, count)
+            })
     }
 
     fn fold_with_number(&mut self, op: Binary, left: Value, number: i64) -> Option<Value> {
