@@ -9,7 +9,7 @@ use solder_parfait::Layout;
 use solder_parfait::layout::small_integer;
 
 use super::analysis::{Arrival, HotLoops};
-use super::edit::{add_jump, build, locate_results, split_edge};
+use super::edit::{add_jump, build, locate_results, number_of, split_edge};
 use super::ssa::Copier;
 use super::tidy;
 use crate::*;
@@ -167,7 +167,7 @@ impl Counted {
         let keeps_direction = match op {
             Checked::Add => Some(true),
             Checked::Sub => Some(index == 0),
-            Checked::Mul => number(function, operands[1 - index]).map(|factor| factor >= 0),
+            Checked::Mul => number_of(function, operands[1 - index]).map(|factor| factor >= 0),
         };
         let rises = rises.zip(keeps_direction).map(|(rises, keeps)| rises == keeps);
         self.terms.insert(result, Term::Step(op, [operands[0], operands[1]], rises));
@@ -178,7 +178,7 @@ impl Counted {
     /// Whether a value is the counter, moved toward the limit by a number too small to wrap it around.
     fn advances(&self, function: &Function, next: Value) -> bool {
         let Some(Term::Step(op @ (Checked::Add | Checked::Sub), [from, by], _)) = self.term(next) else { return false };
-        let step = number(function, by).filter(|step| (-0xffff..=0xffff).contains(step));
+        let step = number_of(function, by).filter(|step| (-0xffff..=0xffff).contains(step));
         matches!(self.term(from), Some(Term::Counter))
             && step.is_some_and(|step| (step > 0) == (self.rises == (op == Checked::Add)))
     }
@@ -214,11 +214,6 @@ impl Counted {
             function.block_mut(copies[&id]).terminator = Terminator::jump(edges[edge].clone(), position);
         }
     }
-}
-
-fn number(function: &Function, value: Value) -> Option<i64> {
-    let Constant::Bits(bits) = function.constant_of(value)? else { return None };
-    if function.repr(value) == Repr::Word { Some(bits) } else { (bits & 1 == 1).then_some(bits >> 1) }
 }
 
 /// Writes the tests that come before the loop. They take nothing for granted, since those in the loop may be reached

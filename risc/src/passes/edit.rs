@@ -124,6 +124,12 @@ pub fn constant_offset(function: &Function, access: Access, operands: &[Value]) 
     i32::try_from(index).ok()?.checked_mul(1 << shift)?.checked_add(access.offset)
 }
 
+/// What a constant word or small Integer stands for.
+pub fn number_of(function: &Function, value: Value) -> Option<i64> {
+    let Constant::Bits(bits) = function.constant_of(value)? else { return None };
+    if function.repr(value) == Repr::Word { Some(bits) } else { (bits & 1 == 1).then_some(bits >> 1) }
+}
+
 pub fn count_uses(function: &Function, blocks: &[BlockId]) -> Vec<u32> {
     let mut counts = vec![0; function.values.len()];
     for &block in blocks {

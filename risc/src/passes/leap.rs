@@ -4,16 +4,22 @@
 //! one, and goes there. Each is a linear function of the trip, so a test or an overflow check that
 //! passes on both trips passes on all between. The last trip runs in full, and so makes the stores
 //! and whatever else the code after the loop can see. A loop of which nothing can be seen is dropped.
+//!
+//! Where the trips and the amounts are constants, the code goes to the last trip at once, and the loop is left as a slow
+//! path. The loop around it may then be such a loop in turn.
 
 use rustc_hash::FxHashMap;
+use solder_parfait::Layout;
 use solder_parfait::layout::small_integer;
 
 use super::analysis::{Arrival, Cfg, HotLoops};
-use super::edit::{build, count_uses, may_clash, split_edge};
-use super::tidy;
+use super::edit::{add_jump, build, count_uses, may_clash, number_of, split_edge};
+use super::ssa::Copier;
+use super::{simplify, thread, tidy, version};
 use crate::*;
 
 const MOST_BLOCKS: usize = 80;
+const MOST_LEVELS: usize = 8;
 
 /// How a value changes from trip to trip.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,10 +61,50 @@ struct Leap {
     comparisons: Vec<(Value, Value, bool)>,
 }
 
-pub fn run(function: &mut Function, _: &Runtime) -> bool {
+/// A loop that can go to its last trip at once.
+struct Shortcut {
+    blocks: Vec<BlockId>,
+    entry: Arrival,
+    back: Arrival,
+    /// For each parameter that changes: its place, how far the last trip finds it from its start, and the least and
+    /// the most that any trip adds to that start.
+    moves: Vec<(usize, [i64; 3])>,
+}
+
+pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
+    let mut levels = 0;
+    while levels < MOST_LEVELS && !function.compact && take_shortcuts(function, runtime) {
+        for pass in [simplify::run, version::run, simplify::run, thread::run] {
+            pass(function, runtime);
+        }
+        levels += 1;
+    }
+    take_leaps(function) || levels > 0
+}
+
+fn take_shortcuts(function: &mut Function, runtime: &Runtime) -> bool {
+    let Some(HotLoops { cfg, hot, loops }) = HotLoops::of(function) else { return false };
+    // Only a loop inside another gains more than it does by a leap.
+    let nested = loops.all.iter().filter(|found| found.is_innermost && loops.around(found.header).count() > 1);
+    let straight = nested.filter_map(|found| Straight::of(function, &cfg, &found.blocks));
+    let mut shortcuts: Vec<_> = straight.filter_map(|it| it.shortcut(&cfg, &hot, runtime.layout)).collect();
+    if shortcuts.is_empty() {
+        return false;
+    }
+    for shortcut in &mut shortcuts {
+        shortcut.entry = Arrival { from: split_edge(function, shortcut.entry), edge: 0 };
+    }
+    let mut copier = Copier::default();
+    shortcuts.iter().for_each(|shortcut| shortcut.add_to(function, &mut copier));
+    copier.repair(function);
+    tidy::run(function);
+    true
+}
+
+fn take_leaps(function: &mut Function) -> bool {
     let Some(HotLoops { cfg, loops, .. }) = HotLoops::of(function) else { return false };
     let (mut leaps, mut idle) = (Vec::new(), Vec::new());
-    for found in loops.all.iter().filter(|found| found.is_innermost && found.blocks.len() <= MOST_BLOCKS) {
+    for found in loops.all.iter().filter(|found| found.is_innermost) {
         let Some(straight) = Straight::of(function, &cfg, &found.blocks) else { continue };
         let Some(leap) = straight.plan(&cfg) else { continue };
         // A word that goes up by one while it is below a bound does not wrap.
@@ -83,7 +129,7 @@ pub fn run(function: &mut Function, _: &Runtime) -> bool {
 
 impl<'a> Straight<'a> {
     fn of(function: &'a Function, cfg: &Cfg, blocks: &'a [BlockId]) -> Option<Straight<'a>> {
-        let (&last, header) = (blocks.last()?, blocks[0]);
+        let (&last, header) = (blocks.last().filter(|_| blocks.len() <= MOST_BLOCKS)?, blocks[0]);
         let is_sole = |&block: &BlockId| cfg.arrivals(block).len() == 1 && function.block(block).parameters.is_empty();
         let mut backs = cfg.arrivals(header).iter().filter(|arrival| blocks.contains(&arrival.from));
         let back = *backs.next().filter(|back| back.from == last && backs.next().is_none())?;
@@ -126,10 +172,7 @@ impl<'a> Straight<'a> {
     }
 
     fn computed(&self, op: Binary, operands: &[Value]) -> Course {
-        let number = |value: Value| match (self.function.constant_of(value)?, self.function.repr(value)) {
-            (Constant::Bits(bits), repr) => Some(if repr == Repr::Value { bits >> 1 } else { bits }),
-            _ => None,
-        };
+        let number = |value| number_of(self.function, value);
         let moved = |start, offset: Option<i64>, by: Value, sign: i64| {
             Course::Linear(
                 start,
@@ -249,6 +292,36 @@ impl<'a> Straight<'a> {
         Some(Leap { back: self.back, bounds, is_strict, variables, stores, watched, comparisons })
     }
 
+    fn shortcut(&self, cfg: &Cfg, hot: &Cfg, layout: Layout) -> Option<Shortcut> {
+        let (leap, header) = (self.plan(cfg)?, self.function.block(self.blocks[0]));
+        let &[entry, _] = hot.arrivals(self.blocks[0]) else { return None };
+        let place = |start| header.parameters.iter().position(|&parameter| parameter == start);
+        let offset = |value| if let Course::Linear(_, offset) = self.course(value) { offset } else { None };
+        let is_foreseen = |&block: &BlockId| {
+            let Terminator { end, operands, .. } = &self.function.block(block).terminator;
+            let varies = operands.iter().any(|&operand| self.course(operand) != Course::Fixed);
+            *end == End::Jump || varies && matches!(end, End::Checked(_) | End::Branch(Test::Small))
+        };
+        let is_tagged = leap.variables.iter().all(|variable| self.function.repr(variable.start) == Repr::Value);
+        let counts = header.terminator.end == End::Branch(Test::Less) && leap.comparisons.len() == 1;
+        if !(self.stores.is_empty() && is_tagged && counts && self.blocks[1..].iter().all(is_foreseen)) {
+            return None;
+        }
+        let Course::Linear(counter, Some(ahead)) = self.course(leap.bounds.0) else { return None };
+        let first = number_of(self.function, entry.of(self.function).arguments[place(counter)?])?.checked_add(ahead)?;
+        let skipped = number_of(self.function, leap.bounds.1)?.checked_sub(first)?.checked_sub(leap.is_strict.into())?;
+        let moves = leap.variables.iter().map(|&Variable { start, end }| {
+            let distance = offset(end)?.checked_mul(skipped)?;
+            let own = leap.watched.iter().filter(|watched| watched.1 == start);
+            let offsets: Vec<i64> = own.map(|watched| offset(watched.0)).collect::<Option<_>>()?;
+            let (least, most) = (offsets.iter().min()?, offsets.iter().max()?);
+            let numbers = [distance, least.checked_add(distance.min(0))?, most.checked_add(distance.max(0))?];
+            numbers.iter().all(|&number| layout.is_small(number)).then_some((place(start)?, numbers))
+        });
+        let moves = moves.collect::<Option<_>>().filter(|_| skipped >= 0)?;
+        Some(Shortcut { blocks: self.blocks.to_vec(), entry, back: self.back, moves })
+    }
+
     /// The one way out of a loop that stores nothing, and whose values are not used after it.
     fn needless_exit(&self, cfg: &Cfg) -> Option<Edge> {
         let edges = self.blocks.iter().flat_map(|&block| &self.function.block(block).terminator.edges);
@@ -258,6 +331,29 @@ impl<'a> Straight<'a> {
         let is_private =
             |value: &Value| inside.iter().filter(|&used| used == value).count() == all[value.index()] as usize;
         self.courses.keys().all(is_private).then(|| exit.clone())
+    }
+}
+
+impl Shortcut {
+    fn add_to(&self, function: &mut Function, copier: &mut Copier) {
+        let (header, usual) = (self.blocks[0], self.entry.of(function).clone());
+        let (last_trip, leaving) = (copier.copy(function, &self.blocks), copier.copy(function, &[header]));
+        Arrival { from: last_trip[&self.back.from], ..self.back }.of_mut(function).target = leaving[&header];
+        let otherwise = add_jump(function, usual.clone(), function.block(header).terminator.position);
+        function.block_mut(otherwise).cold = true;
+        build(function, self.entry.from, |builder| {
+            let mut arguments = usual.arguments.clone();
+            for &(place, numbers) in &self.moves {
+                let next = builder.function.add_block();
+                builder.end(End::Branch(Test::Small), &[arguments[place]], [next, otherwise].map(Edge::from));
+                builder.block = next;
+                [arguments[place], _, _] = numbers.map(|number| {
+                    let operands = [usual.arguments[place], builder.immediate(small_integer(number))];
+                    builder.end_with_result(End::Checked(Checked::Add), &operands, Repr::Value, otherwise.into())
+                });
+            }
+            builder.end(End::Jump, &[], [Edge { target: last_trip[&header], arguments }]);
+        });
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod bound;
+mod carry;
 mod edit;
 mod escape;
 mod expand;
@@ -115,6 +116,7 @@ pub const PASSES: &[Pass] = &[
     pass("leap", leap::run, When::Full),
     pass("simplify", simplify::run, When::AfterChanges),
     pass("leap", leap::run, When::AfterChanges), // a loop whose inner ones are gone
+    pass("carry", carry::run, When::Full),
     pass("bound", bound::run, When::Roomy),
     pass("simplify", simplify::run, When::AfterChanges),
     pass("expose", expose::run, When::Full),     // this and what follows hide facts from the analyses
