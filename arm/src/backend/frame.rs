@@ -35,7 +35,7 @@ impl Frame {
         for node in 0..nodes.len() {
             for item in allocated.items(node) {
                 let (index, then, places) = match item {
-                    Item::Move { from, to } => {
+                    Item::Move { from, to, .. } => {
                         framed[node] |= needs_message(&from) || needs_message(&to);
                         continue;
                     }

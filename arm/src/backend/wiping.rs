@@ -36,7 +36,7 @@ fn effect<I: InstructionSet>(item: Item<Action<I>>, frame: &Frame) -> Effect {
         if place.is_stack() { span(word_at(frame.slot_offset(I::LAYOUT, place.index())), count) } else { 0 }
     };
     match item {
-        Item::Move { from, to } => {
+        Item::Move { from, to, .. } => {
             let class = from.as_reg().or(to.as_reg()).expect("a move has a register at one end").class();
             Effect { read: words(from, class), written: words(to, class), call: None }
         }

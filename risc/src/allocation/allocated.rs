@@ -2,18 +2,18 @@
 //! and in what order to write them.
 
 use regalloc2::checker::Checker;
-use regalloc2::{Edit, Function, InstOrEdit, OperandKind, Output};
+use regalloc2::{Edit, Function, InstOrEdit, OperandKind, Output, ProgPoint};
 
-use super::{Action, Allocation, Block, Body, MachineEnv, Node, Operand, PRegSet, Step};
+use super::{Action, Allocation, Block, Body, MachineEnv, Node, Operand, Origin, PRegSet, Step};
 
 pub struct Allocated<A> {
     body: Body<A>,
-    output: Output,
+    pub(super) output: Output,
 }
 
 pub enum Item<'a, A> {
     Step { index: usize, step: &'a Step<A>, operands: &'a [Operand], places: &'a [Allocation] },
-    Move { from: Allocation, to: Allocation },
+    Move { index: usize, from: Allocation, to: Allocation },
 }
 
 impl<A: Action> Allocated<A> {
@@ -37,8 +37,13 @@ impl<A: Action> Allocated<A> {
     }
 
     pub fn items(&self, node: usize) -> impl Iterator<Item = Item<'_, A>> {
-        self.output.block_insts_and_edits(&self.body, Block::new(node)).map(|item| match item {
-            InstOrEdit::Edit(&Edit::Move { from, to }) => Item::Move { from, to },
+        let first = ProgPoint::before(self.body.block_insns(Block::new(node)).first());
+        let mut next_move = self.output.edits.partition_point(|&(point, _)| point < first);
+        self.output.block_insts_and_edits(&self.body, Block::new(node)).map(move |item| match item {
+            InstOrEdit::Edit(&Edit::Move { from, to }) => {
+                next_move += 1;
+                Item::Move { index: next_move - 1, from, to }
+            }
             InstOrEdit::Inst(step) => Item::Step {
                 index: step.index(),
                 step: &self.body.steps[step.index()],
@@ -50,27 +55,37 @@ impl<A: Action> Allocated<A> {
 
     /// For each step, the registers that hold something from before it that is needed after it.
     pub fn live_across(&self) -> Vec<PRegSet> {
-        // What an item reads and writes, and its index if it is a step.
+        let mut across = vec![PRegSet::empty(); self.body.steps.len()];
+        self.walk_backward(|item, live| {
+            if let Item::Step { index, operands, places, .. } = item {
+                across[index] = live & registers(operands, places, OperandKind::Def).invert();
+            }
+        });
+        across
+    }
+
+    /// Shows `visit` each item, with the registers that are needed after it. A move needs its source only if its
+    /// target is needed.
+    pub(super) fn walk_backward(&self, mut visit: impl FnMut(Item<'_, A>, PRegSet)) {
+        // What each item reads and writes, and whether it is a move to a register.
         let mut effects = Vec::with_capacity(self.body.steps.len() + self.output.edits.len());
         let mut starts = Vec::with_capacity(self.nodes().len() + 1);
         for node in 0..self.nodes().len() {
             starts.push(effects.len());
             effects.extend(self.items(node).map(|item| match item {
-                Item::Move { from, to } => {
-                    (from.as_reg().into_iter().collect(), to.as_reg().into_iter().collect(), None)
+                Item::Move { from, to, .. } => {
+                    (from.as_reg().into_iter().collect(), to.as_reg().into_iter().collect(), to.is_reg())
                 }
-                Item::Step { index, operands, places, .. } => {
-                    let registers = |kind: OperandKind| -> PRegSet {
-                        let matching = operands.iter().zip(places).filter(|(operand, _)| operand.kind() == kind);
-                        matching.filter_map(|(_, place)| place.as_reg()).collect()
-                    };
-                    (registers(OperandKind::Use), registers(OperandKind::Def), Some(index))
-                }
+                Item::Step { operands, places, .. } => (
+                    registers(operands, places, OperandKind::Use),
+                    registers(operands, places, OperandKind::Def),
+                    false,
+                ),
             }));
         }
         starts.push(effects.len());
 
-        let mut across = vec![PRegSet::empty(); self.body.steps.len()];
+        let mut after = vec![PRegSet::empty(); effects.len()];
         let mut on_entry = vec![PRegSet::empty(); self.nodes().len()];
         let mut stale = vec![true; self.nodes().len()];
         while stale.contains(&true) {
@@ -79,19 +94,19 @@ impl<A: Action> Allocated<A> {
                     continue;
                 }
                 let mut live = node.successors.iter().fold(PRegSet::empty(), |all, next| all | on_entry[next.index()]);
-                for (read, written, step) in effects[starts[index]..starts[index + 1]].iter().rev() {
-                    live = live & written.invert();
-                    if let Some(step) = *step {
-                        across[step] = live;
+                for item in (starts[index]..starts[index + 1]).rev() {
+                    let (read, written, is_copy): (PRegSet, PRegSet, _) = effects[item];
+                    after[item] = live;
+                    if !is_copy || live & written != PRegSet::empty() {
+                        live = live & written.invert() | read;
                     }
-                    live = live | *read;
                 }
                 if std::mem::replace(&mut on_entry[index], live) != live {
                     node.predecessors.iter().for_each(|before| stale[before.index()] = true);
                 }
             }
         }
-        across
+        (0..self.nodes().len()).flat_map(|node| self.items(node)).zip(after).for_each(|(item, live)| visit(item, live));
     }
 
     /// Marks, besides the nodes already marked, all that they lead to.
@@ -121,7 +136,7 @@ impl<A: Action> Allocated<A> {
     }
 
     /// The nodes to write: hot before cold, and a loop's test after its body, so that one branch
-    /// both tests and goes round.
+    /// both tests and goes round. Moves on the way round go before the body, for the same reason.
     pub fn code_order(&self, destinations: &[usize]) -> Vec<usize> {
         let nodes = self.nodes();
         let written = |cold: bool| (0..nodes.len()).filter(move |&it| destinations[it] == it && nodes[it].cold == cold);
@@ -142,9 +157,20 @@ impl<A: Action> Allocated<A> {
                 && let Some(start) = order[..end].iter().rposition(|&node| node == header)
             {
                 order[start..=end].rotate_left(1);
+            } else if header < latch
+                && is_last_latch
+                && matches!(nodes[latch].origin, Origin::Edge(..))
+                && let Some(start) = order[..end].iter().rposition(|&node| node == header)
+            {
+                order[start..=end].rotate_right(1);
             }
         }
         order.extend(written(true));
         order
     }
+}
+
+fn registers(operands: &[Operand], places: &[Allocation], kind: OperandKind) -> PRegSet {
+    let matching = operands.iter().zip(places).filter(|(operand, _)| operand.kind() == kind);
+    matching.filter_map(|(_, place)| place.as_reg()).collect()
 }

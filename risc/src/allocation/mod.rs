@@ -6,6 +6,7 @@
 
 mod allocated;
 mod graph;
+mod moves;
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -117,7 +118,9 @@ impl<A: Action> Body<A> {
             let result = regalloc2::run_with_ctx(&self, machine, &RegallocOptions::default(), context);
             result.expect("the steps are in SSA form and their constraints can be met").clone()
         });
-        Allocated::new(self, output)
+        let mut allocated = Allocated::new(self, output);
+        allocated.drop_needless_moves(machine);
+        allocated
     }
 
     /// Selection leaves behind what it folded into other instructions.

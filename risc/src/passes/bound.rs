@@ -42,6 +42,7 @@ struct Counted {
     terms: FxHashMap<Value, Term>,
     /// The blocks whose test is to go, and the edge that it takes.
     tests: Vec<(BlockId, usize)>,
+    strides: Vec<(Value, bool)>,
 }
 
 pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
@@ -119,6 +120,7 @@ impl Counted {
             terms: aliases.values().filter(|value| !varying.contains(value)).map(|&it| (it, Term::Fixed(it))).collect(),
             aliases,
             tests: Vec::new(),
+            strides: Vec::new(),
         };
         counted.terms.insert(counter, Term::Counter);
         for &id in blocks {
@@ -135,7 +137,9 @@ impl Counted {
             let onward = terminator.edges.iter().position(|edge| !cfg.is_cold(edge.target));
             let is_guard = terminator.edges.iter().any(|edge| cfg.is_cold(edge.target));
             let is_linear = match (terminator.end, onward) {
-                (End::Checked(op), Some(0)) => counted.note_step(function, op, &terminator.operands, terminator.result?),
+                (End::Checked(op), Some(0)) => {
+                    counted.note_step(function, op, &terminator.operands, terminator.result?)
+                }
                 (End::Branch(Test::Less), Some(_)) | (End::Branch(Test::Below), Some(0)) => {
                     counted.one_varies(&terminator.operands).is_some()
                 }
@@ -143,8 +147,8 @@ impl Counted {
             };
             counted.tests.extend(onward.filter(|_| is_linear && is_guard && id != blocks[0]).map(|edge| (id, edge)));
         }
-        let advances = |back: &Arrival| counted.advances(function, back.of(function).arguments[index]);
-        (backs.iter().all(advances) && !counted.tests.is_empty()).then_some(counted)
+        let strides = backs.iter().map(|back| counted.stride(back.of(function).arguments[index]));
+        Some(Counted { strides: strides.collect::<Option<_>>()?, ..counted }).filter(|it| !it.tests.is_empty())
     }
 
     fn term(&self, value: Value) -> Option<Term> {
@@ -175,12 +179,14 @@ impl Counted {
         true
     }
 
-    /// Whether a value is the counter, moved toward the limit by a number too small to wrap it around.
-    fn advances(&self, function: &Function, next: Value) -> bool {
-        let Some(Term::Step(op @ (Checked::Add | Checked::Sub), [from, by], _)) = self.term(next) else { return false };
-        let step = number_of(function, by).filter(|step| (-0xffff..=0xffff).contains(step));
-        matches!(self.term(from), Some(Term::Counter))
-            && step.is_some_and(|step| (step > 0) == (self.rises == (op == Checked::Add)))
+    /// The fixed amount by which a value differs from the counter, and whether that must be negative to lead on.
+    fn stride(&self, next: Value) -> Option<(Value, bool)> {
+        let Term::Step(op @ (Checked::Add | Checked::Sub), operands, Some(true)) = self.term(next)? else {
+            return None;
+        };
+        let (index, _) = self.one_varies(&operands)?;
+        matches!(self.term(operands[index])?, Term::Counter)
+            .then_some((operands[1 - index], self.rises != (op == Checked::Add)))
     }
 
     fn copy(&self, function: &mut Function, copier: &mut Copier, layout: Layout) {
@@ -193,10 +199,15 @@ impl Counted {
         let (position, usual) = (function.block(header).terminator.position, stay(header).of(function).clone());
         let (otherwise, onward) = (add_jump(function, usual, position), stay(copies[&header]).of(function).clone());
         function.block_mut(otherwise).cold = true;
-        let tests: Vec<_> = self.tests.iter().map(|&(id, edge)| (function.block(id).terminator.clone(), edge)).collect();
+        let tests: Vec<_> =
+            self.tests.iter().map(|&(id, edge)| (function.block(id).terminator.clone(), edge)).collect();
         let start = split_edge(function, stay(first));
         build(function, start, |builder| {
             let mut ends = Ends { counted: self, builder, layout, otherwise, known: FxHashMap::default() };
+            for &(stride, is_negative) in &self.strides {
+                let operands = [ends.of(stride)[0], ends.builder.immediate(small_integer(0))];
+                ends.demand(Test::Less, &operands, is_negative);
+            }
             tests.iter().for_each(|(test, edge)| ends.demand_test(test, *edge == 0));
             builder.end(End::Jump, &[], [onward]);
         });

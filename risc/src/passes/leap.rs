@@ -309,7 +309,8 @@ impl<'a> Straight<'a> {
         }
         let Course::Linear(counter, Some(ahead)) = self.course(leap.bounds.0) else { return None };
         let first = number_of(self.function, entry.of(self.function).arguments[place(counter)?])?.checked_add(ahead)?;
-        let skipped = number_of(self.function, leap.bounds.1)?.checked_sub(first)?.checked_sub(leap.is_strict.into())?;
+        let skipped =
+            number_of(self.function, leap.bounds.1)?.checked_sub(first)?.checked_sub(leap.is_strict.into())?;
         let moves = leap.variables.iter().map(|&Variable { start, end }| {
             let distance = offset(end)?.checked_mul(skipped)?;
             let own = leap.watched.iter().filter(|watched| watched.1 == start);

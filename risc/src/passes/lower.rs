@@ -1,6 +1,7 @@
 //! Picks cheaper forms of integer arithmetic: work on tagged bits in place of untagging and tagging
 //! again, and multiplication in place of division by a constant.
 
+use rustc_hash::FxHashMap;
 use solder_parfait::Layout;
 
 use super::analysis::{Cfg, Dominators, Knowledge};
@@ -20,28 +21,30 @@ struct Lowering<'a> {
     /// For a word that has a tagged form, how many operations deep that is.
     depths: Vec<Option<u8>>,
     uses: Vec<u32>,
+    tagged_sums: FxHashMap<Value, Value>,
     written: Vec<Instruction>,
     position: PositionId,
 }
 
 pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
     let divides = any_instruction(function, |op| matches!(op, Op::Binary(Div | DivUnsigned)));
-    if !divides && !any_instruction(function, |op| op == Op::Unary(Unary::Tag)) {
+    if !divides && !any_instruction(function, |op| matches!(op, Op::Unary(Unary::Tag | Unary::Untag))) {
         return false;
     }
     let (cfg, layout) = (Cfg::new(function), runtime.layout);
     let knowledge = divides.then(|| Knowledge::solve(function, &cfg, &Dominators::new(function, &cfg), layout).0);
     let (definitions, uses) = (vec![None; function.values.len()], count_uses(function, &cfg.order));
     let depths = vec![None; uses.len()];
-    let mut lowering =
-        Lowering { function, layout, definitions, depths, uses, written: Vec::new(), position: PositionId(0) };
+    let (tagged_sums, written, position) = Default::default();
+    let mut lowering = Lowering { function, layout, definitions, depths, uses, tagged_sums, written, position };
     let mut substitution = Substitution::default();
     for &block in &cfg.order {
         let is_natural = |value| {
             knowledge.as_ref().is_some_and(|it| it.scope_of(block).is_some_and(|scope| it.fact(value, scope).low >= 0))
         };
-        for instruction in std::mem::take(&mut lowering.function.block_mut(block).instructions) {
+        for mut instruction in std::mem::take(&mut lowering.function.block_mut(block).instructions) {
             lowering.position = instruction.position;
+            lowering.index_by_tagged_sum(&mut instruction);
             let better = match (instruction.op, &instruction.operands[..]) {
                 (Op::Unary(Unary::Tag), &[word]) => {
                     lowering.tagged(word).map(|bits| lowering.unary(Unary::FromBits, bits))
@@ -54,6 +57,7 @@ pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
             };
             if let (Some(result), &[left, .., right] | &[left @ right]) =
                 (instruction.result, &instruction.operands[..])
+                && !matches!(instruction.op, Op::Load(_))
             {
                 lowering.define(result, instruction.op, left, right);
             }
@@ -121,6 +125,24 @@ impl Lowering<'_> {
                 }
             },
         })
+    }
+
+    /// The sum of two tagged numbers is twice theirs, plus two, so it can serve as an index that is to be doubled.
+    fn index_by_tagged_sum(&mut self, Instruction { op, operands, result, .. }: &mut Instruction) {
+        match op {
+            Op::Binary(Add) if let Some((left, right)) = self.untagged(operands[0]).zip(self.untagged(operands[1])) => {
+                let [left, right] = [left, right].map(|operand| self.unary(Unary::Bits, operand));
+                let sum = self.binary(Add, left, right);
+                self.tagged_sums.extend(result.zip(Some(sum)));
+            }
+            Op::Load(Access { shift: Some(shift @ 1..), offset, .. })
+            | Op::Store { access: Access { shift: Some(shift @ 1..), offset, .. }, .. }
+                if let Some(&sum) = self.tagged_sums.get(&operands[1]) =>
+            {
+                (operands[1], *offset, *shift) = (sum, *offset - (1 << *shift), *shift - 1);
+            }
+            _ => {}
+        }
     }
 
     fn shift_untagged(&mut self, word: Value, count: Value) -> Option<Value> {

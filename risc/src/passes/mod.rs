@@ -119,7 +119,7 @@ pub const PASSES: &[Pass] = &[
     pass("carry", carry::run, When::Full),
     pass("bound", bound::run, When::Roomy),
     pass("simplify", simplify::run, When::AfterChanges),
-    pass("expose", expose::run, When::Full),     // this and what follows hide facts from the analyses
+    pass("expose", expose::run, When::Full), // this and what follows hide facts from the analyses
     pass("lower", lower::run, When::Full),
     pass("fuse", fuse::run, When::Full), // before `sink` gives each guard an edge of its own
     pass("sink", sink::run, When::Full),

@@ -11,7 +11,7 @@ impl Selector<'_> {
     pub(super) fn unary(&mut self, op: Unary, operand: Value, result: Value) {
         let (from, to) = (self.read(operand), self.write(result));
         match op {
-            Unary::Bits | Unary::FromBits | Unary::BoxFloat | Unary::UnboxFloat => {
+            Unary::Bits | Unary::FromBits | Unary::Untag | Unary::BoxFloat | Unary::UnboxFloat => {
                 unreachable!("{op:?} is selected alike everywhere")
             }
             Unary::Tag => {
@@ -20,7 +20,6 @@ impl Selector<'_> {
                     Op::Alu(Alu::Orr, to, to, 1.into()),
                 ]);
             }
-            Unary::Untag => self.put(Op::Move(to, Flexible::Shifted(from, Shift::Asr, 1))),
             Unary::LeadingZeros => self.put(Op::LeadingZeros(to, from)),
             Unary::FloatNegate => self.put(Op::FloatUnary(FloatUnary::Negate, to, from)),
             Unary::FloatAbs => self.put(Op::FloatUnary(FloatUnary::Abs, to, from)),

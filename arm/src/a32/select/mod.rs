@@ -15,6 +15,10 @@ type Selector<'a> = backend::Selector<'a, A32>;
 impl Selection for A32 {
     const WORDS_PER_STORE: usize = 1;
 
+    fn untag(to: Reg, from: Reg) -> Instruction {
+        Op::Move(to, Flexible::Shifted(from, Shift::Asr, 1)).into()
+    }
+
     fn store_words(words: &[Reg], base: Reg, offset: i32) -> Instruction {
         Op::Store(Size::Word, words[0], Memory::Offset(base, offset)).into()
     }

@@ -10,11 +10,10 @@ impl Selector<'_> {
     pub(super) fn unary(&mut self, op: Unary, operand: Value, result: Value) {
         let (from, to) = (self.read(operand), self.write(result));
         match op {
-            Unary::Bits | Unary::FromBits | Unary::BoxFloat | Unary::UnboxFloat => {
+            Unary::Bits | Unary::FromBits | Unary::Untag | Unary::BoxFloat | Unary::UnboxFloat => {
                 unreachable!("{op:?} is selected alike everywhere")
             }
             Unary::Tag => self.put_all([Op::Shift(Shift::Lsl, to, from, 1), Op::Alu(Alu::Orr, to, to, 1.into())]),
-            Unary::Untag => self.put(Op::Shift(Shift::Asr, to, from, 1)),
             Unary::LeadingZeros => self.put(Op::LeadingZeros(to, from)),
             Unary::FloatNegate => self.put(Op::FloatUnary(FloatUnary::Negate, to, from)),
             Unary::FloatAbs => self.put(Op::FloatUnary(FloatUnary::Abs, to, from)),

@@ -17,6 +17,10 @@ const LOW_HALF: i64 = 0xffff_ffff;
 impl Selection for A64 {
     const WORDS_PER_STORE: usize = 2;
 
+    fn untag(to: Reg, from: Reg) -> Op {
+        Op::Shift(Shift::Asr, to, from, 1)
+    }
+
     fn store_words(words: &[Reg], base: Reg, offset: i32) -> Op {
         Op::TransferPair(Direction::Store, words[0], words[1], base, offset)
     }

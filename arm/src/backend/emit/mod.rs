@@ -111,7 +111,7 @@ impl<I: Emission> Emitter<'_, I> {
         }
         for item in allocated.items(self.node) {
             match item {
-                Item::Move { from, to } => self.transfer(to.into(), from.into()),
+                Item::Move { from, to, .. } => self.transfer(to.into(), from.into()),
                 Item::Step { index, step, places, .. } => {
                     self.operands = Operands(places);
                     self.code.locate(&self.function.positions[step.position.index()]);

@@ -25,6 +25,7 @@ pub trait Selection: InstructionSet {
     /// How many words of a new object one instruction stores.
     const WORDS_PER_STORE: usize;
 
+    fn untag(to: Reg, from: Reg) -> Self::Instruction;
     fn store_words(words: &[Reg], base: Reg, offset: i32) -> Self::Instruction;
     /// Writes the steps of an operation that only computes.
     fn operation(selector: &mut Selector<Self>, op: Op, operands: &[Value], result: Value);
@@ -48,6 +49,7 @@ pub struct Selector<'a, I: InstructionSet> {
     definitions: Vec<Option<&'a Instruction>>,
     position: PositionId,
     cold: bool,
+    untagged_here: Vec<(Value, VReg)>,
     /// The step being written.
     operands: SmallVec<[Operand; 8]>,
     pending: SmallVec<[I::Instruction; 8]>,
@@ -73,6 +75,7 @@ pub fn select<I: Selection>(function: &Function, runtime: &Runtime) -> Selected<
         definitions,
         position: PositionId(0),
         cold: false,
+        untagged_here: Vec::new(),
         operands: SmallVec::new(),
         pending: SmallVec::new(),
     };
@@ -85,6 +88,7 @@ impl<I: Selection> Selector<'_, I> {
         let function = self.function;
         let node = &self.selected.body.nodes()[index];
         self.cold = node.cold;
+        self.untagged_here.clear();
         let (parameters, arguments) = match node.origin {
             Origin::Edge(block, edge) => {
                 let terminator = &function.block(block).terminator;
@@ -114,7 +118,7 @@ impl<I: Selection> Selector<'_, I> {
             }
             (Op::Call(callee), result) => self.call(callee, operands, result, false),
             (Op::Syscall(call), result) => self.system_call(call, operands, result),
-            (_, None) | (Op::Unary(Unary::Bits | Unary::FromBits), _) => {}
+            (_, None) | (Op::Unary(Unary::Bits | Unary::FromBits | Unary::Untag), _) => {}
             (Op::Unary(Unary::BoxFloat), Some(result)) => self.box_float(operands[0], result),
             (Op::Unary(Unary::UnboxFloat), Some(result)) => {
                 let float = self.read(operands[0]);
@@ -184,8 +188,26 @@ impl<I: Selection> Selector<'_, I> {
     fn hold(&mut self, value: Value) -> VReg {
         match self.constant(value) {
             Some(constant) => self.hold_constant(constant, class_of(self.function.repr(value))),
-            None => register_of(self.function, self.original(value)),
+            None => self.untag_again(value).unwrap_or_else(|| register_of(self.function, self.original(value))),
         }
+    }
+
+    /// A word is untagged anew in each node that reads it, which spares it a register beside that of its small Integer.
+    fn untag_again(&mut self, value: Value) -> Option<VReg> {
+        let (Op::Unary(Unary::Untag), &[tagged]) = self.definition(value)? else { return None };
+        let word = self.original(value);
+        if let Some(&(_, register)) = self.untagged_here.iter().find(|it| it.0 == word) {
+            return Some(register);
+        }
+        let (from, register) = (self.hold(tagged), self.selected.body.temporary(RegClass::Int));
+        let [to, source] = [0, 1].map(|index| Reg(Reg::FIRST_OPERAND + index));
+        let Selected { body, instructions, .. } = &mut self.selected;
+        instructions.push(I::untag(to, source));
+        let action =
+            Action { instructions: instructions.len() as u32 - 1..instructions.len() as u32, then: Then::Pure };
+        body.push(action, &[Operand::reg_def(register), Operand::reg_use(from)], self.position);
+        self.untagged_here.push((word, register));
+        Some(register)
     }
 
     pub fn read_constant(&mut self, constant: Constant) -> Reg {

@@ -30,9 +30,22 @@ enum Origin {
     Other,
     /// `Tag` or `Untag`. The same number has one set of notes, kept on the operand.
     Twin(Value),
-    Quotient(Value, Value),
+    /// All ones if this is negative, and else zero.
+    Sign(Value),
+    /// This, with its bits flipped if it is negative.
+    Flipped(Value),
+    /// The same, divided by a positive number.
+    FlippedQuotient(Value, Value),
+    Quotient(Value, Value, Rounding),
     /// A quotient times its divisor.
-    Rounded(Value, Value),
+    Rounded(Value, Value, Rounding),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rounding {
+    TowardZero,
+    /// The divisor is positive.
+    Down,
 }
 
 #[derive(Clone, Copy)]
@@ -214,6 +227,28 @@ impl Knowledge {
         scope
     }
 
+    fn step_of_remainder(&self, op: Binary, [left, right]: [Value; 2], scope: Scope) -> Origin {
+        use Origin::*;
+        let origin = |value: Value| self.entries[value.index()].origin;
+        let in_order = |left: Value, right: Value| match (op, origin(left), origin(right)) {
+            (Binary::Xor, _, Sign(signed)) if signed == left => Some(Flipped(left)),
+            (Binary::Xor, FlippedQuotient(dividend, by), Sign(signed)) if signed == dividend => {
+                Some(Quotient(dividend, by, Rounding::Down))
+            }
+            (Binary::Mul, Quotient(dividend, by, rounding), _) if by == right => Some(Rounded(dividend, by, rounding)),
+            _ => None,
+        };
+        match op {
+            Binary::Div => Quotient(left, right, Rounding::TowardZero),
+            Binary::DivUnsigned if self.fact(right, scope).low > 0 => match origin(left) {
+                Flipped(dividend) => FlippedQuotient(dividend, right),
+                _ => Quotient(left, right, Rounding::Down),
+            },
+            Binary::ShiftRight if self.fact(right, scope).low == i64::from(self.layout.word_bits()) - 1 => Sign(left),
+            _ => in_order(left, right).or_else(|| in_order(right, left)).unwrap_or(Other),
+        }
+    }
+
     /// Works out the fact of an instruction's result.
     pub fn evaluate(&mut self, op: Op, operands: &[Value], result: Value, scope: Scope) {
         let fact_of = |index: usize| self.fact(operands[index], scope);
@@ -226,17 +261,11 @@ impl Knowledge {
             Op::Unary(Unary::BoxFloat) => Fact::of_kinds(Kinds::FLOAT),
             Op::Unary(Unary::LeadingZeros) => Fact::between(0, self.layout.word_bits().into()),
             Op::Binary(op) => {
-                let (left, right) = (operands[0], operands[1]);
-                let origins = (self.entries[left.index()].origin, self.entries[right.index()].origin);
-                origin = match (op, origins) {
-                    (Binary::Div, _) => Origin::Quotient(left, right),
-                    (Binary::Mul, (Origin::Quotient(dividend, by), _)) if by == right => Origin::Rounded(dividend, by),
-                    (Binary::Mul, (_, Origin::Quotient(dividend, by))) if by == left => Origin::Rounded(dividend, by),
-                    _ => Origin::Other,
-                };
-                match (op, origins.1) {
-                    (Binary::Sub, Origin::Rounded(dividend, by)) if dividend == left => {
-                        Fact::remainder(fact_of(0), self.fact(by, scope))
+                origin = self.step_of_remainder(op, [operands[0], operands[1]], scope);
+                match (op, self.entries[operands[1].index()].origin) {
+                    (Binary::Sub, Origin::Rounded(dividend, by, rounding)) if dividend == operands[0] => {
+                        let dividend = if rounding == Rounding::Down { Fact::between(0, i64::MAX) } else { fact_of(0) };
+                        Fact::remainder(dividend, self.fact(by, scope))
                     }
                     _ => Fact::binary(op, fact_of(0), fact_of(1), self.layout),
                 }

@@ -78,7 +78,18 @@ impl Simplifier<'_> {
             (None, Some(number)) => self.fold_with_number(op, left, number),
             _ if left == right && matches!(op, Sub | Xor) => Some(self.word(0)),
             _ if left == right && matches!(op, And | Or) => Some(left),
-            (None, None) if op == Xor && let Some(shifted) = self.floored_shift(left, right) => Some(shifted),
+            (None, None)
+                if op == Xor
+                    && let Some(shifted) = self.floored_shift(left, right) =>
+            {
+                Some(shifted)
+            }
+            (None, None)
+                if op == Sub
+                    && let Some(low) = self.low_bits(left, right) =>
+            {
+                Some(low)
+            }
             (None, None) if commutes && left > right => Some(self.binary(op, right, left)),
             _ => None,
         }
@@ -94,6 +105,17 @@ impl Simplifier<'_> {
                 let count = self.word(count);
                 self.binary(Binary::ShiftRight, number, count)
             })
+    }
+
+    /// `x - ((x >> count) << count)`
+    fn low_bits(&mut self, number: Value, rounded: Value) -> Option<Value> {
+        let (Binary::ShiftLeft, quotient, count) = self.with_number(rounded)? else { return None };
+        let (Binary::ShiftRight | Binary::ShiftRightUnsigned, dividend, same) = self.with_number(quotient)? else {
+            return None;
+        };
+        let mask = 1i64.checked_shl(count.try_into().ok()?).filter(|_| (dividend, same) == (number, count))?;
+        let mask = self.word(mask.wrapping_sub(1));
+        Some(self.binary(Binary::And, number, mask))
     }
 
     fn fold_with_number(&mut self, op: Binary, left: Value, number: i64) -> Option<Value> {
