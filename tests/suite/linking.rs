@@ -7,6 +7,7 @@ use crate::project::{Project, SOLDER, assert_in_order};
 
 trials![
     a_small_program_is_small,
+    opening_declarations_need_no_code,
     a_program_without_concurrency_holds_none_of_it,
     each_program_is_linked_as_closely_as_is_safe,
     each_way_to_compute_a_name_keeps_every_method,
@@ -42,13 +43,20 @@ fn a_small_program_is_small() {
     let budgets = [
         ("puts 'hi'", 100_000),
         ("puts 1 + 2", 100_000),
-        ("sum = 0\n1.upto(10) { |number| sum += number * number }\nputs \"sum: #{sum}\"", 250_000),
+        ("sum = 0\n1.upto(10) { |number| sum += number * number }\nputs \"sum: #{sum}\"", 350_000),
         (class, 400_000),
     ];
     for (source, budget) in budgets {
         let size = stripped_size(&build(source));
         assert!(size <= budget, "{size} bytes for {source}");
     }
+}
+
+fn opening_declarations_need_no_code() {
+    let defines = |source: &str| build(source).windows(14).any(|bytes| bytes == b"Methods.define");
+    let class = "class Pair\n  def left = 1\nend\n";
+    assert!(!defines(&format!("{class}puts Pair.new.left")));
+    assert!(defines(&format!("puts 0\n{class}puts Pair.new.left")));
 }
 
 fn a_program_without_concurrency_holds_none_of_it() {

@@ -21,7 +21,7 @@ pub struct Wipes(Vec<Words>);
 struct Effect {
     read: Words,
     written: Words,
-    /// The index of a step that is a plain call.
+    /// The index of a step that calls Ruby.
     call: Option<usize>,
 }
 
@@ -49,6 +49,7 @@ fn effect<I: InstructionSet>(item: Item<Action<I>>, frame: &Frame) -> Effect {
             match &step.action.then {
                 Then::Call(call) if call.kind == CallKind::Plain => effect.call = Some(index),
                 Then::Call(call) if call.kind == CallKind::Preserving => {
+                    effect.call = Some(index);
                     effect.written |= span(FIRST_LOCAL, word_at(frame.saved[index].end(I::LAYOUT)) - FIRST_LOCAL);
                 }
                 _ => {}
@@ -92,7 +93,7 @@ impl Wipes {
                 let mut used: Words = node.predecessors.iter().fold(0, |all, last| all | used_on_exit[last.index()]);
                 for effect in &effects[index] {
                     if let Some(step) = effect.call.filter(|_| !in_loop[index]) {
-                        wipes[step] = used & !live_at_call[step];
+                        wipes[step] = used & !live_at_call[step] & !effect.written;
                         used &= live_at_call[step];
                     }
                     used |= effect.written;

@@ -108,15 +108,20 @@ class String
     end
     Risc.out_of_line
     index = Convert.to_long(index)
+    _byte_position(index)
     byte = Convert.to_int(value) & 0xff
-    at = index < 0 ? index + @bytesize : index
-    raise IndexError, "index #{index} out of string" if at < 0 || at >= @bytesize
-
+    # The conversion may have shortened the String.
+    at = _byte_position(index)
     Errors.check_frozen(self)
     _reserve(0)
     _put_byte(at, byte)
     @ascii = nil unless @ascii && byte < 0x80
     value
+  end
+
+  def _byte_position(index)
+    at = index < 0 ? index + @bytesize : index
+    at >= 0 && at < @bytesize ? at : raise(IndexError, "index #{index} out of string")
   end
 
   def encoding = Encoding._numbered(@encoding)

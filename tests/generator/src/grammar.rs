@@ -126,6 +126,8 @@ pub const SORTS: &[Sort] = &[
             "<R> if round == 2", "(<R>; <S>) if round == 3", "<D> if round == 2", "<Y>", "<Y>", "<C>", "<C>", "<E>", "<E>", "<M>", "<M>", "<D> if round > 0 && <c>", "3.times do |e|\n<S>\n<D> if e == 1 && round == 2\nshow(<i>)\nend",
             "3.times do |e|\nshow(<i>)\n<R> if e == 1 && round == 2\n<S>\nend", "for e in 0..2\n<L>\nend", "(step = 0; loop do\nbreak if ($fuel -= 1) < -20 || (step += 1) > 2\n<L>\nend)",
             "index = 0\nwhile index < <A>.size\n<I> += (<A>[index] || 0) * <k>\n<m> if <c>\nindex += 1\nend",
+            "<k>.then { |by| (<A>.size + 1).times { |at| j ^= <A>[at * 2 - by] || 1 } }", "<K>.then { |by| 20.downto(<k>) { |at| k = by - at * <k> } }",
+            "(at = <k>; by = j.abs % 3 + 1; (j = <A>[at - 1] || at + <K>; at += by) while at <= 9)", "17.times { 19.times { <I> += <k> } }",
             "count = <K> - 2\nstop = count + 4\nwhile count < stop\n<I> = (<I> + count) % <K>\ncount += 1\nend", "(<K> - 1).then { |from| from.upto(from + 2) { |e| show(<i>) } }",
             "<T> << <s> if s.size + t.size + @s.size < 99", "<T> = <s>.dup", "v ||= <v>", "v &&= <v>", "show(<a>)", "show(<c>)", "show(<f>)",
         ],
