@@ -26,7 +26,7 @@ module Parfait
 
     # The exponent is not negative.
     def self.power(base, exponent)
-      return shift_left(1, exponent) if Risc.same?(base, 2) && Risc.small?(exponent)
+      return shift_left(1, exponent) if Risc.same?(base, 2) && Risc.small?(exponent) && exponent >> 29 < 64
       return 1 if exponent.zero? || Risc.same?(base, 1)
       return base if base.zero? || Risc.same?(exponent, 1)
       return exponent.even? ? 1 : -1 if Risc.same?(base, -1)

@@ -177,7 +177,7 @@ module Parfait
       before = signal == 0 ? trap_exit : System.check(install(signal, command), "SIG#{names[signal]}")
       previous = commands.fetch(signal) { untrapped_command(signal, before) }
       commands[signal] = command
-      previous
+      signal == 0 && String === previous && previous != "EXIT" ? nil : previous
     end
 
     def self.plain_command(command)

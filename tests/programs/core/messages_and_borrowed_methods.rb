@@ -31,7 +31,10 @@ module Settings
   p private_constant(:LIMIT), public_constant(:LIMIT)
 end
 ruby2_keywords def forward(*arguments, &block) = [arguments, block]
-p method(:forward).parameters
+p method(:forward).parameters, trap("EXIT", "DEFAULT")
+p Enumerator.new { _1.yield }.lazy.map { |*values| values }.to_a
+try { 2**(2**40) }
+try { Process.getpriority(9, 0) }
 
 puts "-- borrowed methods"
 class Bare < BasicObject

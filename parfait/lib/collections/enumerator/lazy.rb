@@ -78,6 +78,9 @@ class Enumerator
 
     def _pass_on(block, value, values) = values ? block.call(*values) : block.call(value)
 
+    # A program's block gets nil for no values.
+    def _ask_block(block, value, values) = values && !values._empty? ? block.call(*values) : block.call(value)
+
     # A stage that may pass on several values together.
     def _packing_stage(name, arguments = [], sizer = nil, &)
       lazy = _then(name, arguments, sizer, &)
@@ -120,7 +123,7 @@ class Enumerator
     def _map(name, &block)
       _needs_block(:map) unless block
       _then(name, [], -> { size }) do |output, extra|
-        _pull(extra) { |value, values| output.call(_pass_on(block, value, values)) }
+        _pull(extra) { |value, values| output.call(_ask_block(block, value, values)) }
       end
     end
 
@@ -131,7 +134,7 @@ class Enumerator
       _needs_block(:flat_map) unless block
       _then(name) do |output, extra|
         _pull(extra) do |value, values|
-          mapped = _pass_on(block, value, values)
+          mapped = _ask_block(block, value, values)
           lazy = Convert.responds?(mapped, :force) && Convert.responds?(mapped, :each)
           nested = lazy ? mapped : Convert.try_ary(mapped)
           nested ? nested.each { |*inner| output.call(*inner) } : output.call(mapped)
@@ -161,7 +164,7 @@ class Enumerator
       _needs_block(:filter_map) unless block
       _then(:filter_map) do |output, extra|
         _pull(extra) do |value, values|
-          mapped = _pass_on(block, value, values)
+          mapped = _ask_block(block, value, values)
           output.call(mapped) if mapped
         end
       end
@@ -221,7 +224,7 @@ class Enumerator
       _needs_block(:take_while) unless block
       _packing_stage(:take_while) do |output, extra|
         _pull(extra) do |value, values|
-          break unless _pass_on(block, value, values)
+          break unless _ask_block(block, value, values)
 
           _pass_on(output, value, values)
         end
@@ -247,7 +250,7 @@ class Enumerator
       _packing_stage(:drop_while) do |output, extra|
         dropping = true
         _pull(extra) do |value, values|
-          next if dropping &&= _pass_on(block, value, values)
+          next if dropping &&= _ask_block(block, value, values)
 
           _pass_on(output, value, values)
         end

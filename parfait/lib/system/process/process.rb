@@ -90,10 +90,10 @@ module Process
   def setpgid(pid, group) = System.check(Linux.join_group(System.int(pid), System.int(group)))
   def getsid(pid = nil) = System.check(Linux.session_of(System.int(pid || 0)))
   def setsid = System.check(Linux.start_session)
-  def getpriority(kind, id) = 20 - System.check(Linux.priority(System.int(kind), System.int(id)), "getpriority")
+  def getpriority(kind, id) = 20 - System.check(Linux.priority(System.int(kind), System.int(id)))
 
   def setpriority(kind, id, nice)
-    System.check(Linux.set_priority(System.int(kind), System.int(id), System.int(nice)), "setpriority")
+    System.check(Linux.set_priority(System.int(kind), System.int(id), System.int(nice)))
   end
 
   def times = Tms.new(*Linux.usage(Linux::USAGE_OF_SELF), *Linux.usage(Linux::USAGE_OF_CHILDREN))
