@@ -26,11 +26,15 @@ module Parfait
     CANCELLED_HALF = 0x3eb0_0000
     WIDELY_CANCELLED_HALF = 0x3f30_0000
 
+    # What the table ends with: the latest angle, and what its sine and its cosine both need.
+    LATEST = (TURN + QUARTER) * 3
+    LATEST_STEPS = (LATEST + 4) * 8 / Risc::WORD_BYTES
+
     # For each step of a turn and a quarter: the sine's first 26 bits, its other bits, and all of it.
     def self.table = @table || make_table
 
     def self.make_table
-      table = Bytes.make((TURN + QUARTER) * 24)
+      table = Bytes.make((LATEST + 5) * 8)
       sine = 0
       following = Precise.sin(Precise.pi / 128)
       factor = 2 * Precise.sin(Precise.pi * 63 / 128)
@@ -59,6 +63,7 @@ module Parfait
     def self.evaluate(x, function)
       return function == COSINE ? Risc.double(1.0) : x if Floats.top(x) < 0x3e40_0000
       return evaluate_exactly(Risc.box(x), function) if Floats.top(x) >= LARGE_HALF
+      return from_latest(@table, function) if function != TANGENT && latest?(table, x)
 
       shifted = (x * STEPS_PER_RADIAN) + Floats::ROUNDER
       steps = Floats.rounded_word(shifted)
@@ -72,13 +77,18 @@ module Parfait
         rest = x - (coarse * STEP_HEAD) - (fine * STEP_HEAD) - (coarse * STEP_MIDDLE) - (fine * STEP_MIDDLE)
         least = Risc.word(WIDELY_CANCELLED_HALF)
       end
-      if (steps & 63) == 0 && Floats.top(rest) < least && !Floats.zero?(count) &&
-         (function == TANGENT || ((steps + function) & 127) == 0)
-        return evaluate_exactly(Risc.box(x), function)
-      end
+      if (steps & 63) == 0 && Floats.top(rest) < least && !Floats.zero?(count)
+        return evaluate_exactly(Risc.box(x), function) if function == TANGENT || ((steps + function) & 127) == 0
 
+        x = Risc.double(0.0)
+      end
       head = Floats.head(rest)
-      finish(steps, head, rest - head - (count * STEP_TAIL), function)
+      finish(x, steps, head, rest - head - (count * STEP_TAIL), function)
+    end
+
+    signature %i[value double], :value, inline: true
+    def self.latest?(sines, x)
+      Risc.load_u32(sines, 2 * LATEST) == Risc.low_half(x) && Risc.load_u32(sines, (2 * LATEST) + 1) == Risc.high_half(x)
     end
 
     signature %i[value word], :double
@@ -91,45 +101,54 @@ module Parfait
       rest = (pair._at(1) - (step >> 1)) >> (bits - Precise::BITS)
       head = Floats.head(Risc.unbox(Precise.to_float(rest)))
       tail = Risc.unbox(Precise.to_float(rest - Precise.from_float(Risc.box(head))))
-      finish(Integers.to_word(pair._at(0)), head, tail, function)
+      finish(0.0, Integers.to_word(pair._at(0)), head, tail, function)
     end
 
-    signature %i[word double double word], :double, inline: true
-    def self.finish(steps, head, tail, function)
+    # `angle` is zero if the other of sine and cosine cannot be had from the same rest.
+    signature %i[double word double double word], :double, inline: true
+    def self.finish(angle, steps, head, tail, function)
       sines = table
-      return tangent(sines, steps, head, tail) if function == TANGENT
-
-      index = ((steps + function) & 255) * 3
-      leading(sines, index, head) + trailing(sines, index, head, tail)
-    end
-
-    # sin(a + r) = sin a cos r + cos a sin r, as the sum of `leading` and `trailing`.
-    signature %i[value word double], :double, inline: true
-    def self.leading(sines, index, head)
-      Risc.load_double(sines, index) + (Risc.load_double(sines, index + 192) * head)
-    end
-
-    signature %i[value word double double], :double, inline: true
-    def self.trailing(sines, index, head, tail)
       r = head + tail
       z = r * r
-      cosine_less_one = ((((z * -0.001388888888888889) + 0.041666666666666664) * z) - 0.5) * z
       sine_less_r = ((((z * -0.0001984126984126984) + 0.008333333333333333) * z) - 0.16666666666666666) * z * r
-      lost = Risc.load_double(sines, index) - leading(sines, index, head)
-      lost += Risc.load_double(sines, index + 192) * head
-      lost += Risc.load_double(sines, index + 1) + (Risc.load_double(sines, index + 193) * head)
-      lost += Risc.load_double(sines, index + 194) * (tail + sine_less_r)
-      lost + (Risc.load_double(sines, index + 2) * cosine_less_one)
+      Risc.store_double(sines, LATEST, angle)
+      Risc.store_double(sines, LATEST + 1, head)
+      Risc.store_double(sines, LATEST + 2, tail + sine_less_r)
+      Risc.store_double(sines, LATEST + 3, ((((z * -0.001388888888888889) + 0.041666666666666664) * z) - 0.5) * z)
+      Risc.store_word(sines, LATEST_STEPS, steps)
+      function == TANGENT ? tangent(sines, steps) : from_latest(sines, function)
     end
 
-    signature %i[value word double double], :double
-    def self.tangent(sines, steps, head, tail)
+    signature %i[value word], :double, inline: true
+    def self.from_latest(sines, function)
+      index = ((Risc.load_word(sines, LATEST_STEPS) + function) & 255) * 3
+      leading(sines, index) + trailing(sines, index)
+    end
+
+    # sin(a + r) = sin a cos r + cos a sin r, as the sum of `leading` and `trailing`, for the latest rest.
+    signature %i[value word], :double, inline: true
+    def self.leading(sines, index)
+      Risc.load_double(sines, index) + (Risc.load_double(sines, index + 192) * Risc.load_double(sines, LATEST + 1))
+    end
+
+    signature %i[value word], :double, inline: true
+    def self.trailing(sines, index)
+      head = Risc.load_double(sines, LATEST + 1)
+      lost = Risc.load_double(sines, index) - leading(sines, index)
+      lost += Risc.load_double(sines, index + 192) * head
+      lost += Risc.load_double(sines, index + 1) + (Risc.load_double(sines, index + 193) * head)
+      lost += Risc.load_double(sines, index + 194) * Risc.load_double(sines, LATEST + 2)
+      lost + (Risc.load_double(sines, index + 2) * Risc.load_double(sines, LATEST + 3))
+    end
+
+    signature %i[value word], :double
+    def self.tangent(sines, steps)
       index = (steps & 255) * 3
-      sine = leading(sines, index, head)
-      sine_tail = trailing(sines, index, head, tail)
+      sine = leading(sines, index)
+      sine_tail = trailing(sines, index)
       index = ((steps + COSINE) & 255) * 3
-      cosine = leading(sines, index, head)
-      cosine_tail = trailing(sines, index, head, tail)
+      cosine = leading(sines, index)
+      cosine_tail = trailing(sines, index)
       whole = cosine + cosine_tail
       guess = Floats.head((sine + sine_tail) / whole)
       short = Floats.head(whole)
