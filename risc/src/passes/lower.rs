@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use solder_parfait::Layout;
+use solder_parfait::layout::small_integer;
 
 use super::analysis::{Cfg, Dominators, Knowledge};
 use super::edit::{Substitution, any_instruction, count_uses};
@@ -32,12 +33,13 @@ pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
         return false;
     }
     let (cfg, layout) = (Cfg::new(function), runtime.layout);
-    let knowledge = divides.then(|| Knowledge::solve(function, &cfg, &Dominators::new(function, &cfg), layout).0);
+    let dominators = Dominators::new(function, &cfg);
+    let knowledge = divides.then(|| Knowledge::solve(function, &cfg, &dominators, layout).0);
     let (definitions, uses) = (vec![None; function.values.len()], count_uses(function, &cfg.order));
     let depths = vec![None; uses.len()];
     let (tagged_sums, written, position) = Default::default();
     let mut lowering = Lowering { function, layout, definitions, depths, uses, tagged_sums, written, position };
-    let mut substitution = Substitution::default();
+    let (mut substitution, mut twins) = (Substitution::default(), FxHashMap::default());
     for &block in &cfg.order {
         let is_natural = |value| {
             knowledge.as_ref().is_some_and(|it| it.scope_of(block).is_some_and(|scope| it.fact(value, scope).low >= 0))
@@ -47,7 +49,9 @@ pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
             lowering.index_by_tagged_sum(&mut instruction);
             let better = match (instruction.op, &instruction.operands[..]) {
                 (Op::Unary(Unary::Tag), &[word]) => {
-                    lowering.tagged(word).map(|bits| lowering.unary(Unary::FromBits, bits))
+                    let tagged = lowering.tagged(word).map(|bits| lowering.unary(Unary::FromBits, bits));
+                    twins.extend(tagged.map(|tagged| (word, (tagged, block))));
+                    tagged
                 }
                 (Op::Binary(op @ (Div | DivUnsigned)), &[left, right]) => {
                     lowering.divide(op, left, right, is_natural(left))
@@ -67,6 +71,8 @@ pub fn run(function: &mut Function, runtime: &Runtime) -> bool {
             }
         }
         lowering.function.block_mut(block).instructions = std::mem::take(&mut lowering.written);
+        let twin = |word| twins.get(&word).filter(|it| dominators.dominates(it.1, block)).map(|it| it.0);
+        lowering.compare_tagged(block, twin);
     }
     substitution.apply(function);
     tidy::run(function);
@@ -142,6 +148,27 @@ impl Lowering<'_> {
                 (operands[1], *offset, *shift) = (sum, *offset - (1 << *shift), *shift - 1);
             }
             _ => {}
+        }
+    }
+
+    /// Compares the tagged forms of words if those are there anyway, so that the words may not be needed.
+    fn compare_tagged(&mut self, block: BlockId, twin: impl Fn(Value) -> Option<Value>) {
+        let Terminator { end, operands, .. } = &self.function.block(block).terminator;
+        let (End::Branch(Test::Less | Test::Below | Test::Equal), &[left, right]) = (end, &operands[..]) else {
+            return;
+        };
+        if twin(left).or(twin(right)).is_none() {
+            return;
+        }
+        let tagged = [left, right].map(|word| match self.number(word) {
+            Some(number) if self.layout.is_small(number) => {
+                Some(self.function.constant(Repr::Value, Constant::Bits(small_integer(number))))
+            }
+            Some(_) => None,
+            None => twin(word).or_else(|| self.untagged(word)),
+        });
+        if let [Some(left), Some(right)] = tagged {
+            self.function.block_mut(block).terminator.operands = Values::from_slice(&[left, right]);
         }
     }
 
