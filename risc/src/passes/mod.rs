@@ -181,9 +181,16 @@ pub fn optimise_watching(
 
 /// Makes tests into branches on the values that they are about, and copies no code.
 pub fn simplify_tests(function: &mut Function, runtime: &Runtime) {
-    tidy::pass(function, runtime);
-    simplify::run(function, runtime);
-    if thread::run(function, runtime) {
-        simplify::run(function, runtime);
-    }
+    blaming(
+        "simplify-tests",
+        function,
+        |function| function.name.clone(),
+        |function| {
+            tidy::pass(function, runtime);
+            simplify::run(function, runtime);
+            if thread::run(function, runtime) {
+                simplify::run(function, runtime);
+            }
+        },
+    )
 }

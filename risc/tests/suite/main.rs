@@ -1,3 +1,4 @@
+mod blame;
 mod interpreter;
 mod random;
 mod text;
