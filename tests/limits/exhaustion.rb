@@ -1,18 +1,7 @@
 # frozen_string_literal: true
 
-# Fills the memory in several ways, and goes on each time. Buffers that are never written take all but 20 MB of the
-# address space first, since a limit on the process would starve QEMU too.
-def ballast
-  buffers = []
-  spare = String.new(capacity: 20_000_000)
-  [200_000_000, 10_000_000].each do |capacity|
-    loop { buffers << String.new(capacity:) }
-  rescue NoMemoryError
-    next
-  end
-  spare.replace("")
-  buffers
-end
+# Fills the memory in several ways, and goes on each time.
+require_relative "ballast"
 
 def exhaust
   held = []
@@ -47,7 +36,6 @@ end
 
 def descend(held) = descend([held, Array.new(100)]) + 1
 
-BALLAST = ballast
 small_objects
 Fiber.new { small_objects }.resume
 exhaust { |held| held << (1..).each_cons(2).inject { |list, pair| [list, pair] } }

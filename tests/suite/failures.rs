@@ -5,7 +5,7 @@ use std::fs;
 use solder_arm::Architecture;
 
 use crate::in_tests;
-use crate::project::{Project, SOLDER, assert_in_order};
+use crate::project::{Project, Ran, SOLDER, assert_in_order};
 
 trials![
     bad_input_gets_one_message,
@@ -13,6 +13,7 @@ trials![
     an_interrupted_build_leaves_the_old_output,
     an_executable_holds_no_path_of_this_machine,
     endless_recursion_raises,
+    filling_the_memory_with_small_objects_raises,
     the_manual_and_completions_know_the_commands;
     on each target:
     no_segment_is_writable_and_executable,
@@ -98,21 +99,28 @@ fn no_segment_is_writable_and_executable(target: Architecture) {
     assert!(!headers.contains("WE "), "{headers}");
 }
 
-fn run_to_its_limit(target: Architecture, name: &str, arguments: &[&str]) -> String {
-    let project = Project::of(&fs::read_to_string(in_tests("limits").join(name)).unwrap());
-    project.solder(&["build", "--target", target.name(), "app.rb"]).output();
-    project.tool(target.emulator().0, &[&["app"], arguments].concat()).output()
+fn run_to_its_limit(target: Architecture, name: &str, arguments: &[&str]) -> Ran {
+    let (project, source) = (Project::of(""), in_tests("limits").join(name));
+    project.solder(&["build", "--target", target.name(), source.to_str().unwrap(), "-o", "app"]).output();
+    project.tool(target.emulator().0, &[&["app"], arguments].concat())
 }
 
 fn memory_stays_flat_and_goes_back(target: Architecture) {
-    let output = run_to_its_limit(target, "churn.rb", &[]);
+    let output = run_to_its_limit(target, "churn.rb", &[]).output();
     let megabytes: Vec<u32> = output.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect();
     let [early, late, peak, after] = megabytes[..] else { panic!("{output}") };
     assert!(late < early + 15 && peak > late + 150 && after < late + 15, "{output}");
 }
 
+/// QEMU is quicker to refuse memory to a 64-bit program.
+fn filling_the_memory_with_small_objects_raises() {
+    let ran = run_to_its_limit(Architecture::Aarch64, "small_objects.rb", &[]);
+    assert_eq!(ran.stdout, "failed to allocate memory\n".repeat(3) + "cleaned up\nat exit: NoMemoryError\n");
+    assert_in_order(&ran.complaint(), &["small_objects.rb", "failed to allocate memory (NoMemoryError)"]);
+}
+
 /// A Fiber's stack is the quicker to fill. The program can also use the main one, or a Thread's.
 fn endless_recursion_raises() {
-    let output = run_to_its_limit(Architecture::Arm, "recursion.rb", &["fiber"]);
+    let output = run_to_its_limit(Architecture::Arm, "recursion.rb", &["fiber"]).output();
     assert_eq!(output, fs::read_to_string(in_tests("limits/recursion.out")).unwrap());
 }

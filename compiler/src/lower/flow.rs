@@ -285,6 +285,7 @@ impl<'a> Unit<'a, '_> {
     pub(super) fn repeat(&mut self, label: Label) -> Option<Val> {
         let Loop { exit, header } = self.activation().loops[&label].clone();
         let (target, parameters) = header.expect("a label that is repeated has a header");
+        self.heed_exhaustion(Some(target))?;
         self.leaving(exit.depth, |unit| {
             let mut arguments = Values::new();
             for (index, parameter) in parameters {

@@ -217,7 +217,7 @@ impl<'a> Unit<'a, '_> {
     pub(super) fn leave(&mut self, exit: Exit, value: Val) -> Option<Val> {
         self.leaving(exit.depth, |unit| match exit.join {
             Some(join) => drop(unit.goto(join, value)),
-            None => unit.builder.end(End::Return, &[value.value], []),
+            None => drop(unit.heed_exhaustion(None).map(|()| unit.builder.end(End::Return, &[value.value], []))),
         })
     }
 }

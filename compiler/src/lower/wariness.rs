@@ -2,11 +2,13 @@
 //!
 //! Threads and signal handlers can only run where the code polls. Weak references, finalizers and C show
 //! when an object dies, so it must live as long as a variable names it, as it does in CRuby. A Ractor
-//! must know which variables a block shares with the code around it.
+//! must know which variables a block shares with the code around it. Nothing can be raised where a small object is
+//! made, so code that could fill the memory unchecked must look, if the program could see the error go by.
 
+use rustc_hash::FxHashSet;
 use solder_parfait::Address;
 use solder_parfait::layout::{NIL, small_integer, state};
-use solder_risc::{Access, Constant, Op, Region, Repr, Width};
+use solder_risc::{Access, BlockId, Constant, End, Op, Region, Repr, Unary, Width};
 use solder_sol::{Arguments, BodyId, Expr, Kind, Sol, Variable};
 
 use super::values::Known;
@@ -14,12 +16,18 @@ use super::{ActivationId, Outer, Unit};
 use crate::facts::Capture;
 use crate::world::in_library;
 
+/// In more code than this, a look at the heap costs too little to be worth ruling out.
+const MOST_BLOCKS_SEARCHED: usize = 500;
+
 #[derive(Clone, Copy, Default)]
 pub struct Wariness {
     polls: bool,
     prolongs_variables: bool,
     pub isolates: bool,
     says_move: bool,
+    sees_every_error: bool,
+    /// Only on the main stack does a call notice that the memory has run out.
+    has_fibers: bool,
 }
 
 /// Whether an object may be moved to another Ractor. That changes its class, which optimised code takes as fixed.
@@ -50,9 +58,14 @@ impl Wariness {
                 }
                 send.name
             }
+            // The cleanup that the compiler writes for its own needs is a single step.
+            Kind::Ensure { cleanup, .. } => return self.sees_every_error |= matches!(cleanup.kind, Kind::Sequence(_)),
             _ => return,
         };
-        match sol.names.text(name) {
+        let name = sol.names.text(name);
+        self.sees_every_error |= matches!(name, "Exception" | "NoMemoryError" | "at_exit" | "define_finalizer");
+        self.has_fibers |= matches!(name, "Fiber" | "Thread" | "Ractor" | "next" | "peek");
+        match name {
             "Thread" | "Timeout" | "trap" | "Interrupt" | "SignalException" | "NoMemoryError" => self.polls = true,
             "Ractor" => (self.polls, self.isolates) = (true, true),
             "WeakMap" | "WeakKeyMap" | "WeakRef" | "FFI" | "define_finalizer" => self.prolongs_variables = true,
@@ -103,6 +116,47 @@ impl Unit<'_, '_> {
             self.helper("Polls", "poll", &[])?;
         }
         Some(())
+    }
+
+    /// Raises NoMemoryError if it is due, after code that may have made small objects and met no other check. That code
+    /// is a turn of the loop at `header`, or else the whole function.
+    pub(super) fn heed_exhaustion(&mut self, header: Option<BlockId>) -> Option<()> {
+        let Wariness { polls, sees_every_error, has_fibers, .. } = self.shared.wariness;
+        if !sees_every_error || self.activations[0].library || (polls && !self.activation().library) {
+            return Some(());
+        }
+        let (makes, calls) = self.hot_work(header.unwrap_or(BlockId(0)));
+        let is_unchecked = match header {
+            Some(_) => makes || (calls && has_fibers),
+            None => makes && (!calls || has_fibers),
+        };
+        if is_unchecked {
+            self.helper("Heap", "heed_exhaustion", &[])?;
+        }
+        Some(())
+    }
+
+    /// Whether the hot code from a block on makes objects that it could keep, and whether it calls.
+    fn hot_work(&self, start: BlockId) -> (bool, bool) {
+        let blocks = &self.builder.function.blocks;
+        let (mut makes, mut boxes, mut stores, mut calls) = (false, false, false, false);
+        let (mut seen, mut waiting) = (FxHashSet::from_iter([start]), vec![start]);
+        while let Some(id) = waiting.pop() {
+            if seen.len() > MOST_BLOCKS_SEARCHED {
+                return (true, false);
+            }
+            let block = &blocks[id.index()];
+            for instruction in &block.instructions {
+                makes |= matches!(instruction.op, Op::New { .. });
+                boxes |= matches!(instruction.op, Op::Unary(Unary::BoxFloat) | Op::Pack(_));
+                stores |= matches!(instruction.op, Op::Store { barrier: true, .. });
+                calls |= matches!(instruction.op, Op::Call(_));
+            }
+            calls |= matches!(block.terminator.end, End::Invoke(_));
+            let targets = block.terminator.edges.iter().map(|edge| edge.target);
+            waiting.extend(targets.filter(|target| !blocks[target.index()].cold && seen.insert(*target)));
+        }
+        (makes || (boxes && stores), calls)
     }
 
     /// Uses the variables that an activation can see, so that they are live up to here.

@@ -177,6 +177,16 @@ module Parfait
       end
     end
 
+    # The compiler puts this where small objects could be made for ever with no other check.
+    signature [], :value, inline: true
+    def self.heed_exhaustion
+      return if State.get(State::EXHAUSTED) == 0
+
+      Risc.cold
+      refuse
+      Risc.unreachable
+    end
+
     # The error has only one call for a backtrace, as a whole one may not fit. Failing to make it frees some reserve, so
     # one more try is worthwhile.
     signature [], :value, inline: false
@@ -190,14 +200,19 @@ module Parfait
       raise error
     end
 
+    # Ends the program as an uncaught NoMemoryError does in CRuby, where that has no backtrace.
     signature [], :value, inline: false, checks_stack: false, allocates: false
     def self.give_up
       Channel.drain_at_once
-      Risc.syscall(:write, 2, Risc.address(@last_words._bytes), Risc.untag(@last_words._bytesize))
+      say(Features.main_name)
+      say(@last_words)
       Risc.syscall(:exit_group, 1)
       Risc.unreachable
     end
 
-    @last_words = "[FATAL] failed to allocate memory\n"
+    signature %i[value], :word, inline: true
+    def self.say(text) = Risc.syscall(:write, 2, Risc.address(text._bytes), Risc.untag(text._bytesize))
+
+    @last_words = ": failed to allocate memory (NoMemoryError)\n"
   end
 end

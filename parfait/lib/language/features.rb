@@ -14,6 +14,7 @@ module Parfait
     end
 
     def self.folder = @folder ||= parent(System.link_target("/proc/self/exe"))
+    def self.main_name = @main
     def self.search(folders) = @folders = folders
     def self.uses_installation? = !@folders.end_with?("/solder/stdlib")
     def self.in_place? = @given ? true : false
