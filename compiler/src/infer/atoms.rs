@@ -76,7 +76,7 @@ impl Set {
     }
 
     pub fn has(&self, atom: Atom) -> bool {
-        self.0.contains(&atom)
+        self.0.binary_search(&atom).is_ok()
     }
 
     pub fn add(&mut self, atom: Atom) -> bool {
@@ -86,7 +86,11 @@ impl Set {
 
     /// Says whether it grew.
     pub fn absorb(&mut self, other: &Set) -> bool {
-        other.atoms().fold(false, |grew, atom| self.add(atom) | grew)
+        if self.0.is_empty() && other.0.len() <= MOST_ATOMS {
+            self.0.clone_from(&other.0);
+            return !self.0.is_empty();
+        }
+        self.0 != other.0 && other.atoms().fold(false, |grew, atom| self.add(atom) | grew)
     }
 
     pub fn with(mut self, other: &Set) -> Set {

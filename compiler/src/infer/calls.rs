@@ -296,7 +296,7 @@ impl<'a> Inference<'a> {
 
     /// What an unknown receiver probably is, by the name that it is sent. A core class is suggested
     /// only if there is no other clue.
-    fn guess(&self, binding: Binding, given: &Given, clueless: bool) -> Set {
+    fn guess(&mut self, binding: Binding, given: &Given, clueless: bool) -> Set {
         let (core, space) = (self.world.core, &self.world.space);
         let text = self.sol.names.text(binding.name);
         let has_float = given.positional.iter().any(|operand| operand.has(Atom::Object(core.float, 0)));
@@ -311,9 +311,10 @@ impl<'a> Inference<'a> {
                     .lookup(id, binding.name, View::Planned, None)
                     .is_some_and(|method| !space.class(method.home).library)
             };
-            types.extend(
-                space.class_ids().filter(own).filter(|&id| defines(id)).flat_map(|id| space.class(id).types.clone()),
-            );
+            types.extend(&*self.definers.entry(binding.name).or_insert_with(|| {
+                let classes = space.class_ids().filter(own).filter(|&id| defines(id));
+                classes.flat_map(|id| space.class(id).types.clone()).collect()
+            }));
             if clueless && (types.is_empty() || matches!(text, "[]" | "[]=" | "size" | "length" | "each" | "<<")) {
                 let is_own =
                     |base| self.world.own_method(self.world.class_of(base), binding.name, View::Stock).is_some();

@@ -140,6 +140,8 @@ struct Inference<'a> {
     worklist: Vec<ContourId>,
     /// All that can be seen has been followed, so it is time to guess at the rest.
     guessing: bool,
+    /// The Types of the program's classes that have a method of their own by each name.
+    definers: FxHashMap<solder_sol::Name, Vec<TypeId>>,
     /// The contours that have put a call off until then.
     undecided: Vec<ContourId>,
     instantiated: FxHashSet<ClassId>,
@@ -166,6 +168,7 @@ impl Hints {
             by_site: FxHashMap::default(),
             allocations: FxHashMap::default(),
             sites: FxHashMap::default(),
+            definers: FxHashMap::default(),
             lambdas: FxHashSet::default(),
             made: FxHashMap::default(),
             worklist: Vec::new(),
