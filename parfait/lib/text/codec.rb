@@ -20,6 +20,8 @@ module Parfait
     WINDOWS_31J = 13
     # This and all after it have one byte to a character.
     ISO_8859_1 = 14
+    # Of each encoding that is known only by name.
+    LACKING = 255
     # In order of index. A message that names an encoding thus links no Encoding.
     NAMES = "ASCII-8BIT UTF-8 US-ASCII UTF-16BE UTF-16LE UTF-32BE UTF-32LE UTF-16 UTF-32 UTF-7 ISO-2022-JP EUC-JP " \
             "Shift_JIS Windows-31J ISO-8859-1 ISO-8859-2 ISO-8859-5 ISO-8859-7 ISO-8859-9 ISO-8859-15 ISO-8859-16 " \

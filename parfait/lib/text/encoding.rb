@@ -183,7 +183,7 @@ class Encoding
 
   # The number of an Encoding or of its name.
   def self._index_of(encoding)
-    return encoding._number if Encoding === encoding
+    return encoding._usable._number if Encoding === encoding
 
     name = Convert.to_str(encoding)
     _internal?(name) ? @internal || Codec::BINARY : _lookup(name)._number
@@ -192,7 +192,7 @@ class Encoding
   def self._internal?(name) = name._bytesize == 8 && name.casecmp("internal") == 0
 
   def self._lookup(encoding)
-    return encoding if Encoding === encoding
+    return encoding._usable if Encoding === encoding
 
     name = Convert.to_str(encoding)
     raise ArgumentError, "invalid encoding name (non ASCII)" unless Codec.ascii_compatible?(name._encoding)
@@ -232,7 +232,8 @@ class Encoding
     false
   end
 
-  def inspect = "#<Encoding:#{Codec.label_of(@number)}#{" (dummy)" if dummy?}>"._relabel(Codec::US_ASCII)
+  def inspect = "#<Encoding:#{_label}#{" (dummy)" if dummy?}>"._relabel(Codec::US_ASCII)
+  def _label = Risc.same?(@number, Codec::LACKING) ? @name : Codec.label_of(@number)
   def dummy? = Codec.dummy?(@number)
   def ascii_compatible? = Codec.ascii_compatible?(@number)
   def _dump(_depth = nil) = @name

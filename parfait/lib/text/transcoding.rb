@@ -70,7 +70,7 @@ module Parfait
     end
 
     def number_of(encoding, from, to)
-      return encoding._number if Encoding === encoding
+      return encoding._usable._number if Encoding === encoding
 
       found = Encoding._named(Convert.to_str(encoding))
       found ? found._number : not_found(from, to)

@@ -24,3 +24,7 @@ attempt { "\xFF".to_sym }
 
 p %w[a a? a= a?= A @a @@a @1 $a $1 $-w $~ [] []= <=> +@ ! && 9a é].push("", "a b").map(&:to_sym)
 p :b <=> :a, :abc[1..], :é.size, :ab.upcase, :az.succ, :a.encoding, :a.name.frozen?, :ab.start_with?("a"), String(:a), String(nil)
+
+listed = [Encoding::GB18030, Encoding::CP936, Encoding::MacRoman, Encoding::EUCJP_MS, Encoding::Big5_HKSCS_2008]
+p listed.map(&:names), listed.include?("é".encoding), Encoding::GBK == Encoding::CP936, listed.map(&:dummy?)
+p listed.all?(&:ascii_compatible?), %w[bindir rubylibdir sitelibdir host].all? { RbConfig::CONFIG[_1] }
