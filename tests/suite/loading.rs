@@ -9,6 +9,8 @@ trials![
     a_gem_gets_the_version_that_it_depends_on,
     a_lock_file_chooses_the_gems,
     a_gem_brings_its_data_and_hides_its_path,
+    a_large_library_that_a_gem_can_do_without_stays_out,
+    a_gem_that_raises_in_the_rehearsal_is_reported,
     the_installations_configuration_stays_out,
     a_c_extension_is_reported_with_its_chain,
     a_missing_library_is_reported_unless_it_is_rescued,
@@ -77,6 +79,34 @@ fn a_gem_brings_its_data_and_hides_its_path() {
     assert_eq!(run("asked").output(), "/solder/gems/gadget-1.0/lib/gadget.rb\nrows\ntrue\n");
     assert_in_order(&run("unknown").output(), &["none"]);
     assert_in_order(&run("other").complaint(), &["other.rb was not compiled", "--with"]);
+}
+
+fn a_large_library_that_a_gem_can_do_without_stays_out() {
+    let code = "autoload :Foreign, 'ffi'\nautoload :Bridge, 'gadget/bridge'\ndef little = require('little')\n\
+                def needed = require('needed')\ndef rehearsed = require('rehearsed')\ndef shared = require('shared')";
+    let source =
+        "require 'gadget'\nrehearsed\nARGV.each { send(_1) }\nBridge if ENV['BRIDGE']\ndef own = require('shared')";
+    let mut project = with_gem(Project::of(source), "gadget", "1.0", "s.add_dependency 'needed'", code)
+        .with("home/gems/gadget-1.0/lib/gadget/bridge.rb", "require 'large'");
+    for (name, files) in [("little", 1), ("needed", 20), ("rehearsed", 20), ("shared", 20), ("large", 20)] {
+        project = with_gem(project, name, "1.0", "", &format!("puts :{name}"));
+        project = (0..files).fold(project, |it, n| it.with(&format!("home/gems/{name}-1.0/lib/{name}/{n}.rb"), ""));
+    }
+    let listed = solder(&project, &["build", "-v", "-O0", "app.rb"]).stderr;
+    assert!(listed.contains("bridge.rb") && !listed.contains("large") && !listed.contains("ffi.rb"), "{listed}");
+    let ran = project.tool("qemu-arm", &["app", "little", "needed", "shared"]);
+    assert_eq!(ran.output(), "rehearsed\nlittle\nneeded\nshared\n");
+    let bridged = || project.tool("qemu-arm", &["-E", "BRIDGE=1", "app"]);
+    assert_in_order(&bridged().complaint(), &["large.rb was not compiled", "--with"]);
+    solder(&project, &["build", "-O0", "--with", "large", "app.rb"]).output();
+    assert_eq!(bridged().output(), "rehearsed\nlarge\n");
+}
+
+fn a_gem_that_raises_in_the_rehearsal_is_reported() {
+    let code = "puts __dir__\nFile.read('/usr/share/gadget/table')";
+    let project = with_gem(Project::of("\nrequire 'gadget'"), "gadget", "1.0", "", code);
+    let warnings = solder(&project, &["check", "-O0", "app.rb"]).stderr;
+    assert_in_order(&warnings, &["warning: this library raised", "app.rb:2", "/usr/share/gadget/table", "--embed"]);
 }
 
 fn the_installations_configuration_stays_out() {

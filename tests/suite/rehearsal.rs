@@ -6,6 +6,7 @@ use crate::project::{Project, Ran, SOLDER, assert_in_order};
 
 trials![
     it_finds_methods_and_files_that_are_made_while_loading,
+    a_file_that_is_found_late_may_use_the_whole_language,
     code_sees_the_place_of_its_call,
     code_shares_the_last_match_and_line_of_its_caller,
     code_may_name_the_folder_that_the_executable_is_moved_to,
@@ -28,6 +29,28 @@ fn it_finds_methods_and_files_that_are_made_while_loading() {
     assert_eq!(project.tool("qemu-arm", &["app"]).output(), "1\n[2]\n");
     let unforeseen = project.tool("qemu-arm", &["app", "four"]).complaint();
     assert_in_order(&unforeseen, &["app.rb:1", "was not known when the program was compiled"]);
+}
+
+fn a_file_that_is_found_late_may_use_the_whole_language() {
+    let source = format!(
+        "{MACRO}using Module.new {{ refine(String) {{ def loud = upcase }} }}
+         require_relative 'etal'.reverse
+         make(:found, [Child.enrol, Child.new.same?(Child.new), 'name'.loud, Child::TOTAL]) and p found"
+    );
+    let late = "using Module.new { refine(Array) { alias total sum } }
+                class Parent
+                  class << self
+                    def enrol = Parent.register
+                    protected def register = :registered
+                  end
+                  def same?(other) = other.secret == secret
+                  protected def secret = Pathname('a')
+                end
+                class Child < Parent
+                  TOTAL = [1, 2].total
+                end";
+    let project = Project::of(&source).with("late.rb", late);
+    assert_eq!(project.solder(&["run", "-O0", "app.rb"]).output(), "[:registered, true, \"NAME\", 3]\n");
 }
 
 fn code_sees_the_place_of_its_call() {

@@ -27,7 +27,33 @@ impl Program {
                 (_, warning) => warnings.extend(warning.clone()),
             }
         }
+        if discoveries.fatal.is_none() {
+            warnings.extend(discoveries.raised.iter().find_map(|(error, calls)| self.unloaded(sol, error, calls)));
+        }
         self.warnings.extend(warnings.into_iter().chain(fatal));
+    }
+
+    /// The files and lines of those calls that lie in the program's files.
+    fn chain_of(&self, sol: &Sol, calls: &[Line]) -> Vec<(FileId, u32)> {
+        let file_named =
+            |name: &String| self.sources.iter().map(|(file, _)| *file).find(|&it| sol.file(it).path == *name);
+        calls.iter().filter_map(|(name, line)| Some((file_named(name)?, *line))).collect()
+    }
+
+    /// A library that raised as it loaded has not shown all the code and files that it needs.
+    fn unloaded(&self, sol: &Sol, error: &str, calls: &[Line]) -> Option<Diagnostic> {
+        let mut chain = self.chain_of(sol, calls);
+        let outermost = chain.pop()?;
+        // What runs a file that was found late counts as the main file's first line.
+        chain.retain(|&call| call != (self.sources[0].0, 1));
+        chain.push(outermost);
+        let own = chain.iter().position(|call| !self.is_foreign(sol, call.0))?;
+        let (file, line) = chain[own];
+        (own > 0 && self.loader.sure_lines.contains(&(file, line))).then_some(())?;
+        let mut warning = Diagnostic::warning(file, line, "this library raised when the compiler rehearsed loading it")
+            .quoting(self.source(file)?);
+        warning.notes.push(error.into());
+        Some(warning.with_help("it may fail in the executable too; if it lacks a data file, name that with `--embed`"))
     }
 
     fn loaded_at(&self, sol: &Sol, file: FileId) -> Option<Site> {
@@ -52,10 +78,7 @@ impl Program {
 
     /// It is an error if the application comes to it whatever its arguments and input are.
     fn fatal(&self, sol: &Sol, feature: &str, calls: &[Line]) -> Option<Diagnostic> {
-        let file_named =
-            |name: &String| self.sources.iter().map(|(file, _)| *file).find(|&it| sol.file(it).path == *name);
-        let mut chain: Vec<(FileId, u32)> =
-            calls.iter().filter_map(|(name, line)| Some((file_named(name)?, *line))).collect();
+        let mut chain = self.chain_of(sol, calls);
         let is_sure = chain.iter().all(|call| self.loader.sure_lines.contains(call) || self.is_foreign(sol, call.0));
         chain.dedup_by_key(|(file, _)| *file);
         let &(file, line) = chain.first()?;

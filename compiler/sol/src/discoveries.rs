@@ -20,6 +20,8 @@ pub struct Discoveries {
     pub seen: BTreeMap<String, (PathBuf, bool)>,
     /// What `-v` tells of the run: each exception that it went on from, and how it ended.
     pub report: Vec<String>,
+    /// Each exception that it went on from, with the calls in progress from the innermost.
+    pub raised: Vec<(String, Vec<Line>)>,
     /// The calls that were given code or a file.
     pub served: BTreeSet<Line>,
     /// The `require` whose LoadError ended the program: its feature, and the calls in progress from the innermost.
@@ -47,6 +49,8 @@ pub(crate) struct Site {
     /// It lies in a `begin` that has a `rescue`.
     pub rescued: bool,
     pub in_method: bool,
+    /// It is a library's, and loading the library does not reach it.
+    pub optional: bool,
 }
 
 /// A call whose code or file the text of the program does not tell.
@@ -93,7 +97,8 @@ impl Program {
     /// A body that offers the runtime a file under a name.
     pub fn add_file(&mut self, sol: &mut Sol, name: &str, real_path: &Path) -> BodyId {
         let files = vec![(name.to_owned(), self.loader.compiled(sol, real_path.into(), false, None))];
-        self.synthesise(sol, real_path, Job::Prelude(&Prelude { files, ..Prelude::default() }))
+        self.translate_found(sol);
+        self.synthesise(sol, real_path, Job::Prelude(&Prelude { files, preloads: true, ..Prelude::default() }))
     }
 
     /// A body that gives the runtime the block for a string. `file` is as the rehearsal saw it, and `locals` are the
@@ -133,10 +138,12 @@ impl Program {
         }
         let named = extra.into_iter().map(|path| (self.places().name_of(&path), path));
         let wanted: Vec<_> = named.chain(discoveries.files.clone()).collect();
-        let files: Vec<_> =
+        let mut files: Vec<_> =
             wanted.into_iter().map(|(name, path)| (name, self.loader.compiled(sol, path, false, None))).collect();
         self.translate_found(sol);
         let keepers = discoveries.code.iter().map(|code| self.keeper(sol, code)).collect();
+        let wanted_too = self.loader.found.iter().filter(|found| self.loader.declined.contains(&found.real_path));
+        files.extend(wanted_too.map(|found| (found.name.clone(), found.clone())));
 
         let mut prelude = Prelude { files, keepers, ..Prelude::default() };
         self.embed(&mut prelude, discoveries);

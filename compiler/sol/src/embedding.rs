@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::places::{Sort, relative};
+use crate::places::relative;
 use crate::translate::Prelude;
 use crate::{Diagnostic, Discoveries, Program};
 
@@ -13,7 +13,7 @@ use crate::{Diagnostic, Discoveries, Program};
 const LARGEST_SHIPPED: u64 = 64 << 10;
 
 /// Leaves out what is hidden.
-fn files_under(folders: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+pub(crate) fn files_under(folders: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let is_shown = |entry: &DirEntry| entry.depth() == 0 || entry.file_name().as_encoded_bytes()[0] != b'.';
     let walk = |folder| WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown).flatten();
     folders.into_iter().flat_map(walk).filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()
@@ -75,9 +75,7 @@ impl Program {
         let places = self.places();
         let mut folders = BTreeSet::new();
         for found in &self.loader.found {
-            let Some(mount) = places.mount_of(&found.real_path) else { continue };
-            let top = relative(&found.real_path, &mount.real).iter().take(1).collect::<PathBuf>().with_extension("");
-            folders.insert(if mount.sort == Sort::Gem { mount.real.clone() } else { mount.real.join(top) });
+            folders.extend(places.library_folder(&found.real_path));
         }
         let files = files_under(folders).into_iter().filter(|path| places.mount_of(path).is_some());
         prelude.names.extend(files.map(|path| places.name_of(&path)));
@@ -88,6 +86,7 @@ impl Program {
                 prelude.names.insert(if path.is_dir() { format!("{name}/") } else { name.clone() });
             }
         }
+        prelude.names.extend(self.loader.declined.iter().map(|path| places.name_of(path)));
         prelude.names.extend(prelude.files.iter().map(|(name, _)| name.clone()));
     }
 }

@@ -37,8 +37,6 @@ pub struct Program {
     /// The data files that it holds.
     pub embedded: Vec<PathBuf>,
     pub(crate) loader: Loader,
-    /// How many of the files that were found have been translated.
-    done: usize,
 }
 
 /// A file that the program loads.
@@ -52,12 +50,17 @@ pub(crate) struct Found {
     pub certain: bool,
     /// The first call that was seen to load it.
     pub loaded_at: Option<Site>,
+    /// Only a library's methods and autoloads lead to it.
+    pub optional: bool,
+    translated: bool,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Loader {
     pub places: Places,
     pub found: Vec<Found>,
+    /// The files that libraries may load and that are left to the rehearsal, since each would bring much with it.
+    pub declined: std::collections::BTreeSet<PathBuf>,
     pub findings: Findings,
     /// This translation is for a rehearsal, if the program needs one.
     pub is_first: bool,
@@ -101,14 +104,24 @@ impl Loader {
     }
 
     pub fn compiled(&mut self, sol: &mut Sol, real_path: PathBuf, certain: bool, loaded_at: Option<Site>) -> Found {
-        if let Some(found) = self.found.iter().find(|found| found.real_path == real_path) {
+        let optional = loaded_at.is_some_and(|site| site.optional);
+        if let Some(found) = self.found.iter_mut().find(|found| found.real_path == real_path) {
+            found.optional &= optional;
             return found.clone();
         }
         let name = self.places.name_of(&real_path);
         let file = sol.add_file(name.clone(), false);
-        let found = Found { real_path, body: sol.reserve_body(file), name, certain, loaded_at };
+        let found =
+            Found { real_path, body: sol.reserve_body(file), name, certain, loaded_at, optional, translated: false };
         self.found.push(found.clone());
         found
+    }
+
+    /// The optional files come last, so that it is known by then whether they are.
+    fn take_untranslated(&mut self) -> Option<Found> {
+        let found = self.found.iter_mut().filter(|found| !found.translated).min_by_key(|found| found.optional)?;
+        found.translated = true;
+        Some(found.clone())
     }
 }
 
@@ -148,7 +161,7 @@ fn translate_all(
         let body = sol.reserve_body(file);
         let warnings = translate_file(sol, &mut loader, main, &real_path, Job::File(Role::Main), body);
         let sources = vec![(file, main.clone())];
-        let mut program = Program { main: body, warnings, sources, embedded: Vec::new(), loader, done: 0 };
+        let mut program = Program { main: body, warnings, sources, embedded: Vec::new(), loader };
         program.translate_found(sol);
         program.add_prelude(sol, discoveries);
         if program.warnings.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
@@ -193,8 +206,7 @@ impl Program {
     }
 
     pub(crate) fn translate_found(&mut self, sol: &mut Sol) {
-        while let Some(Found { real_path, name, body, certain, .. }) = self.loader.found.get(self.done).cloned() {
-            self.done += 1;
+        while let Some(Found { real_path, name, body, certain, .. }) = self.loader.take_untranslated() {
             let main = &self.sources[0].1.path;
             let shown = if name.starts_with('/') { real_path.clone() } else { main.with_file_name(&name) };
             let file = sol.body(body).file;

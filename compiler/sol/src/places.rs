@@ -9,11 +9,14 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use crate::Search;
+use crate::embedding::files_under;
 use crate::installation::{Installation, Library};
 
 const VIRTUAL_ROOT: &str = "/solder";
 /// Where the built-in libraries seem to lie.
 pub const BUILT_IN_ROOT: &str = "/solder/stdlib";
+/// A library of so many source files is small enough to be compiled on the chance that it is loaded.
+const FEW_FILES: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Mount {
@@ -202,6 +205,33 @@ impl Places {
     /// Whether a file is none of the user's own, so that they are not warned of what is in it.
     pub(crate) fn is_foreign(&self, real: &Path) -> bool {
         real.starts_with(BUILT_IN_ROOT) || self.mount_of(real).is_some_and(|mount| mount.sort != Sort::Included)
+    }
+
+    /// The folder of the library that a file is part of: its gem's, or else the one that its name starts with.
+    pub(crate) fn library_folder(&self, real: &Path) -> Option<PathBuf> {
+        let mount = self.mount_of(real)?;
+        let top = relative(real, &mount.real).iter().take(1).collect::<PathBuf>().with_extension("");
+        Some(if mount.sort == Sort::Gem { mount.real.clone() } else { mount.real.join(top) })
+    }
+
+    /// Whether a file costs too much to be compiled on the chance that another loads it: it is part of a large library
+    /// that nothing asks for by name, or it makes the executable need the C library.
+    pub(crate) fn is_burden(&self, loading: &Path, loaded: &Path) -> bool {
+        let (own, other) = (self.library_folder(loading), self.library_folder(loaded));
+        let libraries = || self.installation().libraries.iter();
+        let gem_at = |folder: &Option<PathBuf>| libraries().find(|gem| Some(&gem.root) == folder.as_ref());
+        if loaded == Path::new(BUILT_IN_ROOT).join("ffi.rb") {
+            return true;
+        } else if own == other || !self.is_foreign(loaded) {
+            return false;
+        }
+        let folders = match gem_at(&other) {
+            Some(_) if self.installation().lock.is_some() => return false,
+            Some(gem) if gem_at(&own).is_some_and(|own| own.needs.contains(&gem.full_name())) => return false,
+            Some(gem) => gem.folders.clone(),
+            None => Vec::from_iter(other),
+        };
+        files_under(folders).iter().filter(|file| file.extension().is_some_and(|it| it == "rb")).count() > FEW_FILES
     }
 
     /// What `$LOAD_PATH` starts as.

@@ -94,6 +94,13 @@ impl Plan {
         self.after_preamble = all.get(count).map(|statement| statement.id);
     }
 
+    /// For code that is lowered before the rest of its program is known.
+    pub fn of_unknown_program() -> Plan {
+        let mut plan = Plan::default();
+        plan.volatile.any_protected = true;
+        plan
+    }
+
     pub fn epoch_of(&self, sol: &Sol, body: BodyId) -> u32 {
         let mut outward = std::iter::successors(Some(body), |&body| sol.body(body).parent);
         outward.find_map(|body| self.epochs.get(&body).copied()).unwrap_or(0)

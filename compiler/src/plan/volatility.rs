@@ -38,7 +38,7 @@ pub struct Volatile {
     private_constants: FxHashSet<Name>,
     unforeseen_mixins: bool,
     protected: FxHashSet<Name>,
-    any_protected: bool,
+    pub any_protected: bool,
 }
 
 /// The class that a definition without a receiver goes to.

@@ -31,7 +31,7 @@ const HOST: i32 = -2;
 const HEAP_BYTES: u32 = 256 << 20;
 /// The most steps in all.
 const BUDGET: u64 = 1_000_000_000;
-/// The most after the latest discovery, and the same if a template may be still to come.
+/// The most after the latest discovery, and the same if a template may be still to come or that was a file.
 const PATIENCE: u64 = 120_000_000;
 const LONG_PATIENCE: u64 = 400_000_000;
 /// After so many steps without a discovery, the application's loops are cut after so many turns.
@@ -41,7 +41,7 @@ const SLICE: u64 = 1_000_000;
 /// What other work counts as, in steps.
 const SYSCALL_STEPS: u64 = 500;
 const QUESTION_STEPS: u64 = 200_000;
-const BYTES_PER_STEP: u64 = 8;
+const BYTES_PER_STEP: u64 = 64;
 const STEPS_PER_SOURCE_BYTE: u64 = 50;
 
 struct Rehearsal<'a> {
@@ -93,11 +93,11 @@ pub fn rehearse(library: Library, archive: &Archive, first_body: usize, program:
 
 impl Rehearsal<'_> {
     /// Says how it ended.
-    fn run(&mut self, machine: &mut Confined, kernel: &mut Kernel, patience: u64) -> Option<String> {
+    fn run(&mut self, machine: &mut Confined, kernel: &mut Kernel, usual_patience: u64) -> Option<String> {
         let space = &self.world.space;
         let most_turns = space.find_variable(MODULE, "@most_turns")?.plus(space.layout().offset(1));
         let word_bytes = space.layout().word_bytes as usize;
-        let (mut spent, mut discovered) = (0, 0);
+        let (mut spent, mut discovered, mut patience) = (0, 0, usual_patience);
         while spent < BUDGET && spent - discovered < patience {
             let haste = HASTE.iter().rfind(|(after, _)| spent - discovered >= *after);
             let turns = haste.map_or(NIL, |&(_, turns)| small_integer(turns));
@@ -114,7 +114,7 @@ impl Rehearsal<'_> {
                 Halt::Spent => continue,
                 Halt::Syscall(Syscall::Write, [file, address, length, heap_end, ..]) if file as i32 == HOST => {
                     let question = machine.read(address, length)?.to_vec();
-                    let before = self.found.code.len() + self.found.files.len();
+                    let before = (self.found.code.len(), self.found.files.len());
                     spent += QUESTION_STEPS + length * STEPS_PER_SOURCE_BYTE;
                     let new_end = match self.consider(&question) {
                         Some((body, first_body)) => {
@@ -123,8 +123,9 @@ impl Rehearsal<'_> {
                         }
                         None => heap_end as i64,
                     };
-                    if self.found.code.len() + self.found.files.len() > before {
+                    if (self.found.code.len(), self.found.files.len()) != before {
                         discovered = spent;
+                        patience = if self.found.files.len() > before.1 { LONG_PATIENCE } else { usual_patience };
                     }
                     new_end
                 }
@@ -143,7 +144,9 @@ impl Rehearsal<'_> {
         let calls: Vec<Line> = calls.lines().filter_map(call).collect();
         let (text, first_body) = (fields[5], self.sol.bodies.len());
         let body = if sort == "raised" {
-            self.found.report.push(format!("went on from {}", String::from_utf8_lossy(text)));
+            let error = String::from_utf8_lossy(text).into_owned();
+            self.found.report.push(format!("went on from {error}"));
+            self.found.raised.push((error, calls));
             return None;
         } else if sort == "fatal" {
             self.found.fatal = self.missed.iter().rfind(|(feature, _)| feature.as_bytes() == text).cloned();
@@ -189,7 +192,7 @@ impl Rehearsal<'_> {
 
     fn lower(&mut self, first_body: usize, first_function: usize) -> Option<()> {
         intern_attribute_names(&mut self.sol, first_body);
-        let plan = Plan::default();
+        let plan = Plan::of_unknown_program();
         let mut lowering = Lowering::new(&self.sol, &mut self.world, &plan, None);
         let lowered = lowering.lower_from(first_function);
         self.functions.borrow_mut().extend(lowered.into_iter().map(|lowered| Some(lowered.function)));

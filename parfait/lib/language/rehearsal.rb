@@ -32,7 +32,8 @@ module Parfait
 
     # A statement of the main file has raised. Only a library that is missing ends the rehearsal.
     def self.pass_over(error)
-      ask("raised", [], "#{error.backtrace&.first}: #{error.message[/.*/]} (#{error.class})", "", 0, [])
+      calls = Unwind.flatten(error._raised_at || [])
+      ask("raised", calls, "#{error.backtrace&.first}: #{error.message[/.*/]} (#{error.class})", "", 0, [])
       return unless LoadError === error && String === (path = Variables.get(error, :@path))
 
       ask("fatal", [], path, "", 0, [])

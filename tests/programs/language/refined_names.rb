@@ -22,3 +22,12 @@ class Shape
 end
 kinds = [3, 4].map { |count| Class.new(Shape) { const_set(:SIDES, count) } }
 2.times { p kinds.map { _1.new.sides } }
+
+module Doubling
+  refine(Symbol) { def twice = [self, self] }
+end
+
+module SentUsing
+  send(:using, Doubling) if const_defined?(:Doubling)
+  p :a.twice
+end

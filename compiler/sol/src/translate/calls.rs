@@ -18,11 +18,20 @@ fn is_on_self(call: &Call) -> bool {
     call.receiver.as_ref().is_none_or(|receiver| receiver.kind == NodeKind::SelfValue)
 }
 
+/// The name of the method that a call means, which for `send(:name)` is the one that it gives.
+pub(super) fn meant_name(call: &Call) -> &str {
+    match (call.name.as_str(), call.arguments.first().map(|first| &first.kind)) {
+        ("send" | "__send__", Some(NodeKind::Symbol(name))) => str::from_utf8(&name.bytes).unwrap_or(&call.name),
+        (name, _) => name,
+    }
+}
+
 /// Whether the library's method of this name asks for the Scope of its caller.
 fn needs_scope(call: &Call) -> bool {
     match call.name.as_str() {
+        _ if meant_name(call) == "using" => is_on_self(call),
         name if VISIBILITIES.contains(&name) => call.arguments.is_empty() && is_on_self(call),
-        "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "define_method" | "using" => is_on_self(call),
+        "attr" | "attr_reader" | "attr_writer" | "attr_accessor" | "define_method" => is_on_self(call),
         "used_modules" | "used_refinements" => is_constant(call.receiver.as_ref(), "Module"),
         "autoload" | "autoload?" => call.receiver.is_none() || is_constant(call.receiver.as_ref(), "Kernel"),
         "nesting" | "constants" => call.arguments.is_empty() && is_constant(call.receiver.as_ref(), "Module"),
@@ -95,7 +104,7 @@ impl Translator<'_, '_> {
                     None => (self.block_argument(call.block.as_ref(), &call.arguments, start), None),
                 }
             });
-            self.frame(|frame| frame.refined = refined || call.name == "using" && call.receiver.is_none());
+            self.frame(|frame| frame.refined = refined || meant_name(call) == "using" && is_on_self(call));
             let style = match &call.receiver {
                 None if call.vcall => Style::Bare,
                 None | Some(Node { kind: NodeKind::SelfValue, .. }) => Style::Function,

@@ -2,7 +2,8 @@
 //!
 //! A file is found when the program is compiled, and runs when the call is reached. A `require` of a
 //! known name runs the file itself. Any other call stays a send, after *offering* the library the files
-//! that it is guessed to mean, and is left open for the rehearsal.
+//! that it is guessed to mean, and is left open for the rehearsal. So is a library's call that would bring in a large
+//! library that it can do without.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use solder_syntax::ast::{Call, Node, NodeKind, Span};
 use super::guesses::Guess;
 use super::prelude::BUILT_IN;
 use super::{Role, Translator};
-use crate::discoveries::Want;
+use crate::discoveries::{Site, Want};
 use crate::load::Found;
 use crate::places::Sort;
 use crate::{Expr, Kind};
@@ -85,7 +86,16 @@ impl Translator<'_, '_> {
         names.retain(|name| call.name != "load" || name.ends_with(".rb"));
         // The installation's own `rbconfig.rb` would put the build machine's paths into the executable.
         names.retain(|name| name == "pp" || !is_provided(name));
-        let files: Vec<Found> = names.iter().filter_map(|name| self.find_file(call, name, known.is_some())).collect();
+        let site = self.loading_site(call);
+        let paths: Vec<PathBuf> = names.iter().filter_map(|name| self.find_file(call, name)).collect();
+        if site.optional
+            && paths.iter().any(|path| self.state.loader.borrow().places.is_burden(self.unit.real_path, path))
+        {
+            self.state.loader.borrow_mut().declined.extend(paths);
+            self.leave_open(Want::Other, None);
+            return None;
+        }
+        let files: Vec<Found> = paths.into_iter().map(|path| self.compiled(path, known.is_some(), site)).collect();
         match (&files[..], known) {
             ([found], Some(_)) if requires && !self.is_redefined(&call.name) => return Some(self.require(found)),
             ([_], Some(_)) => {}
@@ -130,15 +140,20 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn find_file(&self, call: &Call, name: &str, certain: bool) -> Option<Found> {
-        let path = self.feature_path(call, name);
-        let real_path = self.state.loader.borrow_mut().places.find(&path, call.name != "load")?;
-        Some(self.compiled(real_path, certain))
+    fn loading_site(&self, call: &Call) -> Site {
+        let site = self.site();
+        let is_here = |found: &Found| found.optional && found.real_path == self.unit.real_path;
+        let is_late = site.in_method || call.name == "autoload" || self.state.loader.borrow().found.iter().any(is_here);
+        Site { optional: is_late && self.is_foreign(), ..site }
     }
 
-    pub(super) fn compiled(&self, real_path: PathBuf, certain: bool) -> Found {
-        let site = Some(self.site());
-        self.state.loader.borrow_mut().compiled(&mut self.state.sol.borrow_mut(), real_path, certain, site)
+    fn find_file(&self, call: &Call, name: &str) -> Option<PathBuf> {
+        let path = self.feature_path(call, name);
+        self.state.loader.borrow_mut().places.find(&path, call.name != "load")
+    }
+
+    pub(super) fn compiled(&self, real_path: PathBuf, certain: bool, site: Site) -> Found {
+        self.state.loader.borrow_mut().compiled(&mut self.state.sol.borrow_mut(), real_path, certain, Some(site))
     }
 
     /// `$LOAD_PATH.unshift(folder)` also tells the compiler where to look.

@@ -182,7 +182,7 @@ impl Translator<'_, '_> {
 
     fn site(&self) -> Site {
         let (rescued, in_method) = (self.state.rescue_depth.get() > 0, self.in_method());
-        Site { file: self.unit.file, line: self.state.line.get(), rescued, in_method }
+        Site { file: self.unit.file, line: self.state.line.get(), rescued, in_method, optional: false }
     }
 
     fn is_foreign(&self) -> bool {

@@ -26,6 +26,8 @@ pub(super) const BUILT_IN: &[&str] = &[
 /// What is known only once all files have been found.
 #[derive(Default)]
 pub(crate) struct Prelude {
+    /// A file that a rehearsal finds may be the first to name a library that CRuby starts with.
+    pub preloads: bool,
     pub load_path: Vec<String>,
     /// Each file to offer, and the name that it is asked for by.
     pub files: Vec<(String, Found)>,
@@ -45,9 +47,9 @@ impl Prelude {
 
 impl Translator<'_, '_> {
     pub(super) fn program_start(&self) -> Vec<Expr> {
-        let (folder, load_path, preloaded) = {
+        let (folder, load_path) = {
             let loader = self.state.loader.borrow();
-            (loader.places.run_folder(), loader.places.named_load_path(), loader.findings.preloaded.clone())
+            (loader.places.run_folder(), loader.places.named_load_path())
         };
         let place = match folder {
             Some(folder) => [self.frozen_string(&folder), self.frozen_string(&self.unit.source.path.to_string_lossy())],
@@ -64,18 +66,21 @@ impl Translator<'_, '_> {
             let data = self.make(Kind::String { bytes, encoding: Encoding::Utf8, frozen: true, chilled: false });
             steps.push(self.runtime("define_data", [data]));
         }
-        for name in preloaded {
-            let path = self.state.loader.borrow_mut().places.find(&Path::new(BUILT_IN_ROOT).join(name), true);
-            steps.extend(path.map(|path| self.require(&self.compiled(path, true))));
-        }
+        steps.extend(self.preloads());
         steps
+    }
+
+    fn preloads(&self) -> Vec<Expr> {
+        let names = self.state.loader.borrow().findings.preloaded.clone();
+        let find = |name| self.state.loader.borrow_mut().places.find(&Path::new(BUILT_IN_ROOT).join(name), true);
+        names.into_iter().filter_map(find).map(|path| self.require(&self.compiled(path, true, self.site()))).collect()
     }
 
     pub(super) fn prelude(&self, prelude: &Prelude) -> Vec<Expr> {
         let list = |names: &mut dyn Iterator<Item = &String>| {
             self.frozen_string(&names.map(String::as_str).collect::<Vec<_>>().join("\0"))
         };
-        let mut steps = Vec::new();
+        let mut steps = if prelude.preloads { self.preloads() } else { Vec::new() };
         if !prelude.load_path.is_empty() {
             steps.push(self.runtime("set_load_path", [list(&mut prelude.load_path.iter())]));
         }

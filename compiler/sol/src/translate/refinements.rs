@@ -3,7 +3,7 @@
 use solder_syntax::ast::{BlockArgument, Call, Node, NodeKind};
 
 use super::Translator;
-use crate::load::Findings;
+use super::calls::meant_name;
 use crate::{Expr, Kind, Name};
 
 /// These take a name, which may be a refined one.
@@ -41,10 +41,16 @@ impl Translator<'_, '_> {
         findings.refines_any_name |= !is_plain;
     }
 
+    /// A rehearsal may come upon more files.
+    fn refines_any_name(&self) -> bool {
+        let loader = self.state.loader.borrow();
+        loader.findings.refines_any_name || loader.rehearses()
+    }
+
     pub(super) fn may_be_refined(&self, name: &str) -> bool {
         let findings = &self.state.loader.borrow().findings;
         self.frame(|frame| frame.refined)
-            && (findings.refines_any_name || findings.refined_names.contains(name) || REFLECTIVE.contains(&name))
+            && (self.refines_any_name() || findings.refined_names.contains(name) || REFLECTIVE.contains(&name))
     }
 
     /// Where a refinement has the method, the runtime puts a stand-in in the receiver's place.
@@ -59,13 +65,13 @@ impl Translator<'_, '_> {
 
     /// Before a `using` or a `refine`, tells the runtime which names sends will ask about, so that it can refuse others.
     pub(super) fn with_refined_names(&self, call: &Call, send: Expr) -> Expr {
-        if self.in_library() || !matches!(&*call.name, "using" | "refine") {
+        if self.in_library() || !matches!(meant_name(call), "using" | "refine") {
             return send;
         }
-        let Findings { refined_names, refines_any_name: false, .. } = self.state.loader.borrow().findings.clone()
-        else {
+        if self.refines_any_name() {
             return send;
-        };
+        }
+        let refined_names = self.state.loader.borrow().findings.refined_names.clone();
         let names = self.array_of(refined_names.iter().map(|name| self.symbol(name)));
         self.after(vec![self.runtime("foresee_refined_names", [names])], send)
     }
