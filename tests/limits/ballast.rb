@@ -5,7 +5,7 @@
 spare = String.new(capacity: 20_000_000)
 BALLAST = [200_000_000, 10_000_000].each_with_object([]) do |capacity, buffers|
   loop { buffers << String.new(capacity:) }
-rescue Exception # rubocop:disable Lint/RescueException
+rescue Exception
   next
 end
 spare.replace("")

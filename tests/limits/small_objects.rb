@@ -20,7 +20,7 @@ end
 
 def attempt
   yield
-rescue Exception => e # rubocop:disable Lint/RescueException
+rescue Exception => e
   puts e.message
 end
 

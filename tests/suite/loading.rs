@@ -87,7 +87,7 @@ fn a_large_library_that_a_gem_can_do_without_stays_out() {
     let source =
         "require 'gadget'\nrehearsed\nARGV.each { send(_1) }\nBridge if ENV['BRIDGE']\ndef own = require('shared')";
     let mut project = with_gem(Project::of(source), "gadget", "1.0", "s.add_dependency 'needed'", code)
-        .with("home/gems/gadget-1.0/lib/gadget/bridge.rb", "require 'large'");
+        .with("home/gems/gadget-1.0/lib/gadget/bridge.rb", "Bridge = require 'large'");
     for (name, files) in [("little", 1), ("needed", 20), ("rehearsed", 20), ("shared", 20), ("large", 20)] {
         project = with_gem(project, name, "1.0", "", &format!("puts :{name}"));
         project = (0..files).fold(project, |it, n| it.with(&format!("home/gems/{name}-1.0/lib/{name}/{n}.rb"), ""));
