@@ -88,7 +88,8 @@ module Parfait
 
     signature %i[value double], :value, inline: true
     def self.latest?(sines, x)
-      Risc.load_u32(sines, 2 * LATEST) == Risc.low_half(x) && Risc.load_u32(sines, (2 * LATEST) + 1) == Risc.high_half(x)
+      Risc.load_u32(sines, 2 * LATEST) == Risc.low_half(x) &&
+        Risc.load_u32(sines, (2 * LATEST) + 1) == Risc.high_half(x)
     end
 
     signature %i[value word], :double
