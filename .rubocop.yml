@@ -31,7 +31,7 @@ Lint/BooleanSymbol: { Enabled: false }
 Lint/InheritException: { Enabled: false }
 Lint/RescueException: { Enabled: false }
 Lint/ReturnInVoidContext: { Enabled: false }
-Lint/Void: { Exclude: [parfait/lib/collections/**/*] } # What `initialize` gives can be seen.
+Lint/Void: { Exclude: [parfait/**/*] } # What `initialize` or a setter gives can be seen.
 Naming/AccessorMethodName: { Enabled: false }
 Naming/BinaryOperatorParameterName: { Enabled: false }
 Naming/ConstantName: { Enabled: false }

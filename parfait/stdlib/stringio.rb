@@ -69,22 +69,25 @@ class StringIO
     @state.string = string.nil? ? nil : as_string(string)
     open_plainly(!@state.string.frozen?)
     rewind
+    string
   end
 
   def lineno = @state.lineno
 
   def lineno=(number)
     @state.lineno = as_integer(number)
+    number
   end
 
   def pos = @state.position
   alias tell pos
 
   def pos=(position)
-    position = as_integer(position)
-    raise Errno::EINVAL if position.negative?
+    offset = as_integer(position)
+    raise Errno::EINVAL if offset.negative?
 
-    @state.position = position
+    @state.position = offset
+    position
   end
 
   def seek(amount, whence = SEEK_SET)
@@ -134,8 +137,9 @@ class StringIO
   def fsync = 0
   def sync = true
 
-  def sync=(_wanted)
-    # There is no buffer to do without.
+  # There is no buffer to do without.
+  def sync=(wanted)
+    wanted
   end
 
   def tty? = false

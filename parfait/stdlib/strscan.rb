@@ -25,6 +25,7 @@ class StringScanner
   def string=(string)
     @__string = __text(string)
     reset
+    string
   end
 
   def concat(string)

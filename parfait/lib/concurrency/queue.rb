@@ -86,11 +86,12 @@ class Thread
     def max = @most_queued
 
     def max=(max)
-      max = Convert.to_long(max)
-      raise ArgumentError, "queue size must be positive" unless max > 0
+      most = Convert.to_long(max)
+      raise ArgumentError, "queue size must be positive" unless most > 0
 
-      @most_queued = max
+      @most_queued = most
       @producers._wake_every
+      max
     end
 
     def push(item, non_block = false, timeout: nil)

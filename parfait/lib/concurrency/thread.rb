@@ -42,6 +42,7 @@ class Thread
 
     def report_on_exception=(wanted)
       Threads.quiet = !wanted
+      wanted
     end
 
     def abort_on_exception=(wanted)

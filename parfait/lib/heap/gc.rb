@@ -61,6 +61,7 @@ module GC
     @stress = flags
     HeapReport.switch(State::STRESS, flags)
     Runs.close_all
+    flags
   end
 
   def self.config(**settings)
@@ -77,5 +78,6 @@ module GC
 
   def self.measure_total_time=(wanted)
     @unmeasured = !wanted
+    wanted
   end
 end

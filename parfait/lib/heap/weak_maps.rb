@@ -17,7 +17,7 @@ module ObjectSpace
 
     def []=(key, value)
       @weak_table._assign(key, Weak.to(value))
-      value # rubocop:disable Lint/Void -- `send` shows the result
+      nil
     end
 
     def key?(key)
@@ -84,7 +84,7 @@ module ObjectSpace
       bucket.reject! { |entry| entry._at(0)._gone? }
       entry = _entry_in(bucket, key)
       entry ? entry._put(1, value) : bucket._push([Weak.to(key), value])
-      value # rubocop:disable Lint/Void -- `send` shows the result
+      value
     end
 
     def delete(key)

@@ -156,7 +156,12 @@ class Refinement < Module
   private
 
   def import_methods(*modules)
-    modules.map { |mod| Definitions.demand_module(mod) }.each { |mod| Copies.copy_methods(mod, self) }
+    modules.map { |mod| Definitions.demand_module(mod) }.each do |mod|
+      core = Methods.own_entries(mod).find { |entry| entry._definition&._in_library }
+      raise ArgumentError, "Can't import method which is not defined with Ruby code: #{mod}##{core._entry_name}" if core
+
+      Copies.copy_methods(mod, self)
+    end
     self
   end
 end

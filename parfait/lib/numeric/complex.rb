@@ -43,6 +43,14 @@ class Complex < Numeric
   end
   alias magnitude abs
 
+  def _square_root
+    length = Float(abs)
+    along = Float(@real_part)
+    across = Math.sqrt((length - along) / 2)
+    below = Float === @imaginary_part ? Floats.signed?(Risc.unbox(@imaginary_part)) : @imaginary_part < 0
+    Complexes.make(Math.sqrt((length + along) / 2), below ? -across : across)
+  end
+
   def arg = Math.atan2(@imaginary_part, @real_part)
   alias angle arg
   alias phase arg

@@ -115,13 +115,12 @@ module Parfait
       NumberConversion.explicitly(value, :to_c, Complex) { value.__send__(:to_c) }
     end
 
-    def self.combine(real, imaginary)
-      real = operand(real)
-      imaginary = operand(imaginary)
+    def self.combine(real, imaginary, exception)
       return real if Complex === real && Numeric === imaginary && exact_zero?(imaginary)
       if Numeric === real && Numeric === imaginary && !(real?(real) && real?(imaginary))
         return real.__send__(:+, imaginary.__send__(:*, Complex::I))
       end
+      return nil unless exception || Integer === imaginary || Float === imaginary || Rational === imaginary
 
       make(check_real(real), check_real(imaginary))
     end
@@ -196,7 +195,8 @@ module Kernel
   def Complex(real, imaginary = Risc.unset, exception: true)
     return NumberConversion.guarded(exception) { Complexes.convert(real) } if Risc.unset?(imaginary)
 
-    NumberConversion.guarded(exception) { Complexes.combine(real, imaginary) }
+    parts = NumberConversion.guarded(exception) { [Complexes.operand(real), Complexes.operand(imaginary)] }
+    parts && Complexes.combine(parts[0], parts[1], exception)
   end
 end
 

@@ -75,6 +75,8 @@ module Math
     return Risc.box(Risc.sqrt(Risc.to_double(Risc.untag(x)))) if Risc.small?(x) && !Risc.small_less?(x, 0)
 
     Risc.out_of_line
+    return x._square_root if Complex === x
+
     Risc.box(Risc.sqrt(Risc.abs(MathArgument.not_negative(x, :sqrt))))
   end
 

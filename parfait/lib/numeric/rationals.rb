@@ -134,12 +134,15 @@ module Parfait
 
   class NumberScanner
     def read_ratio
-      top = read_exact
-      return top unless top && peek == Rationals::SLASH && digit(10, 1)
+      top = read_ratio_part
+      return top unless top && peek == Rationals::SLASH && (digit(10, 1) || peek(1) == POINT)
 
       @place += 1
-      top / read_exact
+      top / read_ratio_part
     end
+
+    # Here a point alone is zero.
+    def read_ratio_part = read_exact || (Rationals.reduce(0, 1) if skip(POINT))
 
     # A decimal number as a Rational. No exponent may follow a bare point.
     def read_exact

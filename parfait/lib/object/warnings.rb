@@ -9,6 +9,7 @@ module Warning
 
   def self.[]=(category, shown)
     Warnings.enabled[Warnings.known(category)] = shown ? true : false
+    shown
   end
 
   def warn(message, category: nil)

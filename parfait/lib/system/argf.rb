@@ -31,6 +31,7 @@ module Parfait
 
     def lineno=(number)
       $. = @total_lines = System.int(number)
+      number
     end
 
     def gets(*arguments, chomp: false)

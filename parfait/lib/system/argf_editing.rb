@@ -8,6 +8,7 @@ module Parfait
 
     def inplace_mode=(suffix)
       @backup_suffix = suffix ? System.text(suffix)._snapshot : nil
+      self
     end
 
     def to_write_io = @edited_file || raise(IOError, "not opened for writing")

@@ -141,10 +141,12 @@ class Encoding
     raise ArgumentError, "default external can not be nil" if encoding.nil?
 
     @external = _lookup(encoding)._number
+    encoding
   end
 
   def self.default_internal=(encoding)
     @internal = encoding.nil? ? nil : _lookup(encoding)._number
+    encoding
   end
 
   def self.compatible?(first, second)

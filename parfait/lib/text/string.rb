@@ -42,7 +42,7 @@ class String
       _reserve(spare) if spare > 0
     end
     force_encoding(encoding) unless encoding.nil?
-    self # rubocop:disable Lint/Void
+    self
   end
 
   def replace(other)

@@ -14,6 +14,7 @@ class BasicSocket < IO
 
     def do_not_reverse_lookup=(wanted)
       Resolver.looks_up_names = !wanted
+      wanted
     end
 
     def for_fd(descriptor)
@@ -28,6 +29,7 @@ class BasicSocket < IO
 
   def do_not_reverse_lookup=(wanted)
     @do_not_reverse_lookup = wanted ? true : false
+    self
   end
 
   def close_read = Parfait::Sockets.close_half(self, Socket::SHUT_RD)

@@ -71,6 +71,7 @@ module Zlib
 
     def sync=(wanted)
       @sync = to_io && wanted ? true : false
+      wanted
     end
 
     def finish

@@ -9,6 +9,7 @@ class Enumerator
   # Several collections, one after another. @reached is how many of them `each` has come to.
   class Chain < Enumerator
     slots :sources, :reached
+    undef next, next_values, peek, peek_values, feed
 
     def initialize(*sources)
       Errors.check_frozen(self)
@@ -25,7 +26,7 @@ class Enumerator
     def _checked_sources = @sources || raise(ArgumentError, "uninitialized chain")
 
     def each(*arguments, &)
-      return arguments.empty? ? self : _enumerate(:each, *arguments) unless block_given?
+      return arguments.empty? ? _sized(:each) : _enumerate(:each, *arguments) unless block_given?
 
       _checked_sources._each_indexed do |source, index|
         @reached = index + 1

@@ -132,8 +132,11 @@ class Range
 
     count = Convert.to_position(count)
     raise ArgumentError, "negative array size (or size too big)" if count < 0
+    return _take(count) if count > 0
 
-    _take(count)
+    # Even for none, a Range that cannot be walked raises.
+    _each_value { return [] }
+    []
   end
 
   def last(count = Risc.unset)

@@ -146,6 +146,7 @@ class Dir
 
   def pos=(position)
     seek(position)
+    position
   end
 
   def rewind = seek(0)

@@ -33,6 +33,7 @@ class IO
     [_open_channel, @outlet].each do |side|
       side._checked(Linux.fcntl(side._descriptor, Linux::F_SETFD, wanted ? 1 : 0))
     end
+    nil
   end
 
   def fcntl(command, argument = 0)

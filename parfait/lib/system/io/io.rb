@@ -80,6 +80,7 @@ class IO
 
   def autoclose=(wanted)
     _open_channel._keeps_descriptor = !wanted
+    wanted
   end
 
   def timeout = _known_channel._patience
@@ -87,6 +88,7 @@ class IO
   def timeout=(seconds)
     Clock.interval(seconds) unless seconds.nil?
     _known_channel._patience = @outlet._patience = seconds
+    self
   end
 
   def inspect

@@ -47,6 +47,7 @@ class IO
 
   def lineno=(number)
     @lines_read = _reader && System.int(number)
+    number
   end
 
   def _all_lines(request)

@@ -118,22 +118,27 @@ module Process
 
   def uid=(id)
     Identities.set(true, id, -1, -1)
+    id
   end
 
   def euid=(id)
     Identities.set(true, -1, id, -1)
+    id
   end
 
   def gid=(id)
     Identities.set(false, id, -1, -1)
+    id
   end
 
   def egid=(id)
     Identities.set(false, -1, id, -1)
+    id
   end
 
   def maxgroups=(count)
     Identities.most_groups = System.int(count)
+    Identities.most_groups
   end
 
   def groups=(groups)

@@ -45,6 +45,7 @@ class Regexp
 
   def self.timeout=(seconds)
     @timeout = _check_timeout(seconds)
+    seconds
   end
 
   def self._check_timeout(seconds)
