@@ -9,7 +9,7 @@ class SignalException < Exception
       raise ArgumentError, "invalid signal number (#{number})" unless number >= 0 && number < Signals::COUNT
     else
       Errors.arity(2, 1, 1) unless Risc.unset?(name)
-      number = Signals.number_of(Symbol === signal ? signal : Convert.to_str(signal))
+      number = Signals.number_of(signal)
     end
     @signal_number = number
     @error_message = Risc.unset?(name) ? "SIG#{Signals::NAMES._element(number) || number}" : name
